@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(flockd VERSION 0.1.0 LANGUAGES CXX)
+
+option(FLOCKD_VIEWER "Build flockview, which needs SFML" ON)
+option(FLOCKD_TESTS "Build the tests and benchmarks" ON)
+option(FLOCKD_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(TBB REQUIRED)
+
+add_subdirectory(common)
+add_subdirectory(engine)
+
+if(FLOCKD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace flockd {
+
+// The user's input was wrong, and nothing has changed. The code is a fixed word for scripts.
+class InputError : public std::runtime_error {
+ public:
+  InputError(std::string code, const std::string& message)
+      : std::runtime_error(message), code_(std::move(code)) {}
+
+  const std::string& code() const { return code_; }
+
+  // The same error, with a file or row named in front.
+  InputError within(const std::string& place) const { return {code_, place + ": " + what()}; }
+
+ private:
+  std::string code_;
+};
+
+// "no key 'cohesoin'; did you mean 'weights.cohesion'?", with the code "unknown_key".
+InputError unknownName(std::string_view kind, std::string_view name,
+                       const std::vector<std::string>& known);
+
+// The user's text, cut to a length that suits a message.
+std::string excerpt(std::string_view text);
+
+// Runs a program's body, and turns what it throws into a message and an exit status:
+// 2 for an InputError, 1 for any other failure.
+int exitStatusOf(std::string_view program, const std::function<int()>& body);
+
+}  // namespace flockd

@@ -1,0 +1,1 @@
+# Each part is a library that links only the parts listed before it.

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/json_fwd.h"
+#include "engine/sim/world.h"
+
+namespace flockd {
+
+// All that is needed to go on with a run.
+struct Checkpoint {
+  uint64_t tick = 0;
+  std::string run;  // JSON text: the scenario, the scenery and the counters
+  Agents agents;    // in any order
+};
+
+// A world and its scenario, driven by JSON commands. The daemon and the lab both use it.
+class Run {
+ public:
+  explicit Run(const Json& scenario, Simd ceiling = Simd::kAvx512);
+
+  // Starts from these agents in place of those that `count` would place.
+  Run(const Json& scenario, Agents agents, uint64_t tick, Simd ceiling = Simd::kAvx512);
+
+  // Throws InputError if it does not hold together.
+  explicit Run(Checkpoint checkpoint, Simd ceiling = Simd::kAvx512);
+
+  Run(Run&& other) noexcept;
+  Run& operator=(Run&& other) noexcept;
+  ~Run();
+
+  // Applies one of runCommands(), and gives its reply without "ok" and "tick".
+  // Throws InputError, and then nothing has changed. If `abandon` turns true, a command that only
+  // measures gives up with the code "abandoned".
+  Json apply(const Json& command, const std::atomic<bool>* abandon = nullptr);
+
+  // Steps the world, then issues the timeline's commands for the new tick.
+  // Returns false, with nothing changed, if `abandon` turned true.
+  bool step(const std::atomic<bool>* abandon = nullptr);
+
+  // What happened in the last step: a list of objects, each with "event" and "tick".
+  Json events() const;
+
+  const World& world() const;
+
+  // Grows whenever the reply to `get` changes, but for food and attractors.
+  uint64_t revision() const;
+
+  // The world's hash, as 16 hexadecimal digits.
+  std::string stateHash() const;
+
+  Checkpoint checkpoint() const;
+
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace flockd

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+// How a world is computed. Nothing here changes a bit of the result.
+namespace flockd {
+
+enum class Simd { kPortable, kSse4, kAvx2, kAvx512 };
+
+std::string_view simdName(Simd simd);
+Simd simdNamed(std::string_view name);  // throws InputError
+
+// The widest instruction set that this processor has, up to the ceiling.
+Simd availableSimd(Simd ceiling = Simd::kAvx512);
+
+// A world uses the threads of the oneTBB arena that it is called from. This runs `work` in an
+// arena of so many threads; 0 means one for each core.
+void withThreads(int threads, const std::function<void()>& work);
+
+}  // namespace flockd

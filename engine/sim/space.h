@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/vec3.h"
+
+namespace flockd {
+
+// A position, as a 32-bit fraction of each side of the world.
+using Place = std::array<uint32_t, 3>;
+
+// Converts between coordinates and fractions. A wrapping world uses the whole range, so that
+// overflow is the torus. A walled one uses half, so that nobody sees through a wall.
+class Space {
+ public:
+  static constexpr uint32_t kFarWall = 0x7FFFFFFF;
+
+  Space(Vec3 size, bool wraps)
+      : size_(size), wraps_(wraps), quantum_(size / (wraps ? 0x1p32 : kFarWall)) {}
+
+  int dimensions() const { return size_.z > 0 ? 3 : 2; }
+  Vec3 size() const { return size_; }
+  bool wraps() const { return wraps_; }
+
+  // The length of one fraction along each axis.
+  Vec3 quantum() const { return quantum_; }
+
+  // The far edges count as inside; on a torus they are the near ones.
+  bool contains(Vec3 point) const;
+
+  // The nearest fraction. A coordinate outside wraps, or stops at the wall.
+  uint32_t fraction(int axis, double coordinate) const;
+  Place place(Vec3 point) const;
+
+  double coordinate(int axis, uint32_t fraction) const { return fraction * quantum_[axis]; }
+  Vec3 point(const Place& place) const {
+    return {place[0] * quantum_.x, place[1] * quantum_.y, place[2] * quantum_.z};
+  }
+
+  // The coordinate with the fewest decimal digits that gives this fraction back.
+  double shortestCoordinate(int axis, uint32_t fraction) const;
+
+  // The shortest way from one position to another.
+  Vec3 offset(const Place& from, const Place& to) const {
+    const auto along = [&](int axis) { return static_cast<int32_t>(to[axis] - from[axis]); };
+    return {along(0) * quantum_.x, along(1) * quantum_.y, along(2) * quantum_.z};
+  }
+
+  bool operator==(const Space&) const = default;
+
+ private:
+  Vec3 size_;
+  bool wraps_;
+  Vec3 quantum_;
+};
+
+}  // namespace flockd
