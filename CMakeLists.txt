@@ -14,7 +14,11 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
 add_subdirectory(common)
+add_subdirectory(protocol)
 add_subdirectory(engine)
+if(FLOCKD_VIEWER)
+  add_subdirectory(viewer)
+endif()
 
 if(FLOCKD_TESTS)
   enable_testing()
