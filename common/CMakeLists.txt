@@ -2,3 +2,8 @@ add_library(flockd_common error.cpp exact_math.cpp files.cpp json.cpp random.cpp
 target_include_directories(flockd_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(flockd_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(flockd_common PUBLIC FLOCKD_VERSION="${PROJECT_VERSION}")
+
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(MUPARSER_LIBRARY muparser REQUIRED)
+target_sources(flockd_common PRIVATE csv.cpp formula.cpp)
+target_link_libraries(flockd_common PRIVATE ${CSV_LIBRARY} ${MUPARSER_LIBRARY})

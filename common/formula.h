@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace flockd {
+
+// A user's formula, such as "clusters > 1 && mean_neighbors < 4": arithmetic, ^, comparisons
+// (giving 1 or 0), && and ||, a ? b : c, the usual functions, and pi.
+// One thread at a time may use a formula, so give each thread a copy.
+class Formula {
+ public:
+  enum class Math {
+    kLibrary,
+    kSameBits  // sin, cos, exp and log come from exact_math.h, for formulas that steer a run
+  };
+
+  // A name may hold letters, digits, '_' and '.'. Throws InputError for broken text, or for a name
+  // that is not among the variables.
+  Formula(std::string text, std::vector<std::string> variables, Math math = Math::kLibrary);
+  Formula(const Formula& other);
+  Formula(Formula&& other) noexcept;
+  Formula& operator=(Formula other) noexcept;
+  ~Formula();
+
+  // Takes one value for each variable, in their order. The result may be NaN or infinite.
+  double evaluate(std::span<const double> values);
+
+  const std::string& text() const;
+
+  // The indices of the variables that the text mentions.
+  const std::vector<size_t>& used() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace flockd
