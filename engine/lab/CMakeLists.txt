@@ -1,0 +1,12 @@
+add_library(flockd_lab plot.cpp progress.cpp ranks.cpp statistics.cpp workers.cpp)
+target_link_libraries(flockd_lab PUBLIC flockd_common PRIVATE TBB::tbb)
+
+option(FLOCKD_MPI "Let sweeps and tuning spread over MPI ranks, if MPI is installed" ON)
+if(FLOCKD_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(FLOCKD_MPI AND MPI_CXX_FOUND)
+  target_compile_definitions(flockd_lab PRIVATE FLOCKD_HAS_MPI)
+  target_link_libraries(flockd_lab PRIVATE MPI::MPI_CXX)
+endif()

@@ -1,0 +1,56 @@
+#include <CLI/CLI.hpp>
+
+#include "common/error.h"
+#include "engine/lab/subcommand.h"
+
+namespace flockd {
+namespace {
+
+void declare(CLI::App& parser, const Option& option) {
+  if (auto* const* flag = std::get_if<bool*>(&option.target)) {
+    parser.add_flag_callback(
+        option.name, [value = *flag] { *value = true; }, option.help);
+    return;
+  }
+  const auto take_all = [&option](const CLI::results_t& texts) {
+    for (const std::string& text : texts) option.take(text);
+    return true;
+  };
+  CLI::Option* added = parser.add_option(option.name, take_all, option.help);
+  added->type_name(option.value_name)->required(option.required);
+  added->default_str(option.defaultText());
+  if (std::holds_alternative<std::vector<std::string>*>(option.target)) added->take_all();
+}
+
+int runLab(int argc, char** argv) {
+  CLI::App parser("Experiments on flocks, with no daemon. Each prints one JSON object.",
+                  "flocklab");
+  parser.set_version_flag("--version", "flocklab " FLOCKD_VERSION);
+  parser.require_subcommand(0, 1);
+
+  const std::vector<Subcommand> subcommands = allSubcommands();
+  parser.footer("Example:\n  " + subcommands.front().example);
+  for (const Subcommand& subcommand : subcommands) {
+    CLI::App* part = parser.add_subcommand(subcommand.name, subcommand.summary);
+    part->footer("Example:\n  " + subcommand.example);
+    for (const Option& option : subcommand.options) declare(*part, option);
+  }
+
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return parser.exit(error) == 0 ? 0 : 2;
+  }
+  for (const Subcommand& subcommand : subcommands) {
+    if (parser.got_subcommand(subcommand.name)) return execute(subcommand);
+  }
+  std::cerr << parser.help();
+  return 2;
+}
+
+}  // namespace
+}  // namespace flockd
+
+int main(int argc, char** argv) {
+  return flockd::exitStatusOf("flocklab", [&] { return flockd::runLab(argc, argv); });
+}

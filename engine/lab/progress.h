@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace flockd {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+// A line on standard error with the time remaining. Silent unless that is a terminal.
+class Progress {
+ public:
+  Progress(std::string unit, uint64_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  // Cheap enough to call for every step. One thread at a time.
+  void show(uint64_t done);
+
+ private:
+  std::string unit_;
+  uint64_t total_;
+  bool on_terminal_;
+  Stopwatch watch_;
+  double shown_at_ = 0;
+};
+
+// From the first call on, Ctrl-C or SIGTERM sets this flag, and a second one ends the program.
+const std::atomic<bool>& interruption();
+
+}  // namespace flockd

@@ -1,0 +1,85 @@
+#include "engine/lab/subcommand.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "common/csv.h"
+#include "common/json.h"
+#include "engine/sim/world.h"
+
+namespace flockd {
+namespace {
+
+void store(const std::string& /*text*/, bool& flag) { flag = true; }
+void store(const std::string& text, std::string& value) { value = text; }
+void store(const std::string& text, std::vector<std::string>& values) { values.push_back(text); }
+
+void store(const std::string& text, double& value) {
+  const auto number = parseNumber(text);
+  if (!number) throw InputError("usage", fmt::format("'{}' is not a number", excerpt(text)));
+  value = *number;
+}
+
+template <std::integral Whole>
+void store(const std::string& text, Whole& value) {
+  const char* last = text.data() + text.size();
+  const auto [end, failure] = std::from_chars(text.data(), last, value);
+  if (failure == std::errc() && end == last && !text.starts_with('-')) return;
+
+  constexpr Whole kMost = std::numeric_limits<Whole>::max();
+  const double number = parseNumber(text).value_or(-1);  // people write 1e6
+  if (number < 0 || number >= static_cast<double>(kMost) || number != std::floor(number)) {
+    throw InputError("usage",
+                     fmt::format("'{}' is not a whole number from 0 to {}", excerpt(text), kMost));
+  }
+  value = static_cast<Whole>(number);
+}
+
+template <class Value>
+void store(const std::string& text, std::optional<Value>& value) {
+  store(text, value.emplace());
+}
+
+}  // namespace
+
+void Option::take(const std::string& text) const {
+  try {
+    std::visit([&](auto* value) { store(text, *value); }, target);
+  } catch (const InputError& error) {
+    throw error.within(name);
+  }
+}
+
+std::string Option::defaultText() const {
+  const auto show = []<class Value>(const Value* value) -> std::string {
+    if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>) {
+      if (*value != Value{}) return fmt::format("{}", *value);
+    }
+    return "";
+  };
+  return std::visit(show, target);
+}
+
+std::vector<Subcommand> allSubcommands() {
+  return {
+      runSubcommand(),
+      benchSubcommand(),
+      sweepSubcommand(),
+      divergeSubcommand(),
+  };
+}
+
+int execute(const Subcommand& subcommand) {
+  Json result = subcommand.run();
+  if (result.is_null()) return 0;
+  result["version"] = FLOCKD_VERSION;
+  result["model_version"] = kModelVersion;
+  fmt::print("{}\n", toText(result));
+  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  return result.value("interrupted", false) ? 1 : 0;
+}
+
+}  // namespace flockd

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "common/json_fwd.h"
+
+// A trial is one run from start to end, of which only the metrics matter.
+// Sweeps and tuning hand trials to Workers.
+namespace flockd {
+
+// `average` is how many of the last ticks the metrics are averaged over.
+std::string trialTask(const Json& scenario, uint64_t steps, uint64_t average = 1);
+
+// The Workers::Work for such tasks. Gives JSON text with `state_hash` and `values`, an object that
+// has a number or null for each of metricColumns().
+std::string runTrial(const std::string& task);
+
+}  // namespace flockd
