@@ -1,0 +1,1 @@
+flockd_add_test(common_test SOURCES common_test.cpp LIBRARIES flockd_common)
