@@ -1,0 +1,167 @@
+#include "engine/server/view/view_encoder.h"
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "engine/control/run.h"
+#include "engine/server/view/view_selection.h"
+#include "protocol/view/frame.h"
+#include "protocol/view/topic.h"
+#include "protocol/view/view_generated.h"
+
+namespace flockd {
+namespace {
+
+// The columns of every group, one group after another.
+struct ViewColumns {
+  std::array<std::vector<uint16_t>, 3> position;
+  std::array<std::vector<int8_t>, 3> velocity;
+  std::vector<uint32_t> id;
+  std::vector<uint8_t> energy;
+};
+
+view::Point wirePoint(Vec3 point) { return {point.x, point.y, point.z}; }
+
+float topSpeedOf(const Species& species) {
+  const auto top = static_cast<float>(std::max(species.max_speed, species.start_speed));
+  return top > 0 ? top : 1;
+}
+
+void sizeColumns(ViewColumns& columns, const ViewSelection& selection, int dimensions) {
+  const size_t size = std::reduce(selection.chosen().begin(), selection.chosen().end());
+  const bool has_energy = std::ranges::any_of(
+      selection.tables(), [](const auto& table) { return !table.agents->energy.empty(); });
+  for (int axis = 0; axis < 3; ++axis) {
+    columns.position[axis].resize(axis < dimensions ? size : 0);
+    columns.velocity[axis].resize(axis < dimensions ? size : 0);
+  }
+  columns.id.resize(size <= kMostViewIds ? size : 0);
+  columns.energy.resize(has_energy ? size : 0);
+}
+
+// Copies from[rows[i]] to to[slots[i]], converted. One column at a time keeps the loop tight.
+template <class From, class To, class Convert>
+void gather(const Column<From>& from, std::span<const uint32_t> rows, const uint32_t* slots,
+            std::vector<To>& to, Convert convert) {
+  if (to.empty()) return;
+  const From* source = from.data();
+  To* target = to.data();
+  for (size_t i = 0; i < rows.size(); ++i) target[slots[i]] = convert(source[rows[i]], i);
+}
+
+}  // namespace
+
+struct ViewEncoder::Workspace {
+  void fillColumns(const Settings& settings, const ViewWindow& window);
+  void fillFrom(const ViewSelection::Table& table, const ViewWindow& window);
+  auto writeGroups(const Settings& settings);
+
+  ViewSelection selection;
+  ViewColumns columns;
+  std::vector<uint32_t> slots;  // where each row of the table in hand goes
+  std::vector<float> scales;    // from its velocity to steps
+  flatbuffers::FlatBufferBuilder builder;
+};
+
+void ViewEncoder::Workspace::fillColumns(const Settings& settings, const ViewWindow& window) {
+  sizeColumns(columns, selection, settings.space().dimensions());
+  std::vector<uint32_t> next_slot(settings.species.size());
+  std::exclusive_scan(selection.chosen().begin(), selection.chosen().end(), next_slot.begin(), 0U);
+  std::vector<float> scale_of;
+  for (const Species& species : settings.species) {
+    scale_of.push_back(static_cast<float>(kViewVelocitySteps) / topSpeedOf(species));
+  }
+
+  for (const ViewSelection::Table& table : selection.tables()) {
+    slots.resize(table.rows().size());
+    scales.resize(table.rows().size());
+    for (size_t i = 0; i < slots.size(); ++i) {
+      const uint32_t species = table.speciesOf(table.rows()[i]);
+      slots[i] = next_slot[species]++;
+      scales[i] = scale_of[species];
+    }
+    fillFrom(table, window);
+  }
+}
+
+void ViewEncoder::Workspace::fillFrom(const ViewSelection::Table& table, const ViewWindow& window) {
+  const Agents& agents = *table.agents;
+  const auto copy = [&](const auto& from, auto& to, auto convert) {
+    gather(from, table.rows(), slots.data(), to, convert);
+  };
+  const auto velocity_steps = [scale = scales.data()](float velocity, size_t i) {
+    constexpr auto kMost = static_cast<float>(kViewVelocitySteps);
+    // Shifted to be positive, so that truncation rounds to the nearest.
+    const float shifted = std::min(std::max(velocity * scale[i], -kMost), kMost) + 128.5F;
+    return static_cast<int8_t>(static_cast<int>(shifted) - 128);
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    copy(agents.position[axis], columns.position[axis],
+         [range = window[axis]](uint32_t fraction, size_t) { return range.steps(fraction); });
+    copy(agents.velocity[axis], columns.velocity[axis], velocity_steps);
+  }
+  copy(agents.id, columns.id, [](uint32_t id, size_t) { return id; });
+  if (agents.energy.empty()) {
+    copy(agents.id, columns.energy, [](uint32_t, size_t) { return uint8_t{255}; });
+  } else {
+    copy(agents.energy, columns.energy, [](float energy, size_t) {
+      return static_cast<uint8_t>(std::clamp(energy, 0.0F, 1.0F) * 255);
+    });
+  }
+}
+
+auto ViewEncoder::Workspace::writeGroups(const Settings& settings) {
+  std::vector<flatbuffers::Offset<view::Group>> groups;
+  size_t first = 0;
+  for (uint32_t species = 0; species < settings.species.size(); ++species) {
+    const size_t size = selection.chosen()[species];
+    if (size == 0) continue;
+    const auto write = [&]<class T>(const std::vector<T>& column) {
+      return column.empty() ? flatbuffers::Offset<flatbuffers::Vector<T>>()
+                            : builder.CreateVector(column.data() + first, size);
+    };
+    const auto& [x, y, z] = columns.position;
+    const auto& [vx, vy, vz] = columns.velocity;
+    groups.push_back(view::CreateGroup(builder, species, selection.inRegion()[species],
+                                       topSpeedOf(settings.species[species]), write(x), write(y),
+                                       write(z), write(vx), write(vy), write(vz), write(columns.id),
+                                       write(columns.energy)));
+    first += size;
+  }
+  return builder.CreateVector(groups);
+}
+
+ViewEncoder::ViewEncoder() : workspace_(std::make_unique<Workspace>()) {}
+ViewEncoder::~ViewEncoder() = default;
+
+std::span<const uint8_t> ViewEncoder::encode(const Run& run, std::string_view topic, bool paused) {
+  const World& world = run.world();
+  const Settings& settings = world.settings();
+  const std::optional<Box> wanted = viewRegion(topic, settings.world);
+  if (!wanted) return {};
+
+  const ViewWindow window = viewWindow(*wanted, world.space());
+  workspace_->selection.choose(world.tables(), settings.species.size(), window);
+  workspace_->fillColumns(settings, window);
+
+  std::vector<view::Attractor> attractors;
+  std::vector<view::Food> food;
+
+  flatbuffers::FlatBufferBuilder& builder = workspace_->builder;
+  builder.Clear();
+  const Box region = regionOf(window, world.space());
+  const view::Point size = wirePoint(settings.world);
+  const view::Point low = wirePoint(region.min), high = wirePoint(region.max);
+  const auto now = std::chrono::duration_cast<std::chrono::microseconds>(
+      std::chrono::system_clock::now().time_since_epoch());
+  view::FinishFrameBuffer(
+      builder, view::CreateFrame(builder, kViewFormat, world.tick(), world.count(), run.revision(),
+                                 now.count(), paused, world.space().wraps(), settings.dt, &size,
+                                 &low, &high, workspace_->writeGroups(settings),
+                                 builder.CreateVectorOfStructs(attractors),
+                                 builder.CreateVectorOfStructs(food)));
+  return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+}  // namespace flockd

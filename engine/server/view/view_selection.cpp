@@ -1,0 +1,112 @@
+#include "engine/server/view/view_selection.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace flockd {
+namespace {
+
+// 2^32 over the golden ratio: it spreads any run of ids evenly over the 32-bit numbers.
+constexpr uint32_t kIdSpreader = 0x9E3779B1;
+
+// Without a branch, which a sample would mispredict at every other row.
+template <class Keep>
+void keepRows(ViewSelection::Table& table, Keep keep) {
+  uint32_t* rows = table.buffer.data();
+  size_t kept = 0;
+  for (const uint32_t row : table.rows()) {
+    rows[kept] = row;
+    kept += keep(row) ? 1 : 0;
+  }
+  table.size = kept;
+}
+
+// The most agents that each species may have, if the small ones are to keep all of theirs.
+double fairShare(std::vector<size_t> counts) {
+  std::ranges::sort(counts);
+  double left = kMostViewAgents;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const double share = left / static_cast<double>(counts.size() - i);
+    if (static_cast<double>(counts[i]) > share) return share;
+    left -= static_cast<double>(counts[i]);
+  }
+  return kMostViewAgents;
+}
+
+}  // namespace
+
+ViewWindow viewWindow(const Box& region, const Space& space) {
+  const double side = space.wraps() ? 0x1p32 : Space::kFarWall + 1.0;
+  const double overhang = space.wraps() ? side : 0;
+  ViewWindow window;
+  for (int axis = 0; axis < space.dimensions(); ++axis) {
+    const double quantum = space.quantum()[axis];
+    const auto within_reach = [&](double fraction) {
+      return std::clamp(fraction, -overhang, side + overhang);
+    };
+    const double first = within_reach(std::floor(region.min[axis] / quantum));
+    const double end = within_reach(std::floor(region.max[axis] / quantum) + 1);
+    const auto length = static_cast<uint64_t>(std::clamp(end - first, 1.0, side));
+    window[axis] = {static_cast<int64_t>(first), length, (uint64_t{1} << 48) / length};
+    window.whole = window.whole && end - first >= side;
+  }
+  return window;
+}
+
+Box regionOf(const ViewWindow& window, const Space& space) {
+  Box region;
+  for (int axis = 0; axis < space.dimensions(); ++axis) {
+    const double quantum = space.quantum()[axis];
+    region.min[axis] = static_cast<double>(window[axis].first) * quantum;
+    region.max[axis] = region.min[axis] + static_cast<double>(window[axis].length) * quantum;
+  }
+  return region;
+}
+
+void ViewSelection::choose(const std::vector<const Agents*>& tables, size_t species_count,
+                           const ViewWindow& window) {
+  tables_.resize(tables.size());
+  for (size_t i = 0; i < tables.size(); ++i) {
+    Table& table = tables_[i];
+    table.agents = tables[i];
+    table.size = tables[i]->size();
+    table.buffer.resize(table.size);
+    std::iota(table.buffer.begin(), table.buffer.end(), 0U);
+    for (int axis = 0; axis < 3 && !window.whole; ++axis) {
+      const Column<uint32_t>& position = tables[i]->position[axis];
+      if (position.empty()) continue;
+      keepRows(table, [range = window[axis], fractions = position.data()](uint32_t row) {
+        return range.contains(fractions[row]);
+      });
+    }
+  }
+  chosen_ = in_region_ = tally(species_count);
+  if (std::reduce(in_region_.begin(), in_region_.end()) <= kMostViewAgents) return;
+
+  const double share = fairShare(in_region_);
+  std::vector<uint64_t> limit;
+  for (const size_t count : in_region_) {
+    limit.push_back(static_cast<uint64_t>(0x1p32 * share / std::max<double>(share, count)));
+  }
+  for (Table& table : tables_) {
+    keepRows(table, [&](uint32_t row) {
+      return table.agents->id[row] * kIdSpreader < limit[table.speciesOf(row)];
+    });
+  }
+  chosen_ = tally(species_count);
+}
+
+std::vector<size_t> ViewSelection::tally(size_t species_count) const {
+  std::vector<size_t> counts(species_count);
+  for (const Table& table : tables_) {
+    if (species_count == 1) {
+      counts[0] += table.size;
+      continue;
+    }
+    for (const uint32_t row : table.rows()) ++counts[table.speciesOf(row)];
+  }
+  return counts;
+}
+
+}  // namespace flockd
