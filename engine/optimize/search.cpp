@@ -1,0 +1,102 @@
+#include "engine/optimize/search.h"
+
+#include <numeric>
+
+namespace flockd::optimize {
+
+std::vector<uint32_t> Population::ranking() const {
+  std::vector<uint32_t> order(size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](uint32_t a, uint32_t b) { return costs[a] < costs[b]; });
+  return order;
+}
+
+bool Population::adopt(size_t index, const Population& other) {
+  if (costs[index] < other.costs[index]) return false;
+  const bool better = other.costs[index] < costs[index];
+  points.set(index, other.points[index]);
+  costs[index] = other.costs[index];
+  return better;
+}
+
+Search::Search(const std::vector<Variable>& variables, const Objective& objective,
+               const Options& options)
+    : variables_(variables), objective_(objective), options_(options) {}
+
+// A Latin hypercube: each variable's range is cut into one slice for each member.
+Population Search::scatter() {
+  Population population(options_.populationSize(), dimensions());
+  const auto count = static_cast<uint32_t>(population.size());
+  Random random = newRandom();
+  for (size_t d = 0; d < dimensions(); ++d) {
+    const Variable& variable = variables_[d];
+    for (uint32_t i = 0; i < count; ++i) {
+      const double share = (i + random.uniform()) / count;
+      population.points[i][d] = variable.clamp(variable.low + share * variable.width());
+      std::swap(population.points[i][d], population.points[random.below(i + 1)][d]);
+    }
+    if (!options_.start.empty()) population.points[0][d] = variable.clamp(options_.start[d]);
+  }
+  evaluate(population);
+  return population;
+}
+
+void Search::evaluate(Population& trials) {
+  std::ranges::fill(trials.costs, Cost());
+  if (stop_) return;
+  const size_t count =
+      std::min<uint64_t>(trials.size(), options_.evaluations - result_.evaluations);
+  objective_(trials.points, std::span(trials.costs).first(count));
+  const bool cut_short = interrupted();
+  for (size_t i = 0; i < count; ++i) {
+    if (!cut_short || trials.costs[i].finite()) record(trials.points[i], trials.costs[i]);
+  }
+  stop_ = reasonToStop();
+}
+
+void Search::record(std::span<const double> point, const Cost& cost) {
+  ++result_.evaluations;
+  if (!(cost < result_.cost)) return;
+  result_.position.assign(point.begin(), point.end());
+  result_.cost = cost;
+  last_gain_ = result_.evaluations;
+  if (cost.feasible()) result_.history.push_back({result_.evaluations, cost.value});
+}
+
+std::optional<Stop> Search::reasonToStop() const {
+  if (interrupted()) return Stop::kInterrupt;
+  if (options_.target && !(Cost(*options_.target) < result_.cost)) return Stop::kTarget;
+  if (result_.evaluations == options_.evaluations) return Stop::kBudget;
+  if (options_.stall && result_.evaluations - last_gain_ >= *options_.stall) return Stop::kStall;
+  return std::nullopt;
+}
+
+double Search::spent() const {
+  return static_cast<double>(result_.evaluations) / static_cast<double>(options_.evaluations);
+}
+
+Result Search::finish(const Population& last) {
+  const auto touches = [&](std::span<const double> point) {
+    for (size_t d = 0; d < dimensions(); ++d) {
+      const Variable& variable = variables_[d];
+      const double gap = std::min(point[d] - variable.low, variable.high - point[d]);
+      if (gap < 1e-9 * variable.width()) return true;
+    }
+    return false;
+  };
+  double touching = 0;
+  for (size_t i = 0; i < last.size(); ++i) touching += touches(last.points[i]) ? 1 : 0;
+  result_.on_bound = touching / static_cast<double>(last.size());
+  result_.stop = stop_.value();
+  return std::move(result_);
+}
+
+void fillCoarsely(Random& random, std::span<float> shares) {
+  for (size_t i = 0; i < shares.size(); i += 2) {
+    const uint32_t bits = random.bits();
+    shares[i] = static_cast<float>(bits >> 16) * 0x1p-16F;
+    shares[std::min(i + 1, shares.size() - 1)] = static_cast<float>(bits & 0xFFFF) * 0x1p-16F;
+  }
+}
+
+}  // namespace flockd::optimize
