@@ -1,0 +1,71 @@
+#include "protocol/message.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/error.h"
+#include "common/json.h"
+
+namespace flockd {
+namespace {
+
+constexpr const char* kBinaryMark = "$binary";
+
+void detachBinaries(Json& value, std::vector<std::string>& parts) {
+  if (value.is_binary()) {
+    const auto& bytes = value.get_binary();
+    parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    value = {{kBinaryMark, parts.size() - 2}};
+  } else if (value.is_structured()) {
+    for (Json& member : value) detachBinaries(member, parts);
+  }
+}
+
+void attachBinaries(Json& value, std::span<const std::string_view> parts, std::vector<bool>& used) {
+  if (value.contains(kBinaryMark)) {
+    const Json& mark = value[kBinaryMark];
+    const size_t index = mark.is_number_unsigned() ? mark.get<size_t>() : parts.size();
+    if (index >= parts.size() || used[index]) {
+      throw InputError("bad_message", fmt::format("'{}' must name each of the parts 0 to {} once",
+                                                  kBinaryMark, parts.size() - 1));
+    }
+    used[index] = true;
+    value = Json::binary(std::vector<uint8_t>(parts[index].begin(), parts[index].end()));
+  } else if (value.is_structured()) {
+    for (Json& member : value) attachBinaries(member, parts, used);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> encodeMessage(Json value) {
+  std::vector<std::string> parts(1);
+  detachBinaries(value, parts);
+  parts[0] = toText(value);
+  return parts;
+}
+
+Json decodeMessage(std::span<const std::string_view> parts) {
+  Json value = parseJson(parts.empty() ? "" : parts[0]);
+  if (parts.size() == 1) return value;
+  std::vector<bool> used(parts.size() - 1);
+  attachBinaries(value, parts.subspan(1), used);
+  if (std::count(used.begin(), used.end(), false) > 0) {
+    throw InputError("bad_message",
+                     fmt::format("a part after the JSON needs a {{\"{}\": N}} in it", kBinaryMark));
+  }
+  return value;
+}
+
+void requireOk(const Json& reply) {
+  if (reply.at("ok").get<bool>()) return;
+  const auto code = reply.at("error").at("code").get<std::string>();
+  const auto message = reply.at("error").at("message").get<std::string>();
+  constexpr std::array kFailures{"abandoned", "busy", "internal", "interrupted", "storage"};
+  if (std::ranges::count(kFailures, code) > 0) throw std::runtime_error(message);
+  throw InputError(code, message);
+}
+
+}  // namespace flockd

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/json_fwd.h"
+
+// A command or reply is one part of JSON text, then any binary parts. In the text,
+// {"$binary": N} stands for binary part N, counted from 0; in memory it is a Json::binary.
+namespace flockd {
+
+std::vector<std::string> encodeMessage(Json value);
+
+// Throws InputError for broken text, or unless each binary part is named exactly once.
+Json decodeMessage(std::span<const std::string_view> parts);
+
+// Throws the error that a reply carries, if it is not "ok": an InputError when the command was at
+// fault, and a std::runtime_error when the daemon was.
+void requireOk(const Json& reply);
+
+}  // namespace flockd

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <zmq.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "protocol/address.h"
+
+// For the few files that use ZeroMQ themselves.
+namespace flockd {
+
+using Parts = std::vector<zmq::message_t>;
+
+// A socket with linger 0 and the address's key, to be tuned and then given to connectTo().
+zmq::socket_t clientSocket(zmq::context_t& context, zmq::socket_type type, const Address& address);
+
+// Throws InputError for a malformed endpoint.
+void connectTo(zmq::socket_t& socket, const Address& address);
+
+// The next whole message, or no parts if none is waiting.
+Parts receiveParts(zmq::socket_t& socket);
+
+// Never waits. Returns false, with the parts untouched, if the socket has no room.
+bool sendParts(zmq::socket_t& socket, Parts& parts);
+
+std::vector<std::string_view> viewsOf(std::span<const zmq::message_t> parts);
+
+// Like zmq::poll, but a signal only ends the wait.
+void waitForAny(std::span<zmq::pollitem_t> items, std::chrono::milliseconds wait);
+
+}  // namespace flockd
