@@ -237,8 +237,8 @@ double CsvReader::number(size_t column) {
   return *value;
 }
 
-InputError CsvReader::error(const std::string& message) const {
-  return state_->errorAt(row(), message);
+InputError CsvReader::errorAt(size_t row, const std::string& message) const {
+  return state_->errorAt(row, message);
 }
 
 std::string csvText(std::string_view text) {
@@ -257,6 +257,12 @@ std::string csvLine(const std::vector<std::string>& texts) {
 }
 
 std::string csvNumber(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
+
+std::string csvNumbers(const std::vector<double>& values) {
+  std::vector<std::string> cells(values.size());
+  std::ranges::transform(values, cells.begin(), csvNumber);
+  return fmt::to_string(fmt::join(cells, ","));
+}
 
 std::optional<double> parseNumber(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

@@ -38,8 +38,8 @@ class CsvReader {
   std::string_view text(size_t column) const;
   double number(size_t column);
 
-  // An error about the present row.
-  InputError error(const std::string& message) const;
+  InputError errorAt(size_t row, const std::string& message) const;
+  InputError error(const std::string& message) const { return errorAt(row(), message); }
 
  private:
   struct State;
@@ -55,6 +55,9 @@ std::string csvLine(const std::vector<std::string>& texts);
 
 // The shortest digits that read back exactly, and an empty cell for NaN.
 std::string csvNumber(double value);
+
+// Such cells, with commas between them.
+std::string csvNumbers(const std::vector<double>& values);
 
 // A finite number that fills the whole text.
 std::optional<double> parseNumber(std::string_view text);

@@ -5,6 +5,9 @@
 
 namespace flockd {
 
+// More points on a curve would not show.
+constexpr size_t kMostPlotPoints = 2000;
+
 // NaN leaves a gap.
 struct Curve {
   std::string name;

@@ -8,14 +8,14 @@
 
 namespace flockd {
 
-Progress::Progress(std::string unit, uint64_t total)
+ProgressLine::ProgressLine(std::string unit, uint64_t total)
     : unit_(std::move(unit)), total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
-Progress::~Progress() {
+ProgressLine::~ProgressLine() {
   if (shown_at_ > 0) static_cast<void>(std::fputs("\r\033[K", stderr));
 }
 
-void Progress::show(uint64_t done) {
+void ProgressLine::show(uint64_t done) {
   constexpr double kSecondsBetweenUpdates = 0.2;
   if (!on_terminal_ || done == 0 || done > total_) return;
   const double now = watch_.seconds();

@@ -17,12 +17,12 @@ class Stopwatch {
 };
 
 // A line on standard error with the time remaining. Silent unless that is a terminal.
-class Progress {
+class ProgressLine {
  public:
-  Progress(std::string unit, uint64_t total);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  ProgressLine(std::string unit, uint64_t total);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
 
   // Cheap enough to call for every step. One thread at a time.
   void show(uint64_t done);

@@ -1,0 +1,61 @@
+#include "engine/control/measuring.h"
+
+#include "common/error.h"
+#include "common/json.h"
+#include "engine/sim/measure/metrics.h"
+
+namespace flockd {
+namespace {
+
+Json metricValue(const MetricSpec& spec, const Metrics& metrics, int dimensions) {
+  if (spec.value == nullptr) {
+    Json point;
+    for (int axis = 0; axis < dimensions && metrics.count > 0; ++axis) {
+      point.push_back(metrics.centroid[axis]);
+    }
+    return point;
+  }
+  const double value = metrics.*spec.value;
+  if (std::isnan(value)) return {};
+  return spec.whole ? Json(static_cast<uint64_t>(value)) : Json(value);
+}
+
+Json metricValues(const Metrics& metrics, int dimensions) {
+  Json values;
+  for (const MetricSpec& spec : metricSpecs()) {
+    values[std::string(spec.name)] = metricValue(spec, metrics, dimensions);
+  }
+  return values;
+}
+
+}  // namespace
+
+std::vector<Field> metricsArguments() {
+  return {{"species", Field::Type::kBoolean, "False leaves out the metrics of each species."}};
+}
+
+Json metricsReply(const World& world, const Json& command, const std::atomic<bool>* abandon) {
+  const Measurement measurement =
+      world.measure({.each_species = command.value("species", true)}, abandon);
+  if (abandon != nullptr && *abandon) throw InputError("abandoned", "measuring was given up");
+
+  const int dimensions = world.space().dimensions();
+  Json reply;
+  reply["metrics"] = metricValues(measurement.world, dimensions);
+  reply["histograms"]["cluster_size"] = measurement.world.cluster_sizes;
+  reply["histograms"]["neighbor_count"] = measurement.world.neighbor_counts;
+  for (const auto& [name, metrics] : measurement.species) {
+    reply["species"][name] = metricValues(metrics, dimensions);
+  }
+  return reply;
+}
+
+Json describeMetrics() {
+  Json described = Json::array();
+  for (const MetricSpec& spec : metricSpecs()) {
+    described.push_back({{"name", spec.name}, {"unit", spec.unit}, {"meaning", spec.meaning}});
+  }
+  return described;
+}
+
+}  // namespace flockd

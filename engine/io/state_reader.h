@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/sim/agents.h"
+#include "engine/sim/settings.h"
+
+namespace flockd {
+
+struct StateFile {
+  Agents agents;  // in id order; ids follow the rows if the file has none
+  std::vector<std::string> ignored_columns;
+};
+
+// Reads a state CSV, or from a trajectory, the rows of one tick.
+// Throws an InputError that names the row.
+StateFile readState(const std::filesystem::path& path, const Settings& settings, uint64_t tick);
+
+}  // namespace flockd

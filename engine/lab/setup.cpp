@@ -1,0 +1,75 @@
+#include "engine/lab/setup.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "common/error.h"
+#include "common/files.h"
+#include "common/json.h"
+#include "engine/io/state_reader.h"
+#include "engine/scenario/scenario.h"
+
+namespace flockd {
+
+std::vector<Option> Setup::optionsWith(const std::vector<Option>& own) {
+  std::vector<Option> options = {
+      {"scenario", "FILE|NAME", "A scenario file, or the name of a shipped one", &scenario, true},
+      {"--set", "KEY=VALUE", "Change a key of the scenario; may be repeated", &assignments},
+      {"--threads", "T", "By default, one for each core", &threads}};
+  options.insert(options.begin() + 2, own.begin(), own.end());
+  return options;
+}
+
+Option Setup::simdOption() {
+  return {"--simd", "NAME", "Use none wider than avx512, avx2, sse4 or portable", &simd};
+}
+
+Option Setup::initOption() {
+  return {"--init", "IN.csv", "Start from these agents in place of `count`", &init};
+}
+
+Json Setup::load() const { return loadScenario(scenario, assignments); }
+
+Run Setup::start(const Json& loaded) const {
+  if (init.empty()) {
+    if (start_tick != 0) throw InputError("usage", "--start-tick needs --init");
+    return Run(loaded, simdNamed(simd));
+  }
+  StateFile state = readState(init, settingsOf(loaded), start_tick);
+  for (const std::string& name : state.ignored_columns) {
+    fmt::print(stderr, "flocklab: {}: the column '{}' is not used\n", init, excerpt(name));
+  }
+  return {loaded, std::move(state.agents), start_tick, simdNamed(simd)};
+}
+
+Json Setup::onThreads(const std::function<Json()>& experiment) const {
+  Json result;
+  withThreads(threads, [&] { result = experiment(); });
+  return result;
+}
+
+Json Setup::describe(const Json& loaded) const {
+  Json description = {{"settings", loaded}, {"seed", settingsOf(loaded).seed}};
+  if (!init.empty()) description.update({{"init", init}, {"start_tick", start_tick}});
+  return description;
+}
+
+void Setup::requireOwnFiles(std::vector<std::string> paths) const {
+  namespace fs = std::filesystem;
+  if (fs::exists(scenario)) paths.push_back(scenario);
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    if (path.empty() || fs::is_other(path)) continue;
+    if (!seen.insert(fs::weakly_canonical(fs::absolute(path))).second) {
+      throw InputError("usage", path + " is named twice; each file needs a name of its own");
+    }
+  }
+}
+
+void checkWritable(const std::string& path) {
+  if (path.empty() || std::filesystem::is_other(path)) return;
+  const AtomicFile never_committed(path);
+}
+
+}  // namespace flockd

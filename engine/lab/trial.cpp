@@ -1,0 +1,24 @@
+#include "engine/lab/trial.h"
+
+#include "common/json.h"
+#include "engine/lab/report.h"
+
+namespace flockd {
+
+std::string trialTask(const Json& scenario, uint64_t steps, uint64_t average) {
+  return toText({{"scenario", scenario}, {"steps", steps}, {"average", average}});
+}
+
+std::string runTrial(const std::string& task) {
+  const Json trial = parseJson(task);
+  const uint64_t steps = trial.at("steps"), average = trial.at("average");
+  Run run(trial.at("scenario"));
+  MetricMeans means(metricColumns(run.world().settings()));
+  for (uint64_t done = 0; done <= steps; ++done) {
+    if (done > 0) run.step();
+    if (steps - done < average) means.add(run.measure());
+  }
+  return toText({{"state_hash", run.stateHash()}, {"values", means.toJson()}});
+}
+
+}  // namespace flockd

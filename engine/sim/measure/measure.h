@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "engine/sim/measure/metrics.h"
+#include "engine/sim/scene.h"
+
+namespace flockd {
+
+// The scene must be sorted. If `abandon` turns true, the result means nothing.
+Measurement measure(const Scene& scene, Passes passes, const std::atomic<bool>* abandon);
+
+// What is measured side by side: each species alone, or the world as a single group.
+struct Groups {
+  const Scene& scene;
+  bool by_species = false;
+  std::vector<Metrics> metrics;  // of each group; the passes find `count` filled in
+
+  uint32_t of(uint32_t species) const { return by_species ? species : 0; }
+};
+
+void measureMotion(Groups& groups);
+void measureNeighbours(Groups& groups, const std::atomic<bool>* abandon);
+
+// Consecutive agents of one population. Slices are cut by the state alone, so sums that are made
+// within each and then added in order have the same bits on any number of threads.
+struct Slice {
+  uint32_t population;
+  size_t begin, end;
+};
+
+std::vector<Slice> slicesOf(const Scene& scene, size_t longest);
+
+}  // namespace flockd

@@ -1,0 +1,154 @@
+// Neighbour counts, distances and clusters.
+//
+// Clusters need no locks. Each agent first points at its lowest-numbered neighbour, which leaves a
+// few trees in every flock. A second pass finds the bridges between trees, and those few are
+// joined on one thread.
+#include <algorithm>
+#include <numbers>
+
+#include "engine/sim/measure/measure.h"
+#include "engine/sim/measure/survey.h"
+
+namespace flockd {
+namespace {
+
+// Calls work(batch, index of its slice) on the arena's threads.
+void forEachSlice(const Scene& scene, const std::vector<Slice>& slices,
+                  const std::atomic<bool>* abandon, auto work) {
+  inParallel(slices.size(), 1, [&](size_t first, size_t last) {
+    for (size_t index = first; index < last; ++index) {
+      Batch batch(scene, slices[index].population, abandon);
+      batch.first = slices[index].begin;
+      batch.size = slices[index].end - batch.first;
+      work(batch, index);
+    }
+  });
+}
+
+// A label is never above its agent's number, so one ascending sweep reaches every root.
+void pointAtRoots(Column<uint32_t>& labels) {
+  for (uint32_t& label : labels) label = labels[label];
+}
+
+void joinTrees(Column<uint32_t>& labels, Bridge bridge) {
+  const auto root = [&](uint32_t agent) {
+    while (labels[agent] != agent) agent = labels[agent] = labels[labels[agent]];
+    return agent;
+  };
+  const uint32_t one = root(bridge.first), other = root(bridge.second);
+  labels[std::max(one, other)] = std::min(one, other);
+}
+
+// Ends with each agent labelled by the lowest number in its cluster.
+Survey takeSurvey(const Groups& groups, const std::atomic<bool>* abandon) {
+  const Scene& scene = groups.scene;
+  Survey survey{groups.by_species, {0}};
+  for (const Population& population : scene.populations) {
+    survey.first_number.push_back(survey.first_number.back() + population.crowd.size());
+  }
+  survey.neighbors.resize(survey.first_number.back());
+  survey.nearest.resize(survey.first_number.back());
+  survey.label.resize(survey.first_number.back());
+  std::vector<uint32_t> sizes(groups.metrics.size());
+  std::ranges::transform(groups.metrics, sizes.begin(), &Metrics::count);
+
+  const std::vector<Slice> slices = slicesOf(scene, Batch::kCapacity);
+  forEachSlice(scene, slices, abandon,
+               [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, sizes, survey); });
+  pointAtRoots(survey.label);
+
+  std::vector<std::vector<Bridge>> bridges(slices.size());
+  forEachSlice(scene, slices, abandon,
+               [&](Batch& batch, size_t slice) { findBridges(batch, survey, bridges[slice]); });
+  for (const std::vector<Bridge>& of_slice : bridges) {
+    for (const Bridge& bridge : of_slice) joinTrees(survey.label, bridge);
+  }
+  pointAtRoots(survey.label);
+  return survey;
+}
+
+// How often each whole number occurs.
+class Frequencies {
+ public:
+  void add(uint32_t value) {
+    if (value >= times_.size()) times_.resize(value + 1);
+    ++times_[value];
+  }
+
+  void addTo(Metrics::Histogram& histogram) const {
+    for (uint32_t value = 0; value < times_.size(); ++value) {
+      if (times_[value] > 0) histogram[value] += times_[value];
+    }
+  }
+
+  uint32_t bound() const { return times_.size(); }  // one above the largest
+
+ private:
+  std::vector<uint32_t> times_;
+};
+
+struct SpeciesTotals {
+  Frequencies neighbor_counts, cluster_sizes;  // a cluster goes to the species of its root
+  double nearest_sum = 0;
+  float nearest_min = INFINITY;
+};
+
+std::vector<SpeciesTotals> totalsBySpecies(const Scene& scene, const Survey& survey) {
+  std::vector<SpeciesTotals> totals(scene.settings.species.size());
+  std::vector<uint32_t> members(survey.label.size());
+  // Downwards, so that a root comes after the rest of its cluster.
+  size_t number = members.size();
+  for (size_t population = scene.populations.size(); population-- > 0;) {
+    const Column<uint32_t>& species = scene.populations[population].crowd.agents().species;
+    for (size_t i = species.size(); i-- > 0;) {
+      SpeciesTotals& total = totals[species[i]];
+      --number;
+      total.neighbor_counts.add(survey.neighbors[number]);
+      total.nearest_sum += survey.nearest[number];
+      total.nearest_min = std::min(total.nearest_min, survey.nearest[number]);
+      ++members[survey.label[number]];
+      if (survey.label[number] == number) total.cluster_sizes.add(members[number]);
+    }
+  }
+  return totals;
+}
+
+double perceivedRoom(const Species& species, int dimensions) {
+  const double radius = species.perception_radius, area = std::numbers::pi * radius * radius;
+  return dimensions == 2 ? area : area * radius * 4 / 3;
+}
+
+void readHistograms(Metrics& metrics) {
+  double neighbors = 0;
+  for (const auto& [count, agents] : metrics.neighbor_counts) neighbors += 1.0 * count * agents;
+  if (metrics.count > 0) metrics.mean_neighbors = neighbors / metrics.count;
+  for (const auto& [size, clusters] : metrics.cluster_sizes) {
+    metrics.clusters += clusters;
+    metrics.largest_cluster = size;
+  }
+}
+
+}  // namespace
+
+void measureNeighbours(Groups& groups, const std::atomic<bool>* abandon) {
+  const Scene& scene = groups.scene;
+  const std::vector<SpeciesTotals> totals = totalsBySpecies(scene, takeSurvey(groups, abandon));
+  std::vector<double> nearest_sums(groups.metrics.size());
+  for (uint32_t species = 0; species < totals.size(); ++species) {
+    const SpeciesTotals& total = totals[species];
+    Metrics& metrics = groups.metrics[groups.of(species)];
+    total.neighbor_counts.addTo(metrics.neighbor_counts);
+    total.cluster_sizes.addTo(metrics.cluster_sizes);
+    const double room = perceivedRoom(scene.settings.species[species], scene.space.dimensions());
+    if (room > 0) {
+      metrics.peak_density = std::max(metrics.peak_density, total.neighbor_counts.bound() / room);
+    }
+    if (metrics.count < 2) continue;
+    metrics.min_distance = std::fmin(metrics.min_distance, total.nearest_min);
+    metrics.mean_nearest_distance =
+        (nearest_sums[groups.of(species)] += total.nearest_sum) / metrics.count;
+  }
+  std::ranges::for_each(groups.metrics, readHistograms);
+}
+
+}  // namespace flockd

@@ -1,0 +1,199 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/measure/survey.cpp"
+#include "engine/sim/measure/survey.h"
+
+#include <hwy/foreach_target.h>
+
+#include "engine/sim/simd/neighbours-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+constexpr float kNowhere = std::numeric_limits<float>::infinity();
+
+// Tells which candidates are neighbours, whatever the field of view.
+template <int D>
+struct Surroundings {
+  HWY_INLINE Surroundings(const Block& block, const Frame<D>& frame, const Survey& survey)
+      : radius2(onlyIf(block.used(), frame.squared(block.trait(&Traits::perception_radius)))),
+        own_species(load(&block.batch.agents.species[block.index()])),
+        species(survey.within_species ? frame.observed.agents().species.data() : nullptr) {}
+
+  HWY_INLINE Floats distance2(const Pair<D>& pair) const {
+    if (species == nullptr) return pair.distance2;
+    const Mask alike = hn::RebindMask(kFloats, own_species == allWords(species[pair.other]));
+    return hn::IfThenElse(alike, pair.distance2, all(kNowhere));
+  }
+  HWY_INLINE auto isNear(Floats distance2) const {
+    return hn::RebindMask(kWords, distance2 < radius2);
+  }
+
+  Floats radius2;
+  Words own_species;
+  const uint32_t* species;
+};
+
+// Calls visit(crowd, number of its first agent) for each population that the batch must search.
+inline void forEachObserved(const Batch& batch, const Survey& survey, auto visit) {
+  for (uint32_t other = 0; other < batch.scene.populations.size(); ++other) {
+    if (survey.within_species && other != batch.population) continue;
+    visit(batch.scene.populations[other].crowd, survey.first_number[other]);
+  }
+}
+
+struct Tally {
+  const Survey& survey;
+  uint32_t first_observed;
+  Batch::Values<uint32_t> neighbors, label;
+  Batch::Values<float> nearest;
+};
+
+template <int D>
+struct Tallier {
+  HWY_INLINE Tallier(const Block& of_block, const Frame<D>& frame, Tally& of_tally)
+      : block(of_block),
+        tally(of_tally),
+        around(block, frame, tally.survey),
+        unit_length(frame.unit_length),
+        count(allWords(0)),
+        lowest(allWords(INT32_MAX)),
+        nearest2(all(kNowhere)) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Floats distance2 = around.distance2(pair);
+    const auto near = around.isNear(distance2);
+    count = hn::IfThenElse(near, count + allWords(1), count);
+    lowest = hn::IfThenElse(near, hn::Min(lowest, allWords(pair.other)), lowest);
+    nearest2 = hn::Min(nearest2, distance2);
+  }
+
+  HWY_INLINE void finish() {
+    uint32_t *neighbors = &tally.neighbors[block.at], *label = &tally.label[block.at];
+    float* nearest = &tally.nearest[block.at];
+    block.write(load(neighbors) + count, neighbors);
+    block.write(hn::Min(load(label), lowest + allWords(tally.first_observed)), label);
+    block.write(hn::Min(load(nearest), hn::Sqrt(nearest2) * all(unit_length)), nearest);
+  }
+
+  const Block& block;
+  Tally& tally;
+  Surroundings<D> around;
+  float unit_length;
+  Words count, lowest;
+  Floats nearest2;
+};
+
+// Starts the tally afresh, and fills it from all candidates within `radius`.
+template <int D>
+void tallyWithin(Batch& batch, double radius, Tally& tally) {
+  const size_t first_own = tally.survey.first_number[batch.population] + batch.first;
+  for (size_t i = 0; i < batch.size + kLanes; ++i) {
+    tally.neighbors[i] = 0;
+    tally.label[i] = first_own + i;
+    tally.nearest[i] = kNowhere;
+  }
+  forEachObserved(batch, tally.survey, [&](const Crowd& observed, uint32_t first_number) {
+    tally.first_observed = first_number;
+    visitNeighbours<D, Tallier<D>>(batch, observed, radius, tally);
+  });
+}
+
+// For a batch of one agent with nobody within `radius`: searches ever wider circles.
+// `nearest` is the best that is known, which may be infinity.
+template <int D>
+float searchOutwards(Batch& loner, double radius, float nearest, Tally& tally) {
+  const double diagonal = length(loner.scene.space.size());
+  while (nearest > radius && radius < diagonal && !loner.abandoned()) {
+    radius = std::min<double>(nearest, 2 * radius + diagonal * 1e-6);
+    tallyWithin<D>(loner, radius, tally);
+    nearest = std::min(nearest, tally.nearest[0]);
+  }
+  return nearest;
+}
+
+template <int D>
+void surveyInLanes(Batch& batch, const std::vector<uint32_t>& group_sizes, Survey& survey) {
+  const double radius = batch.profile.traits.perception_radius.largest;
+  const size_t first = batch.first, size = batch.size;
+  const size_t number = survey.first_number[batch.population] + first;
+  Tally tally{survey};
+  tallyWithin<D>(batch, radius, tally);
+  std::copy_n(tally.neighbors.begin(), size, &survey.neighbors[number]);
+  std::copy_n(tally.label.begin(), size, &survey.label[number]);
+  std::copy_n(tally.nearest.begin(), size, &survey.nearest[number]);
+
+  batch.size = 1;
+  for (size_t i = 0; i < size; ++i) {
+    float& nearest = survey.nearest[number + i];
+    if (nearest <= radius) continue;
+    if (group_sizes[survey.within_species ? batch.agents.species[first + i] : 0] < 2) continue;
+    batch.first = first + i;
+    nearest = searchOutwards<D>(batch, radius, nearest, tally);
+  }
+  batch.first = first;
+  batch.size = size;
+}
+
+struct BridgeJob {
+  const Survey& survey;
+  std::vector<Bridge>& bridges;
+  const uint32_t* observed_labels;
+};
+
+// Nearly all neighbours share a label already, so this seldom leaves the lanes.
+template <int D>
+struct BridgeFinder {
+  HWY_INLINE BridgeFinder(const Block& block, const Frame<D>& frame, const BridgeJob& job)
+      : around(block, frame, job.survey),
+        bridges(job.bridges),
+        labels(job.observed_labels),
+        own(load(
+            &job.survey.label[job.survey.first_number[block.batch.population] + block.index()])),
+        bridged(own) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const uint32_t label = labels[pair.other];
+    const auto known = hn::Or(own == allWords(label), bridged == allWords(label));
+    auto news = hn::AndNot(known, around.isNear(around.distance2(pair)));
+    while (HWY_UNLIKELY(!hn::AllFalse(kWords, news))) {
+      const uint32_t own_label = hn::ExtractLane(own, hn::FindFirstTrue(kWords, news));
+      bridges.emplace_back(own_label, label);
+      const auto served = own == allWords(own_label);
+      bridged = hn::IfThenElse(served, allWords(label), bridged);
+      news = hn::AndNot(served, news);
+    }
+  }
+
+  HWY_INLINE void finish() {}
+
+  Surroundings<D> around;
+  std::vector<Bridge>& bridges;
+  const uint32_t* labels;
+  Words own, bridged;  // each lane's label, and the last that it was bridged to
+};
+
+template <int D>
+void findBridgesInLanes(Batch& batch, const Survey& survey, std::vector<Bridge>& bridges) {
+  const double radius = batch.profile.traits.perception_radius.largest;
+  forEachObserved(batch, survey, [&](const Crowd& observed, uint32_t first_number) {
+    const BridgeJob job{survey, bridges, survey.label.data() + first_number};
+    visitNeighbours<D, BridgeFinder<D>>(batch, observed, radius, job);
+  });
+}
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flockd {
+
+void surveyBatch(Batch& batch, const std::vector<uint32_t>& group_sizes, Survey& survey) {
+  FLOCKD_KERNEL(batch.scene, surveyInLanes)(batch, group_sizes, survey);
+}
+
+void findBridges(Batch& batch, const Survey& survey, std::vector<Bridge>& bridges) {
+  FLOCKD_KERNEL(batch.scene, findBridgesInLanes)(batch, survey, bridges);
+}
+
+}  // namespace flockd
+#endif
