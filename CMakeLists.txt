@@ -6,6 +6,7 @@ option(FLOCKD_TESTS "Build the tests and benchmarks" ON)
 option(FLOCKD_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Precompiled.cmake)
 
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
@@ -13,12 +14,18 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
+flockd_add_precompiled(flockd_headers)
+
 add_subdirectory(common)
 add_subdirectory(protocol)
 add_subdirectory(engine)
 if(FLOCKD_VIEWER)
   add_subdirectory(viewer)
+  flockd_use_precompiled(flockd_headers viewer)
 endif()
+foreach(folder protocol engine/scenario engine/control engine/io engine/server engine/lab)
+  flockd_use_precompiled(flockd_headers ${folder})
+endforeach()
 
 if(FLOCKD_TESTS)
   enable_testing()
