@@ -65,7 +65,7 @@ class Descent {
   Descent(Search& search, std::span<const double> start, Cost cost)
       : search_(search), point_(start.begin(), start.end()), cost_(cost) {}
 
-  // Zero along a variable that a bound holds back, or beside which the cost is not finite.
+  // Zero along a variable that a bound holds back, or beside which a constraint fails.
   Vector gradient() {
     constexpr size_t kVariablesInABatch = 64;
     Vector slope(point_.size());
@@ -118,7 +118,7 @@ class Descent {
     const double run = (beside(d, 1) - beside(d, -1)) / variable.width();
     const double slope = (above.value - below.value) / run;
     const bool held = point_[d] == (slope > 0 ? variable.low : variable.high);
-    return held || !std::isfinite(slope) ? 0 : slope;
+    return !held && below.feasible() && above.feasible() && std::isfinite(slope) ? slope : 0;
   }
 
   Vector moveTo(std::span<const double> next, const Cost& cost) {

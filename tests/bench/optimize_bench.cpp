@@ -74,7 +74,7 @@ int main(int argc, char** argv) {
   fmt::print("| {} | flockd | pagmo | flockd, M/s | pagmo, M/s | ratio |\n", form);
   fmt::print("|---|---|---|---|---|---|\n");
   for (const TestFunction& function : testFunctions()) {
-    const PointCost cost = disguised(function, kDimensions, disguise);
+    const PointCost cost = disguised(function, function.variables(kDimensions), disguise);
     Tally ours, theirs;
     for (unsigned seed = 1; seed <= runs; ++seed) {
       ours.add([&] { return runOurs(function, cost, seed); });
