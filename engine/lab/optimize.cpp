@@ -29,7 +29,7 @@ struct OptimizeOptions {
 // Searches with consecutive seeds, side by side.
 std::vector<optimize::Result> searchRepeatedly(const Problem& problem,
                                                const optimize::Options& options, size_t runs) {
-  Progress progress("evaluations", options.evaluations * runs);
+  ProgressLine progress("evaluations", options.evaluations * runs);
   std::atomic<uint64_t> evaluations = 0;
   std::mutex showing;
   std::vector<optimize::Result> results(runs);
@@ -78,7 +78,8 @@ Json summaryOfSearches(const std::vector<optimize::Result>& runs, std::optional<
 
 Json describeBest(const Problem& problem, const optimize::Result& best) {
   Json named = Json::object();
-  for (size_t d = 0; d < best.position.size(); ++d) named[problem.variables[d].name] = best.position[d];
+  for (size_t d = 0; d < best.position.size(); ++d)
+    named[problem.variables[d].name] = best.position[d];
   Json report = {{"value", best.cost.value}, {"position", best.position}, {"variables", named}};
   if (problem.fit_quality) report["fit"] = problem.fit_quality(best.position);
   return report;

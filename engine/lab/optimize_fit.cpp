@@ -15,7 +15,8 @@ namespace {
 std::vector<std::string> inputsOf(const std::string& formula,
                                   const std::vector<std::string>& parameters) {
   std::vector<std::string> names = Formula::namesIn(formula);
-  std::erase_if(names, [&](const std::string& name) { return std::ranges::count(parameters, name); });
+  std::erase_if(names,
+                [&](const std::string& name) { return std::ranges::count(parameters, name); });
   return names;
 }
 

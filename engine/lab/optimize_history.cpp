@@ -23,7 +23,8 @@ void writeImprovements(const SearchSetup& setup, std::span<const optimize::Resul
 }
 
 Curve medianCurve(std::span<const optimize::Result> runs) {
-  const uint64_t last = std::ranges::max_element(runs, {}, &optimize::Result::evaluations)->evaluations;
+  const uint64_t last =
+      std::ranges::max_element(runs, {}, &optimize::Result::evaluations)->evaluations;
   const uint64_t stride = last / kMostPlotPoints + 1;
   Curve curve{runs.size() > 1 ? fmt::format("median and range of {} runs", runs.size()) : ""};
   for (uint64_t count = (last - 1) % stride + 1; count <= last; count += stride) {
@@ -38,7 +39,8 @@ Curve medianCurve(std::span<const optimize::Result> runs) {
   return curve;
 }
 
-// Costs that close in on zero need a logarithmic axis, on which zero is drawn as the least above it.
+// Costs that close in on zero need a logarithmic axis, on which zero is drawn as the least above
+// it.
 Panel convergencePanel(Curve curve) {
   double least_positive = INFINITY, greatest = 0;
   bool negative = false;

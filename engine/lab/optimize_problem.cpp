@@ -43,7 +43,8 @@ class Inequality {
       return sign;
     }
     throw InputError("bad_formula", fmt::format("the constraint '{}' must be one inequality, such "
-                                                "as 'x + y <= 1'", excerpt(text)));
+                                                "as 'x + y <= 1'",
+                                                excerpt(text)));
   }
 
   bool less_, strict_;
@@ -145,7 +146,9 @@ Problem ProblemSetup::build() const {
     problem.cost = [fit](auto point) mutable { return fit.meanSquaredError(point); };
     problem.fit_quality = [fit](auto point) mutable { return fit.quality(point); };
   } else {
-    problem.cost = [own = Formula(formula, names)](auto point) mutable { return own.evaluate(point); };
+    problem.cost = [own = Formula(formula, names)](auto point) mutable {
+      return own.evaluate(point);
+    };
   }
   problem.cost = constrained(std::move(problem.cost), constraints, names);
   if (!formula.empty()) requireAllUsed(*this, names);

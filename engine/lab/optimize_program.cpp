@@ -76,8 +76,10 @@ class CostProgram {
     while (answer.find('\n') == std::string::npos && answer.size() < kLongestAnswer) {
       if (*interrupt_) return {};
       if (watch.seconds() > timeout_) {
-        throw failure(fmt::format("gave no cost within {} s; it must flush each line that it "
-                                  "prints, and --timeout allows it longer", timeout_));
+        throw failure(
+            fmt::format("gave no cost within {} s; it must flush each line that it "
+                        "prints, and --timeout allows it longer",
+                        timeout_));
       }
       exchange(question, answer);
     }
@@ -121,7 +123,8 @@ class CostProgram {
     if (child_ == 0) return 0;
     input_.closeWriter();
     siginfo_t ended{};
-    for (const Stopwatch watch; ended.si_pid == 0 && watch.seconds() < kGraceSeconds; usleep(1000)) {
+    for (const Stopwatch watch; ended.si_pid == 0 && watch.seconds() < kGraceSeconds;
+         usleep(1000)) {
       waitid(P_PID, child_, &ended, WEXITED | WNOHANG | WNOWAIT);
     }
     kill(-child_, SIGKILL);

@@ -35,7 +35,8 @@ std::optional<std::pair<double, double>> parseRange(std::string_view text) {
 TextbookSwarm knobsOf(const SearchSetup& setup) {
   TextbookSwarm knobs;
   if (!setup.inertia.empty()) {
-    if (setup.constriction) throw InputError("usage", "--constriction replaces --inertia; give one");
+    if (setup.constriction)
+      throw InputError("usage", "--constriction replaces --inertia; give one");
     const bool falls = setup.inertia.find(':') != std::string::npos;
     const auto range = parseRange(falls ? setup.inertia : setup.inertia + ':' + setup.inertia);
     if (!range) throw InputError("usage", "--inertia takes a number, or two such as 0.9:0.4");
@@ -55,7 +56,8 @@ decltype(optimize::Options::method) methodOf(const SearchSetup& setup) {
   const bool has_knobs = setup.textbook || setup.constriction || setup.c1 || setup.c2 ||
                          setup.max_velocity ||
                          !(setup.inertia + setup.topology + setup.at_bounds).empty();
-  if (genetic && has_knobs) throw InputError("usage", "--method ga takes none of the swarm's knobs");
+  if (genetic && has_knobs)
+    throw InputError("usage", "--method ga takes none of the swarm's knobs");
   if (genetic) return optimize::Genetic{};
   if (has_knobs) return knobsOf(setup);
   return optimize::AutomaticSwarm{};

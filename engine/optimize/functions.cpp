@@ -104,8 +104,9 @@ const TestFunction& testFunction(std::string_view name) {
   throw unknownName("function", name, known);
 }
 
-PointCost disguised(const TestFunction& function, const std::vector<Variable>& variables, Disguise disguise) {
- const size_t dimensions = variables.size();
+PointCost disguised(const TestFunction& function, const std::vector<Variable>& variables,
+                    Disguise disguise) {
+  const size_t dimensions = variables.size();
   if (!disguise.shift && !disguise.rotate) return function.value;
   if (disguise.rotate && dimensions > kMaxRotatedVariables) {
     throw InputError("limit",
@@ -115,8 +116,8 @@ PointCost disguised(const TestFunction& function, const std::vector<Variable>& v
   if (disguise.shift) {
     Random random(dimensions, 1, 0, 0);
     for (size_t d = 0; d < dimensions; ++d) {
- center[d] = variables[d].low + random.uniform(0.1, 0.9) * variables[d].width();
-}
+      center[d] = variables[d].low + random.uniform(0.1, 0.9) * variables[d].width();
+    }
   }
   const auto axes =
       disguise.rotate ? std::make_shared<Points>(randomRotation(dimensions)) : nullptr;

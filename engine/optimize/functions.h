@@ -29,6 +29,7 @@ struct Disguise {
 constexpr size_t kMaxRotatedVariables = 1000;
 
 // The shift and the rotation depend on the variables alone, so all seeds meet the same problem.
-PointCost disguised(const TestFunction& function, const std::vector<Variable>& variables, Disguise disguise);
+PointCost disguised(const TestFunction& function, const std::vector<Variable>& variables,
+                    Disguise disguise);
 
 }  // namespace flockd::optimize

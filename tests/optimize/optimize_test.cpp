@@ -72,7 +72,8 @@ TEST(AutomaticSwarm, MeetsItsGoalsInThirtyDimensionsWhereverTheOptimumLies) {
   for (const auto& [name, goal] : goals) {
     for (const bool shift : {false, true}) {
       const TestFunction& function = testFunction(name);
-      EXPECT_LE(medianOf15(function.variables(30), disguised(function, function.variables(30), {.shift = shift}),
+      EXPECT_LE(medianOf15(function.variables(30),
+                           disguised(function, function.variables(30), {.shift = shift}),
                            {.evaluations = 300'000, .target = goal}),
                 goal)
           << name << (shift ? ", shifted" : "");
@@ -200,7 +201,8 @@ TEST_P(EveryMethod, KeepsTheBestSoFarWhenInterrupted) {
 
 TEST_P(EveryMethod, GivesTheSameBitsOnAnyNumberOfThreads) {
   const TestFunction& function = testFunction("rastrigin");
-  const PointCost cost = disguised(function, function.variables(60), {.shift = true, .rotate = true});
+  const PointCost cost =
+      disguised(function, function.variables(60), {.shift = true, .rotate = true});
   options_.evaluations = 2000;
   Result alone, shared;
   onThreads(1, [&] { alone = solve(cost, function.variables(60)); });
