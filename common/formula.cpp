@@ -41,9 +41,22 @@ struct Formula::State {
     parser.DefineFun("log", exact::log);
   }
 
+  // Gives the text to the parser and goes on with `use`. Errors name the formula.
+  void read(const std::function<void()>& use) {
+    const std::string place = fmt::format("formula '{}'", excerpt(text));
+    try {
+      if (assigns(text)) throw InputError("bad_formula", "to compare, write == and not =");
+      defineLanguage();
+      parser.SetExpr(text);
+      use();
+    } catch (const mu::ParserError& error) {
+      throw InputError("bad_formula", excerpt(error.GetMsg())).within(place);
+    } catch (const InputError& error) {
+      throw error.within(place);
+    }
+  }
+
   void compile() {
-    if (assigns(text)) throw InputError("bad_formula", "to compare, write == and not =");
-    parser.SetExpr(text);
     const mu::varmap_type mentioned = parser.GetUsedVar();
     values.reserve(mentioned.size());
     for (const auto& [name, address] : mentioned) {
@@ -61,15 +74,16 @@ struct Formula::State {
 
 Formula::Formula(std::string text, std::vector<std::string> variables, Math math)
     : state_(new State{std::move(text), std::move(variables), math}) {
-  const std::string place = fmt::format("formula '{}'", excerpt(state_->text));
-  try {
-    state_->defineLanguage();
-    state_->compile();
-  } catch (const mu::ParserError& error) {
-    throw InputError("bad_formula", excerpt(error.GetMsg())).within(place);
-  } catch (const InputError& error) {
-    throw error.within(place);
-  }
+  state_->read([&] { state_->compile(); });
+}
+
+std::vector<std::string> Formula::namesIn(const std::string& text) {
+  State state{text, {}, Math::kLibrary};
+  std::vector<std::string> names;
+  state.read([&] {
+    for (const auto& mentioned : state.parser.GetUsedVar()) names.push_back(mentioned.first);
+  });
+  return names;
 }
 
 Formula::Formula(const Formula& other)

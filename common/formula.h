@@ -25,6 +25,9 @@ class Formula {
   Formula& operator=(Formula other) noexcept;
   ~Formula();
 
+  // The variables that a text mentions, in alphabetical order. Throws InputError for broken text.
+  static std::vector<std::string> namesIn(const std::string& text);
+
   // Takes one value for each variable, in their order. The result may be NaN or infinite.
   double evaluate(std::span<const double> values);
 
