@@ -127,7 +127,8 @@ optimize::Variable parseVariable(const std::string& text) {
   const size_t equals = text.find('=');
   const auto range = parseRange(text.substr(equals + 1));
   if (equals == std::string::npos || equals == 0 || !range) {
-    throw InputError("usage", fmt::format("'{}' is not of the form NAME=LOW:HIGH", excerpt(text)));
+    throw InputError("usage",
+                     fmt::format("'{}' is not NAME=LOW:HIGH with finite numbers", excerpt(text)));
   }
   return {text.substr(0, equals), range->first, range->second};
 }

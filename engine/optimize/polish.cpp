@@ -139,7 +139,9 @@ class Descent {
 }  // namespace
 
 void polish(Search& search, std::span<const double> start, Cost cost, double until) {
-  if (!cost.feasible() || !search.before(until)) return;
+  // With many variables and a small budget, one gradient would take what the other stages need.
+  const double one_gradient = search.shareOf(2 * search.dimensions());
+  if (!cost.feasible() || !search.before(until - one_gradient)) return;
   Descent descent(search, start, cost);
   Curvature curvature;
   Vector slope = descent.gradient();

@@ -71,8 +71,8 @@ std::optional<Stop> Search::reasonToStop() const {
   return std::nullopt;
 }
 
-double Search::spent() const {
-  return static_cast<double>(result_.evaluations) / static_cast<double>(options_.evaluations);
+double Search::shareOf(uint64_t evaluations) const {
+  return static_cast<double>(evaluations) / static_cast<double>(options_.evaluations);
 }
 
 Result Search::finish(const Population& last) {

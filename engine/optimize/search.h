@@ -39,10 +39,13 @@ class Search {
   void evaluate(Population& trials);
 
   // The share of the budget that is gone.
-  double spent() const;
+  double spent() const { return shareOf(result_.evaluations); }
 
   // Whether a stage that ends at this share of the budget should go on.
   bool before(double share) const { return !stop_ && spent() < share; }
+
+  // The share of the budget that so many evaluations are.
+  double shareOf(uint64_t evaluations) const;
 
   // A stream that no earlier call gave.
   Random newRandom() { return {options_.seed, 0, streams_++, 0}; }

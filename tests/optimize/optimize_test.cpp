@@ -91,6 +91,13 @@ TEST(AutomaticSwarm, ScalesVariablesByTheirBounds) {
   EXPECT_LT(medianOf15({{"tiny", 0, 1e-8}, {"huge", 0, 1e10}}, cost, {.evaluations = 500}), 1e-12);
 }
 
+TEST(AutomaticSwarm, DoesNotSpendASmallBudgetOnOneGradient) {
+  const TestFunction& sphere = testFunction("sphere");
+  const Result result =
+      minimize(sphere.variables(1000), pointByPoint(sphere.value), {.evaluations = 2000});
+  EXPECT_LT(result.cost.value, result.valueAfter(40).value() / 2);
+}
+
 TEST(Problem, FaultsAreNamed) {
   const auto refused = [](std::vector<Variable> variables, Options options, const char* words) {
     EXPECT_THAT([&] { checkProblem(variables, options); },
