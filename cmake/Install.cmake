@@ -4,7 +4,9 @@ include(GNUInstallDirs)
 
 install(TARGETS flockd flockctl flocklab COMPONENT server)
 install(FILES README.md TYPE DOC COMPONENT server)
-install(DIRECTORY docs TYPE DOC COMPONENT server)
+install(DIRECTORY docs TYPE DOC COMPONENT server PATTERN *.py EXCLUDE)
+install(FILES deploy/flockd.service DESTINATION lib/systemd/system COMPONENT server)
+install(FILES protocol/snapshot.fbs DESTINATION ${CMAKE_INSTALL_DATADIR}/flockd COMPONENT server)
 # The programs carry the scenarios within them; these copies are to start one's own from.
 install(DIRECTORY deploy/scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/flockd COMPONENT server)
 if(FLOCKD_VIEWER)

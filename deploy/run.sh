@@ -19,7 +19,8 @@ for argument; do
 done
 
 install_packages run
-if [[ ! -e $FLOCKD_BUILD/bin/flockd ]]; then
+# A folder that was configured before keeps its options.
+if [[ ! -e $FLOCKD_BUILD/cmake_install.cmake ]]; then
   configure "$FLOCKD_BUILD" -DFLOCKD_TESTS=OFF
 fi
 compile "$FLOCKD_BUILD" flockd flockctl flocklab flockview

@@ -5,6 +5,10 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 export FLOCKD_BUILD=${FLOCKD_BUILD:-$root/build}
 FLOCKD_BUILD=$(realpath -m "$FLOCKD_BUILD")
 
+# CMake options that compile each target as one file, which is quickest for a build made only once.
+# shellcheck disable=SC2034
+unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON)
+
 say() { printf '== %s\n' "$*" >&2; }
 
 # install_packages GROUP...: installs what is missing of these groups of packages.txt.
