@@ -1,0 +1,58 @@
+find_package(OpenGL REQUIRED)
+find_package(SFML 2.5 REQUIRED COMPONENTS graphics)
+find_package(X11 REQUIRED)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+find_file(FLOCKD_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
+
+# All that needs no window.
+add_library(
+  flockd_viewer_core
+  feed/channel.cpp
+  feed/live_feed.cpp
+  feed/player.cpp
+  feed/remote.cpp
+  feed/watched.cpp
+  model/camera.cpp
+  model/density.cpp
+  model/geometry.cpp
+  model/marks.cpp
+  model/palette.cpp
+  model/picking.cpp
+  model/playhead.cpp
+  model/scene.cpp
+  model/trails.cpp
+  output/output_file.cpp
+  output/video.cpp
+  pointer.cpp
+  session.cpp)
+target_link_libraries(flockd_viewer_core PUBLIC flockd_protocol)
+
+add_executable(
+  flockview
+  display.cpp
+  draw/canvas.cpp
+  draw/flock_painter.cpp
+  draw/scenery_painter.cpp
+  draw/sprites.cpp
+  draw/texture.cpp
+  input.cpp
+  keys.cpp
+  main.cpp
+  output/batch.cpp
+  output/exporter.cpp
+  ui/bars.cpp
+  ui/gui.cpp
+  ui/inspector.cpp
+  ui/overlays.cpp
+  ui/parameter_controls.cpp
+  ui/plots.cpp
+  ui/side_panel.cpp
+  ui/widgets.cpp
+  viewer.cpp
+  x11.cpp)
+target_compile_definitions(flockview PRIVATE FLOCKD_FONT="${FLOCKD_FONT}")
+target_link_libraries(flockview PRIVATE flockd_viewer_core sfml-graphics PkgConfig::IMGUI
+                                        OpenGL::GL X11::X11)
+set_source_files_properties(x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

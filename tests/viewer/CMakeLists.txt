@@ -1,0 +1,1 @@
+flockd_add_test(viewer_test SOURCES model_test.cpp LIBRARIES flockd_viewer_core)

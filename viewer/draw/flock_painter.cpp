@@ -1,0 +1,183 @@
+#include "viewer/draw/flock_painter.h"
+
+#include <algorithm>
+
+namespace flockd {
+namespace {
+
+// A software renderer keeps its frame rate up to about so many triangles. Between the two counts
+// the way of drawing stays as it was, so that it does not flicker.
+constexpr size_t kMostShapes = 14'000, kFewestForDensity = 11'000;
+constexpr size_t kMostTrailStrokes = 16'000, kMostArrows = 2'500;
+
+// In a density image, a species with no more agents than this keeps its shapes.
+constexpr size_t kMostOfRareSpecies = 200;
+
+// Less motion than this many pixels is not worth a new picture.
+constexpr double kLeastGlide = 0.2;
+
+constexpr float kAfterglow = 0.88F;
+
+// From an agent's centre to its tip, in units of the world.
+double halfLengthOf(const SceneSpecies& species, const Session& session) {
+  if (species.body_radius > 0) return species.body_radius;
+  const ViewFrame& frame = *session.watched.frame;
+  const double room = std::sqrt(frame.world.x * frame.world.y / std::max<double>(1, frame.count));
+  const SceneSpecies& prey = species.chases ? session.watched.scene.speciesAt(0) : species;
+  const double size =
+      std::min(0.13 * prey.perception_radius, (frame.world.z > 0 ? 0.5 : 0.36) * room);
+  return species.chases ? 2 * size : size;
+}
+
+// The ticks between the points of a trail, in which an agent flies about one and a half lengths.
+double trailSpacing(const Session& session) {
+  const SceneSpecies& species = session.watched.scene.speciesAt(0);
+  const double stride = species.max_speed * session.watched.frame->dt;
+  return stride > 0 ? std::clamp(1.5 * halfLengthOf(species, session) / stride, 1.0, 30.0) : 1;
+}
+
+double glideSteps(const Session& session) {
+  const ViewFrame& frame = *session.watched.frame;
+  float speed = 0;
+  for (const ViewGroup& group : frame.groups) speed = std::max(speed, group.top_speed);
+  const double steps_a_tick = speed * frame.dt * session.camera.zoom() / kLeastGlide;
+  return std::trunc(session.ticks_ahead * steps_a_tick);
+}
+
+}  // namespace
+
+bool FlockPainter::update(Session& session) {
+  const Watched& watched = session.watched;
+  const Pose pose{watched.frames_taken, watched.scene_version, glideSteps(session), session.camera,
+                  session.look};
+  if (pose == pose_) return false;
+  const bool same_view = pose.camera == pose_.camera && pose.look == pose_.look;
+  pose_ = pose;
+
+  session.coloring = resolveColoring(session.look.coloring, watched.scene);
+  markAgents(session.moment(), watched.scene, session.camera, session.coloring, session.marks);
+  const bool drew_density = draws_density_;
+  draws_density_ = session.marks.size() > (draws_density_ ? kFewestForDensity : kMostShapes);
+  if (draws_density_) {
+    developDensity(session, same_view && drew_density);
+  } else {
+    shapes_ = session.marks;
+  }
+  if (session.camera.hasDepth()) std::ranges::sort(shapes_, {}, &Mark::scale);
+  session.look.trails && !draws_density_ ? trails_.record(*watched.frame, trailSpacing(session))
+                                         : trails_.clear();
+  return true;
+}
+
+void FlockPainter::developDensity(const Session& session, bool same_view) {
+  shapes_.clear();
+  density_.begin(session.camera.coveredPart());
+  for (auto first = session.marks.begin(); first != session.marks.end();) {
+    const auto end = std::ranges::upper_bound(session.marks, first->group, {}, &Mark::group);
+    const ViewGroup& group = session.watched.frame->groups[first->group];
+    if (group.in_region <= kMostOfRareSpecies && shapes_.size() < kMostShapes) {
+      shapes_.insert(shapes_.end(), first, end);
+    } else {
+      density_.add({first, end},
+                   static_cast<float>(group.in_region) / static_cast<float>(group.size()));
+    }
+    first = end;
+  }
+  density_.develop(session.look.trails && same_view ? kAfterglow : 0);
+  density_texture_.load(density_.pixels(), density_.width());
+}
+
+void FlockPainter::draw(const Session& session, const Canvas& canvas) {
+  ImDrawList& list = canvas.list();
+  if (draws_density_) {
+    list.AddImage(density_texture_.id(), toImGui(density_.extent().min),
+                  toImGui(density_.extent().max));
+  }
+  list.PushTextureID(sprites_.texture());
+  if (session.look.trails) drawTrails(session, canvas);
+  drawShapes(session, canvas);
+  list.PopTextureID();
+  if (session.look.arrows) drawArrows(session, canvas);
+}
+
+void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) const {
+  const Moment moment = session.moment();
+  const auto most_points =
+      std::clamp<size_t>(kMostTrailStrokes / (shapes_.size() + 1), 2, Trails::kLongest);
+  const auto newest_age = static_cast<float>(
+      trails_.ageAt(static_cast<double>(moment.frame.tick) + moment.ticks_ahead));
+  for (const Mark& mark : shapes_) {
+    const std::optional<uint32_t> id = moment.idOf(mark);
+    const std::span<const Vec3> points = id ? trails_.of(*id) : std::span<const Vec3>();
+    Vec3 from = moment.position(moment.frame.groups[mark.group], mark.row);
+    Color from_color = mark.color.faded(0.5F);
+    for (size_t i = 0; i < std::min(points.size(), most_points); ++i) {
+      const float age = newest_age + static_cast<float>(i);
+      if (age <= 0) continue;
+      const float left = std::max(0.0F, 1 - age / static_cast<float>(most_points - 1));
+      const Color color = mark.color.faded(0.5F * left * std::sqrt(left));
+      const Projection start = canvas.camera().project(from),
+                       end = canvas.camera().project(points[i]);
+      const bool crosses_edge = length(moment.offset(from, points[i]) - (points[i] - from)) > 0;
+      if (!crosses_edge && start.scale > 0 && end.scale > 0) {
+        sprites_.drawStroke(canvas.list(), start.at, end.at, 1.5F * canvas.uiScale(), from_color,
+                            color);
+      }
+      from = points[i];
+      from_color = color;
+    }
+  }
+}
+
+void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) const {
+  const ViewFrame& frame = *session.watched.frame;
+  std::vector<float> half_lengths;
+  for (const ViewGroup& group : frame.groups) {
+    const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
+    half_lengths.push_back(static_cast<float>(halfLengthOf(species, session)));
+  }
+  // A few agents must be easy to find, however large their world.
+  const float least = canvas.uiScale() * (shapes_.size() <= 1000 ? 4.5F : 2.6F);
+
+  for (const Mark& mark : shapes_) {
+    const ViewGroup& group = frame.groups[mark.group];
+    const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
+    const float true_size = half_lengths[mark.group] * mark.scale;
+    const Pixel heading = canvas.camera().lens().across(unit(group.velocity(mark.row)));
+    const float seen_length = length(heading);
+    if (species.body_radius > 0) {
+      const float radius = std::clamp(true_size, 1.5F, 400.0F);
+      sprites_.draw(canvas.list(), Sprites::Kind::kDisc, mark.at, {radius, 0}, radius, mark.color);
+      if (radius < 4 || seen_length == 0) continue;
+      sprites_.draw(canvas.list(), Sprites::Kind::kDart, mark.at, heading * (0.7F * radius),
+                    0.7F * radius, palette::kGround.faded(0.7F));
+      continue;
+    }
+    const float size =
+        std::clamp(true_size, species.chases ? 8 * canvas.uiScale() : least, 36 * canvas.uiScale());
+    if (seen_length == 0) {
+      sprites_.draw(canvas.list(), Sprites::Kind::kDisc, mark.at, {size / 2, 0}, size / 2,
+                    mark.color);
+    } else {
+      const Pixel ahead = heading * (size * std::max(seen_length, 0.5F) / seen_length);
+      sprites_.draw(canvas.list(), Sprites::Kind::kDart, mark.at, ahead, size, mark.color);
+    }
+  }
+}
+
+void FlockPainter::drawArrows(const Session& session, const Canvas& canvas) const {
+  const Moment moment = session.moment();
+  const size_t one_in = session.marks.size() / kMostArrows + 1;
+  for (const Mark& mark : session.marks) {
+    if (moment.idOf(mark).value_or(mark.row) % one_in != 0) continue;
+    const ViewGroup& group = moment.frame.groups[mark.group];
+    const Pixel velocity =
+        canvas.camera().lens().across(group.velocity(mark.row) / group.top_speed);
+    const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
+    const auto reach = static_cast<float>(4 * halfLengthOf(species, session)) * mark.scale;
+    canvas.arrow(mark.at, mark.at + velocity * std::max(reach, 14 * canvas.uiScale()),
+                 palette::kText.faded(0.55F), 1);
+  }
+}
+
+}  // namespace flockd

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "viewer/draw/sprites.h"
+#include "viewer/model/density.h"
+#include "viewer/model/trails.h"
+#include "viewer/session.h"
+
+namespace flockd {
+
+// Draws the agents: as shapes while they are few, and as a density image when they are many.
+class FlockPainter {
+ public:
+  // Brings the session's marks up to date. Returns false if the picture would be the same.
+  bool update(Session& session);
+
+  void draw(const Session& session, const Canvas& canvas);
+
+ private:
+  // All that the marks depend on.
+  struct Pose {
+    uint64_t frames_taken = 0, scene_version = 0;
+    double glide_steps = 0;
+    Camera camera;
+    Look look;
+
+    bool operator==(const Pose&) const = default;
+  };
+
+  void developDensity(const Session& session, bool same_view);
+  void drawTrails(const Session& session, const Canvas& canvas) const;
+  void drawShapes(const Session& session, const Canvas& canvas) const;
+  void drawArrows(const Session& session, const Canvas& canvas) const;
+
+  Sprites sprites_;
+  DensityImage density_;
+  Texture density_texture_{Texture::Filter::kSmooth};
+  Trails trails_;
+  std::vector<Mark> shapes_;  // far ones first
+  Pose pose_;
+  bool draws_density_ = false;
+};
+
+}  // namespace flockd

@@ -1,0 +1,163 @@
+#include "viewer/draw/scenery_painter.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace flockd {
+namespace {
+
+constexpr Color kClear{0, 0, 0, 0};
+constexpr double kLeastGridPixels = 12;
+constexpr size_t kMostLabels = 40;
+
+Paint zonePaint(Color color) { return {color.faded(0.13F), color.faded(0.8F)}; }
+
+// The window is cleared to the colour of the ground, since there is more of that.
+void drawSurroundings(const Canvas& canvas) {
+  const Camera& camera = canvas.camera();
+  const Viewport& all = camera.viewport();
+  const Pixel low = camera.project({}).at, high = camera.project(camera.world()).at;
+  for (const Viewport side :
+       {Viewport{all.min, {all.max.x, low.y}}, Viewport{{all.min.x, high.y}, all.max},
+        Viewport{{all.min.x, low.y}, {low.x, high.y}},
+        Viewport{{high.x, low.y}, {all.max.x, high.y}}}) {
+    if (side.size().x <= 0 || side.size().y <= 0) continue;
+    canvas.list().AddRectFilled(toImGui(side.min), toImGui(side.max), packed(palette::kBackdrop));
+  }
+}
+
+// On the floor of the world. Its lines are doubled in spacing until they can be told apart.
+void drawGrid(const Canvas& canvas, double spacing, Color color) {
+  const Camera& camera = canvas.camera();
+  const Box world{{}, camera.world()}, seen = camera.visibleBox();
+  if (!(spacing > 0)) return;
+  while (spacing * camera.zoom() < kLeastGridPixels) spacing *= 2;
+  const Box area{clampedTo(world, seen.min), clampedTo(world, seen.max)};
+  for (int axis = 0; axis < 2; ++axis) {
+    const double first = std::ceil(area.min[axis] / spacing) * spacing;
+    for (int line = 0; first + line * spacing <= area.max[axis]; ++line) {
+      Vec3 from{area.min.x, area.min.y}, to{area.max.x, area.max.y};
+      from[axis] = to[axis] = first + line * spacing;
+      canvas.line(from, to, color);
+    }
+  }
+}
+
+void drawBounds(const Session& session, const Canvas& canvas) {
+  const Vec3 world = canvas.camera().world();
+  if (world.z == 0) drawSurroundings(canvas);
+  if (session.look.grid) {
+    drawGrid(canvas, session.chosenSpecies().perception_radius, palette::kLine.faded(0.7F));
+  } else if (world.z > 0) {
+    drawGrid(canvas, roundLength(std::max(world.x, world.y) / 10), palette::kLine.faded(0.45F));
+  }
+  const bool is_walled = !session.watched.frame->wraps && world.z == 0;
+  canvas.box({{}, world}, {kClear, is_walled ? palette::kSolidEdge : palette::kLine});
+}
+
+void drawRoute(const SceneSpecies& species, const Canvas& canvas) {
+  const Paint paint{palette::kGround, species.color.faded(0.7F)};
+  for (size_t i = 1; i < species.waypoints.size(); ++i) {
+    canvas.line(species.waypoints[i - 1], species.waypoints[i], species.color.faded(0.2F));
+  }
+  if (species.loops && !species.waypoints.empty()) {
+    canvas.line(species.waypoints.back(), species.waypoints.front(), species.color.faded(0.2F));
+  }
+  const auto pin = [&](Vec3 place, const std::string& text) {
+    const Projection seen = canvas.camera().project(place);
+    if (seen.scale == 0) return;
+    canvas.circle(seen.at, 10 * canvas.uiScale(), paint);
+    canvas.label(seen.at, text, paint.edge);
+  };
+  for (size_t i = 0; i < species.waypoints.size(); ++i) {
+    pin(species.waypoints[i], std::to_string(i + 1));
+  }
+  if (species.home) pin(*species.home, "⌂");
+}
+
+void drawFood(const ViewFood& food, const Canvas& canvas) {
+  const Projection seen = canvas.camera().project(food.position);
+  if (seen.scale == 0) return;
+  const auto size =
+      static_cast<float>(std::clamp(1.5 + 0.5 * std::sqrt(std::abs(food.amount)), 2.0, 8.0));
+  canvas.circle(seen.at, 2.2F * size * canvas.uiScale(), {palette::kYellow.faded(0.12F), kClear});
+  canvas.circle(seen.at, size * canvas.uiScale(), {palette::kYellow, kClear});
+}
+
+void drawAttractor(const ViewAttractor& attractor, const Canvas& canvas) {
+  const Projection seen = canvas.camera().project(attractor.position);
+  if (seen.scale == 0) return;
+  const Color color = attractor.strength < 0 ? palette::kRed : palette::kBlue;
+  canvas.ball(attractor.position, attractor.radius, {kClear, color.faded(0.25F)});
+  canvas.circle(seen.at, 9 * canvas.uiScale(), {palette::kGround.faded(0.8F), color});
+  canvas.label(seen.at, attractor.strength < 0 ? "−" : "+", color);
+}
+
+// Above a small thing, and kept inside the viewport for one at its edge.
+void drawNames(const std::vector<SceneThing>& things, const std::string& fallback, Color color,
+               const Canvas& canvas) {
+  if (things.size() > kMostLabels) return;
+  const Viewport& viewport = canvas.camera().viewport();
+  for (const SceneThing& thing : things) {
+    const std::string& name = thing.name.empty() ? fallback : thing.name;
+    const Box box = boxAround(thing.shape);
+    const Projection seen = canvas.camera().project(middleOf(box));
+    if (seen.scale == 0 || !viewport.contains(seen.at)) continue;
+    const ImVec2 size = ImGui::CalcTextSize(name.c_str());
+    Pixel at = seen.at;
+    const Vec3f extent = (box.max - box.min).as<float>() * seen.scale;
+    if (extent.x < size.x || extent.y < size.y) at.y -= extent.y / 2 + 0.7F * size.y;
+    at.x =
+        std::max(viewport.min.x + size.x / 2 + 4, std::min(at.x, viewport.max.x - size.x / 2 - 4));
+    at.y = std::max(viewport.min.y + size.y / 2, at.y);
+    canvas.label(at, name, color);
+  }
+}
+
+}  // namespace
+
+void SceneryPainter::drawBelowAgents(const Session& session, const Canvas& canvas) {
+  const Scene& scene = session.watched.scene;
+  drawBounds(session, canvas);
+  if (scene.geofence) canvas.thing(*scene.geofence, {kClear, palette::kAmber.faded(0.8F)});
+  for (const SceneThing& zone : scene.no_fly) canvas.thing(zone, zonePaint(palette::kRed));
+  for (const SceneThing& source : scene.sources) canvas.thing(source, zonePaint(palette::kMauve));
+  for (const SceneThing& goal : scene.goals) canvas.thing(goal, zonePaint(palette::kGreen));
+  drawPlan(session.watched, canvas);
+  for (const SceneThing& obstacle : scene.obstacles) {
+    canvas.thing(obstacle, {palette::kSolid, palette::kSolidEdge});
+  }
+  for (const SceneSpecies& species : scene.species) drawRoute(species, canvas);
+}
+
+void SceneryPainter::drawAboveAgents(const Session& session, const Canvas& canvas) const {
+  const Watched& watched = session.watched;
+  for (const ViewFood& food : watched.frame->food) drawFood(food, canvas);
+  for (const ViewAttractor& attractor : watched.frame->attractors) drawAttractor(attractor, canvas);
+  drawNames(watched.scene.goals, "goal", palette::kGreen, canvas);
+  drawNames(watched.scene.sources, "source", palette::kMauve, canvas);
+  drawNames(watched.scene.no_fly, "no-fly", palette::kRed, canvas);
+}
+
+void SceneryPainter::drawPlan(const Watched& watched, const Canvas& canvas) {
+  const FloorPlan& plan = watched.scene.plan;
+  if (plan.rows.empty() || plan.rows.front().empty()) return;
+  const size_t width = plan.rows.front().size(), height = plan.rows.size();
+  if (std::exchange(scene_version_, watched.scene_version) != watched.scene_version &&
+      plan != plan_) {
+    plan_ = plan;
+    const Color wall = mix(palette::kSolid, palette::kSolidEdge, 0.2F);
+    std::vector<Color> pixels(width * height, kClear);
+    for (size_t y = 0; y < height; ++y) {
+      for (size_t x = 0; x < std::min(width, plan.rows[y].size()); ++x) {
+        if (FloorPlan::isWall(plan.rows[y][x])) pixels[y * width + x] = wall;
+      }
+    }
+    plan_texture_.load(pixels, width);
+  }
+  const Vec3 far_corner = Vec3{double(width), double(height)} * plan.cell_size;
+  canvas.list().AddImage(plan_texture_.id(), toImGui(canvas.camera().project({}).at),
+                         toImGui(canvas.camera().project(far_corner).at));
+}
+
+}  // namespace flockd

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "viewer/draw/canvas.h"
+#include "viewer/draw/texture.h"
+#include "viewer/session.h"
+
+namespace flockd {
+
+// Draws all of a world but its agents.
+class SceneryPainter {
+ public:
+  void drawBelowAgents(const Session& session, const Canvas& canvas);
+  void drawAboveAgents(const Session& session, const Canvas& canvas) const;
+
+ private:
+  void drawPlan(const Watched& watched, const Canvas& canvas);
+
+  FloorPlan plan_;
+  uint64_t scene_version_ = 0;
+  Texture plan_texture_{Texture::Filter::kBlocky};
+};
+
+}  // namespace flockd

@@ -1,0 +1,60 @@
+#include "viewer/feed/watched.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "common/error.h"
+
+namespace flockd {
+namespace {
+
+constexpr size_t kMostNotices = 4;
+constexpr double kNoticeSeconds = 4, kErrorSeconds = 8;
+
+}  // namespace
+
+double secondsNow() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+void Notices::add(const std::string& text, bool is_error) {
+  const bool repeats = std::erase_if(notices_, [&](const Notice& old) { return old.text == text; });
+  if (!repeats) fmt::print(stderr, "flockview: {}\n", text);
+  notices_.push_back({text, is_error, secondsNow() + (is_error ? kErrorSeconds : kNoticeSeconds)});
+  if (notices_.size() > kMostNotices) notices_.pop_front();
+}
+
+const std::deque<Notices::Notice>& Notices::current() {
+  std::erase_if(notices_, [now = secondsNow()](const Notice& old) { return old.until < now; });
+  return notices_;
+}
+
+void Series::add(double value) {
+  values.push_back(static_cast<float>(value));
+  if (values.size() > kLength) values.pop_front();
+}
+
+void Watched::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
+  try {
+    auto newer = std::make_unique<const ViewFrame>(bytes);
+    if (frame && newer->tick < frame->tick) series.clear();
+    frame = std::move(newer);
+  } catch (const InputError& error) {
+    if (trouble != error.what()) notices.warn(error.what());
+    trouble = error.what();
+    return;
+  }
+  trouble.clear();
+  ++frames_taken;
+  if (link != Link::kRecording) paused = frame->paused;
+  playhead.arrive(frame->tick, paused, arrived_at);
+}
+
+void Watched::takeScene(Scene newer) {
+  scene = std::move(newer);
+  ++scene_version;
+}
+
+}  // namespace flockd

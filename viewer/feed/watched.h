@@ -1,0 +1,95 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "protocol/view/frame.h"
+#include "viewer/model/playhead.h"
+#include "viewer/model/scene.h"
+
+namespace flockd {
+
+// Seconds on a steady clock.
+double secondsNow();
+
+// Short messages for the user, shown for a few seconds and also written to standard error.
+class Notices {
+ public:
+  struct Notice {
+    std::string text;
+    bool is_error = false;
+    double until = 0;
+  };
+
+  void tell(const std::string& text) { add(text, false); }
+  void warn(const std::string& text) { add(text, true); }
+  const std::deque<Notice>& current();
+
+ private:
+  void add(const std::string& text, bool is_error);
+
+  std::deque<Notice> notices_;
+};
+
+// The latest values of a metric.
+struct Series {
+  static constexpr size_t kLength = 200;
+
+  void add(double value);
+
+  std::deque<float> values;
+};
+
+constexpr const char* kStepTimeSeries = "step time, ms";
+
+// All that a viewer knows of the run that it watches.
+struct Watched {
+  enum class Link { kWaiting, kLive, kLost, kRecording };
+
+  // Shows these bytes, or says why not.
+  void takeFrame(std::span<const uint8_t> bytes, double arrived_at);
+  void takeScene(Scene newer);
+
+  bool isReady() const { return frame && scene_version > 0; }
+
+  Link link = Link::kWaiting;
+  std::string source;   // the endpoint or the file
+  std::string trouble;  // why nothing new is shown; empty when all is well
+  bool paused = false;
+  bool watch_only = false;
+  double tick_rate = 0, target_rate = 0, step_ms = 0;
+
+  std::unique_ptr<const ViewFrame> frame;
+  uint64_t frames_taken = 0;
+  Playhead playhead;
+  Scene scene;
+  uint64_t scene_version = 0;
+  Catalogue catalogue;
+  std::map<std::string, Series> series;
+  std::optional<Inspection> inspection;
+  Notices notices;
+};
+
+// What the viewer wants to know. The daemon is asked for no more.
+struct Interest {
+  std::string topic;
+  std::optional<uint32_t> agent;
+  bool metrics = false;
+};
+
+// Where frames come from.
+class Feed {
+ public:
+  virtual ~Feed() = default;
+
+  // Brings a Watched up to date, and never waits. Clears the agent if it is gone.
+  virtual void update(Interest& interest) = 0;
+
+  // The seconds that frames arrive by.
+  virtual double clock() const = 0;
+};
+
+}  // namespace flockd

@@ -1,0 +1,92 @@
+#include "viewer/keys.h"
+
+#include <utility>
+
+#include "viewer/pointer.h"
+
+namespace flockd {
+namespace {
+
+using Key = sf::Keyboard;
+
+constexpr float kPanPixels = 40;
+constexpr double kZoomStep = 1.25, kSeekSeconds = 2;
+
+auto toggling(bool Look::*option) {
+  return [option](Session& session, bool) { session.look.*option = !(session.look.*option); };
+}
+
+auto exporting(Export plain, Export shifted) {
+  return [=](Session& session, bool shift) { session.wanted_export = shift ? shifted : plain; };
+}
+
+auto zooming(double factor) {
+  return [factor](Session& session, bool) {
+    session.camera.zoomAt(session.camera.viewport().center(), factor);
+  };
+}
+
+auto moving(Pixel way) {
+  return [way](Session& session, bool shift) {
+    if (session.player && !shift && way.x != 0) {
+      session.player->seek(session.player->position() + way.x * kSeekSeconds);
+    } else {
+      session.dragCamera(way * -kPanPixels, shift);
+    }
+  };
+}
+
+void nextColoring(Session& session, bool /*shift*/) {
+  const auto next = static_cast<size_t>(session.look.coloring) + 1;
+  session.look.coloring = Coloring(next % kColoringNames.size());
+}
+
+void showAll(Session& session, bool whole_world) {
+  session.camera_follows = false;
+  whole_world ? session.camera.showWorld() : session.showFlock();
+}
+
+std::vector<KeyBinding> makeKeyBindings() {
+  std::vector<KeyBinding> bindings{
+      {Key::Space, "Space", "pause or go on", [](Session& s, bool) { s.togglePause(); }},
+      {Key::Period, ".", "one step", [](Session& s, bool) { s.step(); }, true},
+      {Key::R, "R, Shift+R", "start again with a new seed, with the same seed",
+       [](Session& s, bool shift) { s.restart(!shift); }},
+      {Key::C, "C", "next colouring", nextColoring},
+      {Key::T, "T", "trails", toggling(&Look::trails)},
+      {Key::A, "A", "velocity arrows", toggling(&Look::arrows)},
+      {Key::G, "G", "grid", toggling(&Look::grid)},
+      {Key::O, "O", "orbit a 3-D world", toggling(&Look::turntable)},
+      {Key::F, "F", "show the flock", [](Session& s, bool) { showAll(s, false); }},
+      {Key::W, "W", "show the whole world", [](Session& s, bool) { showAll(s, true); }},
+      {Key::Equal, "+, −", "zoom", zooming(kZoomStep), true},
+      {Key::Add, "", "", zooming(kZoomStep), true},
+      {Key::Hyphen, "", "", zooming(1 / kZoomStep), true},
+      {Key::Subtract, "", "", zooming(1 / kZoomStep), true},
+      {Key::Left, "arrows", "pan or orbit; seek in a recording", moving({-1, 0}), true},
+      {Key::Right, "", "", moving({1, 0}), true},
+      {Key::Up, "", "", moving({0, -1}), true},
+      {Key::Down, "", "", moving({0, 1}), true},
+      {Key::P, "P", "save a picture", exporting(Export::kScreenshot, Export::kScreenshot)},
+      {Key::V, "V, Shift+V", "start or stop an MP4, a GIF", exporting(Export::kMp4, Export::kGif)},
+      {Key::S, "S", "save the scenario", exporting(Export::kScenario, Export::kScenario)},
+      {Key::Tab, "Tab", "hide or show the panels", toggling(&Look::panels)},
+      {Key::H, "H, F1", "this help", toggling(&Look::help)},
+      {Key::F1, "", "", toggling(&Look::help)},
+      {Key::Escape, "Esc", "quit this viewer",
+       [](Session& s, bool) { s.quitting = !std::exchange(s.look.help, false); }}};
+  for (size_t index = 0; index < kTools.size(); ++index) {
+    bindings.push_back({Key::Key(Key::Num1 + index), "", "",
+                        [index](Session& session, bool) { session.tool = Tool(index); }});
+  }
+  return bindings;
+}
+
+}  // namespace
+
+const std::vector<KeyBinding>& keyBindings() {
+  static const std::vector<KeyBinding> kBindings = makeKeyBindings();
+  return kBindings;
+}
+
+}  // namespace flockd

@@ -1,0 +1,120 @@
+#include "viewer/model/camera.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "viewer/model/geometry.h"
+
+namespace flockd {
+namespace {
+
+constexpr double kFocalLength = 1.5;  // in heights of the viewport
+constexpr double kFilledShare = 0.97;
+constexpr double kRadiansPerPixel = 0.006;
+constexpr double kSteepestPitch = 1.55;
+constexpr double kLeastZoom = 0.25, kMostZoom = 1e6;  // times that which shows the world
+
+}  // namespace
+
+void Camera::setWorld(Vec3 size) {
+  if (size == world_) return;
+  world_ = size;
+  showWorld();
+}
+
+void Camera::setViewport(const Viewport& viewport) {
+  if (viewport == viewport_ || viewport.size().x < 1 || viewport.size().y < 1) return;
+  viewport_ = viewport;
+  shows_world_ ? showWorld() : settle();
+}
+
+void Camera::showWorld() {
+  show({{}, world_});
+  shows_world_ = true;
+}
+
+void Camera::show(const Box& box) {
+  settle();
+  zoom_ = zoomToFit(box);
+  lookAt(middleOf(box));
+}
+
+void Camera::lookAt(Vec3 point) {
+  target_ = point;
+  shows_world_ = false;
+  settle();
+}
+
+void Camera::zoomAt(Pixel fixed, double factor) {
+  const Vec3 before = unproject(fixed);
+  zoom_ *= factor;
+  settle();
+  lookAt(target_ + before - unproject(fixed));
+}
+
+void Camera::pan(Pixel drag) { lookAt(unproject(viewport_.center() - drag)); }
+
+void Camera::orbit(Pixel drag) {
+  yaw_ -= drag.x * kRadiansPerPixel;
+  pitch_ = std::clamp(pitch_ + drag.y * kRadiansPerPixel, -kSteepestPitch, kSteepestPitch);
+  settle();
+}
+
+Vec3 Camera::unproject(Pixel at, Vec3 level_with) const {
+  const Vec3 recession = lens_.recession.as<double>();
+  const double beyond = dot(level_with - target_, recession);
+  const Pixel offset = at - lens_.center;
+  const Vec3 aside = lens_.right.as<double>() * offset.x + lens_.down.as<double>() * offset.y;
+  return target_ + unit(recession) * (beyond * distance()) + aside * ((1 + beyond) / zoom_);
+}
+
+Box Camera::visibleBox() const {
+  if (!hasDepth()) return {unproject(viewport_.min), unproject(viewport_.max)};
+  const double reach = 1.1 * distance();
+  return {target_ - Vec3{reach, reach, reach}, target_ + Vec3{reach, reach, reach}};
+}
+
+Viewport Camera::coveredPart() const {
+  if (hasDepth()) return viewport_;
+  const auto inside = [this](Pixel at) {
+    return Pixel{std::clamp(at.x, viewport_.min.x, viewport_.max.x),
+                 std::clamp(at.y, viewport_.min.y, viewport_.max.y)};
+  };
+  return {inside(project({}).at), inside(project(world_).at)};
+}
+
+double Camera::distance() const { return kFocalLength * viewport_.size().y / zoom_; }
+
+// A corner lands at zoom * aside / (1 + zoom * ahead / focal length), solved here for the zoom.
+double Camera::zoomToFit(const Box& box) const {
+  const Pixel room = viewport_.size() * static_cast<float>(kFilledShare / 2);
+  const Vec3 forward = unit(lens_.recession.as<double>());
+  double extent = std::numeric_limits<float>::min();
+  for (const Vec3 corner : cornersOf(box)) {
+    const Vec3 offset = corner - middleOf(box);
+    const Pixel aside = lens_.across(offset.as<float>());
+    const double ahead = dot(offset, forward) / (kFocalLength * viewport_.size().y);
+    extent =
+        std::max({extent, std::abs(aside.x) / room.x - ahead, std::abs(aside.y) / room.y - ahead});
+  }
+  return 1 / extent;
+}
+
+void Camera::settle() {
+  lens_ = {.center = viewport_.center()};
+  Vec3 forward;
+  if (hasDepth()) {
+    const Vec3 right{std::cos(yaw_), std::sin(yaw_), 0};
+    forward = {-right.y * std::cos(pitch_), right.x * std::cos(pitch_), -std::sin(pitch_)};
+    lens_.right = right.as<float>();
+    lens_.down = cross(forward, right).as<float>();
+    lens_.recession = forward.as<float>();
+  }
+  const double whole = zoomToFit({{}, world_});
+  zoom_ = std::clamp(zoom_, whole * kLeastZoom, whole * kMostZoom);
+  target_ = clampedTo({{}, world_}, target_);
+  lens_.zoom = static_cast<float>(zoom_);
+  lens_.recession = (forward / distance()).as<float>();
+}
+
+}  // namespace flockd

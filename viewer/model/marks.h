@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "protocol/view/frame.h"
+#include "viewer/model/camera.h"
+#include "viewer/model/palette.h"
+#include "viewer/model/scene.h"
+
+namespace flockd {
+
+// An agent where the window shows it.
+struct Mark {
+  Pixel at;
+  float scale = 0;  // pixels for a unit of length
+  Color color;      // faded by distance in 3-D
+  uint32_t group = 0, row = 0;
+};
+
+// A frame, carried along its velocities to the moment that is drawn.
+struct Moment {
+  const ViewFrame& frame;
+  double ticks_ahead = 0;
+
+  Vec3 position(const ViewGroup& group, size_t row) const;
+  std::optional<Vec3> positionOf(uint32_t id) const;
+  std::optional<uint32_t> idOf(const Mark& mark) const;
+
+  // The shortest way from one point to another.
+  Vec3 offset(Vec3 from, Vec3 to) const;
+};
+
+// What "auto" stands for: species where that tells agents apart, and otherwise heading.
+Coloring resolveColoring(Coloring coloring, const Scene& scene);
+
+// The agents that the camera sees, group by group.
+void markAgents(const Moment& moment, const Scene& scene, const Camera& camera, Coloring coloring,
+                std::vector<Mark>& marks);
+
+// The box that holds the agents of a frame, but for a few stragglers.
+std::optional<Box> boxAroundFlock(const ViewFrame& frame);
+
+}  // namespace flockd

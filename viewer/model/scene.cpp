@@ -1,0 +1,175 @@
+#include "viewer/model/scene.h"
+
+#include <algorithm>
+
+#include "common/json.h"
+
+namespace flockd {
+namespace {
+
+// Null if it is absent, and null iterates as an empty list.
+const Json& memberOf(const Json& object, const char* name) {
+  static const Json kAbsent;
+  const auto found = object.find(name);
+  return found == object.end() ? kAbsent : *found;
+}
+
+template <class T>
+T memberOr(const Json& object, const char* name, T fallback) {
+  const Json& member = memberOf(object, name);
+  return member.is_null() ? fallback : member.get<T>();
+}
+
+std::string textOf(const Json& object, const char* name) {
+  return memberOr(object, name, std::string());
+}
+
+std::vector<std::string> namesOf(const Json& object, const char* name) {
+  return memberOr(object, name, std::vector<std::string>());
+}
+
+Vec3 readPoint(const Json& point) {
+  return {point.at(0).get<double>(), point.at(1).get<double>(),
+          point.size() > 2 ? point[2].get<double>() : 0};
+}
+
+std::vector<Vec3> readPoints(const Json& list) {
+  std::vector<Vec3> points;
+  for (const Json& point : list) points.push_back(readPoint(point));
+  return points;
+}
+
+SceneThing readThing(const Json& item) {
+  SceneThing thing{.id = memberOr<uint64_t>(item, "id", 0), .name = textOf(item, "name")};
+  if (item.at("shape") == "box") {
+    thing.shape.kind = Shape::Kind::kBox;
+    thing.shape.box = {readPoint(item.at("min")), readPoint(item.at("max"))};
+  } else if (item.at("shape") == "polygon") {
+    thing.shape.kind = Shape::Kind::kPolygon;
+    thing.shape.points = readPoints(item.at("points"));
+    thing.filling = trapezoidsOf(thing.shape.points);
+  } else {
+    thing.shape.center = readPoint(item.at("center"));
+    thing.shape.radius = item.at("radius");
+  }
+  return thing;
+}
+
+std::vector<SceneThing> readThings(const Json& list) {
+  std::vector<SceneThing> things;
+  for (const Json& item : list) things.push_back(readThing(item));
+  return things;
+}
+
+SceneSpecies readSpecies(const Json& item) {
+  SceneSpecies species{.name = item.at("name"),
+                       .law = item.at("law"),
+                       .goal = textOf(item, "goal"),
+                       .color = Color::hex(std::stoul(textOf(item, "color").substr(1), {}, 16)),
+                       .count = item.at("count"),
+                       .max_speed = item.at("max_speed"),
+                       .perception_radius = item.at("perception_radius"),
+                       .separation_radius = item.at("separation_radius"),
+                       .chases = !memberOf(item, "chases").empty(),
+                       .loops = memberOr(item, "loop_waypoints", false),
+                       .flees = namesOf(item, "flees"),
+                       .waypoints = readPoints(memberOf(item, "waypoints"))};
+  if (species.law == "pedestrian") species.body_radius = memberOr(item, "body_radius", 0.0);
+  if (const Json& home = memberOf(item, "home"); !home.is_null()) species.home = readPoint(home);
+  return species;
+}
+
+void readSettings(const Json& object, const std::string& prefix,
+                  std::map<std::string, Setting>& settings) {
+  for (const auto& [name, value] : object.items()) {
+    const std::string key = prefix + name;
+    if (value.is_object()) readSettings(value, key + ".", settings);
+    if (value.is_number()) settings[key] = value.get<double>();
+    if (value.is_boolean()) settings[key] = value.get<bool>();
+    if (value.is_string()) settings[key] = value.get<std::string>();
+  }
+}
+
+std::optional<Parameter> readParameter(const Json& key) {
+  static const std::map<std::string, Parameter::Kind> kKinds{{"number", Parameter::Kind::kNumber},
+                                                             {"integer", Parameter::Kind::kInteger},
+                                                             {"boolean", Parameter::Kind::kSwitch},
+                                                             {"choice", Parameter::Kind::kChoice}};
+  const auto kind = kKinds.find(key.at("type"));
+  if (kind == kKinds.end()) return std::nullopt;
+  const auto slider = memberOr(key, "slider", std::array<double, 2>{});
+  return Parameter{.name = key.at("name"),
+                   .meaning = textOf(key, "meaning"),
+                   .unit = textOf(key, "unit"),
+                   .kind = kind->second,
+                   .low = slider[0],
+                   .high = slider[1],
+                   .choices = namesOf(key, "choices"),
+                   .laws = namesOf(key, "laws"),
+                   .per_species = memberOr(key, "per_species", false),
+                   .main = memberOr(key, "main", false)};
+}
+
+}  // namespace
+
+const SceneSpecies& Scene::speciesAt(size_t index) const {
+  static const SceneSpecies kUnknown;
+  return index < species.size() ? species[index] : kUnknown;
+}
+
+Scene readScene(const Json& reply) {
+  const Json& scenario = reply.at("scenario");
+  const Json& safety = memberOf(scenario, "safety");
+  const Json& map = memberOf(scenario, "map");
+  const Json& given = memberOf(reply, "given");
+  Scene scene{.description = textOf(scenario, "description"),
+              .obstacles = readThings(memberOf(scenario, "obstacles")),
+              .goals = readThings(memberOf(scenario, "goals")),
+              .sources = readThings(memberOf(scenario, "sources")),
+              .no_fly = readThings(memberOf(safety, "no_fly")),
+              .plan = {namesOf(map, "rows"), memberOr(map, "cell_size", 1.0)},
+              .lists_species = given.contains("species"),
+              .file_text = toText(given, 2) + "\n"};
+  if (const Json& fence = memberOf(safety, "geofence"); !fence.is_null()) {
+    scene.geofence = readThing(fence);
+  }
+  readSettings(scenario, "", scene.settings);
+  for (const Json& item : scenario.at("species")) {
+    const SceneSpecies& species = scene.species.emplace_back(readSpecies(item));
+    readSettings(item, "species." + species.name + ".", scene.settings);
+  }
+  return scene;
+}
+
+Catalogue readCatalogue(const Json& reply) {
+  Catalogue catalogue;
+  for (const Json& key : reply.at("keys")) {
+    if (auto parameter = readParameter(key)) catalogue.parameters.push_back(std::move(*parameter));
+  }
+  for (const Json& scenario : memberOf(reply, "scenarios")) {
+    catalogue.scenarios.push_back({scenario.at("name"), textOf(scenario, "description")});
+  }
+  for (const Json& metric : memberOf(reply, "metrics")) {
+    catalogue.metrics.push_back({metric.at("name"), textOf(metric, "meaning")});
+  }
+  return catalogue;
+}
+
+Inspection readInspection(uint32_t id, const Json& reply) {
+  Inspection agent{.id = id,
+                   .species = reply.at("species"),
+                   .position = readPoint(reply.at("position")),
+                   .velocity = readPoint(reply.at("velocity")),
+                   .fov = reply.at("fov"),
+                   .radii = reply.at("radii").get<std::map<std::string, double>>(),
+                   .neighbors = reply.at("neighbors").get<std::vector<uint32_t>>()};
+  if (const Json& energy = memberOf(reply, "energy"); !energy.is_null()) {
+    agent.energy = energy.get<double>();
+  }
+  for (const auto& [rule, force] : reply.at("forces").items())
+    agent.forces[rule] = readPoint(force);
+  std::ranges::sort(agent.neighbors);
+  return agent;
+}
+
+}  // namespace flockd

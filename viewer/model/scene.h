@@ -1,0 +1,97 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/json_fwd.h"
+#include "common/shape.h"
+#include "viewer/model/geometry.h"
+#include "viewer/model/palette.h"
+
+// The daemon's replies, as the viewer uses them. A reader throws if a reply is not of its form.
+namespace flockd {
+
+// Nothing stands for a key that is not set.
+using Setting = std::variant<std::monostate, double, bool, std::string>;
+
+struct SceneSpecies {
+  std::string name, law, goal;
+  Color color = palette::kBlue;
+  double count = 0, max_speed = 1, perception_radius = 50, separation_radius = 20;
+  double body_radius = 0;  // 0 for an agent that is a point
+  bool chases = false, loops = false;
+  std::vector<std::string> flees;
+  std::vector<Vec3> waypoints;
+  std::optional<Vec3> home;
+};
+
+struct SceneThing {
+  uint64_t id = 0;
+  std::string name;
+  Shape shape;
+  std::vector<Trapezoid> filling;  // of a polygon
+};
+
+struct FloorPlan {
+  std::vector<std::string> rows;
+  double cell_size = 1;
+
+  static bool isWall(char cell) { return cell != '.' && cell != 'G' && cell != 'S'; }
+  bool operator==(const FloorPlan&) const = default;
+};
+
+// The reply to `get`.
+struct Scene {
+  // A frame may name a species a moment before the scene does.
+  const SceneSpecies& speciesAt(size_t index) const;
+
+  std::string description;
+  std::vector<SceneSpecies> species;
+  std::vector<SceneThing> obstacles, goals, sources, no_fly;
+  std::optional<SceneThing> geofence;
+  FloorPlan plan;
+  std::map<std::string, Setting> settings;  // by dotted key
+  bool lists_species = false;               // otherwise its one species has the top-level keys
+  std::string file_text;                    // a scenario file that starts this world
+};
+
+struct Parameter {
+  enum class Kind { kNumber, kInteger, kSwitch, kChoice };
+
+  std::string name, meaning, unit;
+  Kind kind = Kind::kNumber;
+  double low = 0, high = 0;  // of its slider; equal if it has none
+  std::vector<std::string> choices, laws;
+  bool per_species = false, main = false;
+};
+
+// The reply to `describe`.
+struct Catalogue {
+  struct Entry {
+    std::string name, meaning;
+  };
+
+  std::vector<Parameter> parameters;
+  std::vector<Entry> scenarios, metrics;
+};
+
+// The reply to `inspect`.
+struct Inspection {
+  uint32_t id = 0;
+  std::string species;
+  Vec3 position, velocity;
+  std::optional<double> energy;
+  double fov = 360;
+  std::map<std::string, double> radii;
+  std::map<std::string, Vec3> forces;
+  std::vector<uint32_t> neighbors;  // sorted
+};
+
+Scene readScene(const Json& reply);
+Catalogue readCatalogue(const Json& reply);
+Inspection readInspection(uint32_t id, const Json& reply);
+
+}  // namespace flockd

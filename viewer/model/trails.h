@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <unordered_map>
+
+#include "protocol/view/frame.h"
+
+namespace flockd {
+
+// Where each agent has lately been. They are places in the world, so they stay as the camera moves.
+class Trails {
+ public:
+  static constexpr size_t kLongest = 12;
+
+  // Keeps the positions of a frame, if `spacing` ticks have passed since the last that it kept.
+  void record(const ViewFrame& frame, double spacing);
+  void clear() { tracks_.clear(); }
+
+  // Newest first.
+  std::span<const Vec3> of(uint32_t id) const;
+
+  // How many spacings old the newest point is, at a moment.
+  double ageAt(double tick) const { return (tick - recorded_at_) / spacing_; }
+
+ private:
+  struct Track {
+    std::array<Vec3, kLongest> points;
+    size_t size = 0;
+    double seen_at = 0;
+  };
+
+  std::unordered_map<uint32_t, Track> tracks_;
+  double recorded_at_ = 0, spacing_ = 1;
+};
+
+}  // namespace flockd

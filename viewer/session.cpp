@@ -1,0 +1,63 @@
+#include "viewer/session.h"
+
+#include <fmt/format.h>
+
+namespace flockd {
+
+void Session::togglePause() {
+  if (player) player->togglePause();
+  if (remote()) remote()->togglePause();
+}
+
+void Session::step() {
+  if (player) player->stepFrame();
+  if (remote()) remote()->step();
+}
+
+void Session::restart(bool new_seed) {
+  if (player) player->seek(0);
+  if (remote()) remote()->restart(new_seed);
+}
+
+void Session::showFlock() {
+  const std::optional<Box> flock = watched.frame ? boxAroundFlock(*watched.frame) : std::nullopt;
+  if (!flock) return camera.showWorld();
+  const double sight = chosenSpecies().perception_radius;
+  const Vec3 margin{sight, sight, camera.hasDepth() ? sight : 0};
+  camera.show({flock->min - margin, flock->max + margin});
+}
+
+void Session::dragCamera(Pixel by, bool pans) {
+  if (camera.hasDepth() && !pans) return camera.orbit(by);
+  camera_follows = false;
+  camera.pan(by);
+}
+
+std::string stateOf(const Watched& watched) {
+  switch (watched.link) {
+    case Watched::Link::kWaiting: return "waiting for a daemon";
+    case Watched::Link::kLost: return "daemon lost";
+    case Watched::Link::kRecording: return watched.paused ? "paused" : "playing";
+    case Watched::Link::kLive: break;
+  }
+  if (!watched.trouble.empty()) return "snapshot refused";
+  if (!watched.isReady()) return "connecting";
+  return watched.paused ? "paused" : "running";
+}
+
+std::string groupedDigits(uint64_t number) {
+  return number < 1000 ? fmt::to_string(number)
+                       : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);
+}
+
+std::string windowTitle(const Session& session) {
+  const Watched& watched = session.watched;
+  std::string title = "flockview: " + stateOf(watched);
+  if (!watched.isReady()) return title;
+  title += fmt::format(", {} agents", groupedDigits(watched.frame->count));
+  if (watched.paused) title += fmt::format(", tick {}", watched.frame->tick);
+  if (watched.inspection) title += fmt::format(", inspecting agent {}", watched.inspection->id);
+  return title;
+}
+
+}  // namespace flockd

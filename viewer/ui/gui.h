@@ -1,0 +1,38 @@
+#pragma once
+
+#include <SFML/Window/Event.hpp>
+
+#include <string>
+
+#include "viewer/draw/texture.h"
+#include "viewer/model/camera.h"
+
+namespace flockd {
+
+// Dear ImGui in the current OpenGL context, with the viewer's font and theme.
+class Gui {
+ public:
+  Gui();
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  void take(const sf::Event& event);
+  bool wantsPointer() const;
+  bool wantsKeys() const;
+
+  // The font is drawn afresh for each scale, so it is never stretched.
+  void beginFrame(Pixel window_size, float scale, double seconds);
+
+  // Paints the whole window: the ground of `stage`, that of the panels round it, then all else.
+  void endFrame(const Viewport& stage);
+
+ private:
+  void rescale(float scale);
+
+  std::string font_;
+  Texture glyphs_{Texture::Filter::kBlocky};
+  float scale_ = 0;
+};
+
+}  // namespace flockd

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "viewer/session.h"
+
+// What floats over the world.
+namespace flockd {
+
+// Why there is nothing, or nothing new, to see.
+void showTrouble(const Session& session);
+
+void showNotices(Session& session);
+void showHelp(const Session& session);
+
+}  // namespace flockd

@@ -1,0 +1,138 @@
+#include "viewer/ui/parameter_controls.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "viewer/ui/widgets.h"
+
+namespace flockd {
+namespace {
+
+constexpr double kEchoSeconds = 0.7;
+
+// A slider over a wider range than this is logarithmic.
+constexpr double kWidestLinearRange = 2000;
+
+// "weights.cohesion" is "cohesion weight".
+std::string labelOf(std::string name) {
+  if (const std::string group = "weights."; name.starts_with(group)) {
+    name = name.substr(group.size()) + " weight";
+  }
+  std::ranges::replace(name, '_', ' ');
+  std::ranges::replace(name, '.', ' ');
+  return name;
+}
+
+std::string tooltipOf(const Parameter& parameter) {
+  return fmt::format("{}{}\n{}", parameter.name,
+                     parameter.unit.empty() ? "" : " (" + parameter.unit + ")", parameter.meaning);
+}
+
+bool typeNumber(double& number, const char* format) {
+  return ImGui::InputDouble(
+      "", &number, 0, 0, format,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+}
+
+// Ctrl+click opens a box to type in. The slider's own would send each digit as it came.
+bool slideNumber(const Parameter& parameter, double& number, const char* format) {
+  const bool wide = parameter.high - parameter.low > kWidestLinearRange;
+  const ImGuiSliderFlags flags = ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput |
+                                 (wide ? ImGuiSliderFlags_Logarithmic : 0);
+  double slid = number;
+  const bool moved = ImGui::SliderScalar("", ImGuiDataType_Double, &slid, &parameter.low,
+                                         &parameter.high, format, flags);
+  if (ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl) ImGui::OpenPopup("typed");
+  if (ImGui::BeginPopup("typed")) {
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(em(8));
+    const bool typed = typeNumber(number, "%.10g");
+    if (typed || ImGui::IsItemDeactivated()) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return typed;
+  }
+  if (!moved) return false;
+  slid = roundedToDigits(slid, 3);
+  if (parameter.kind == Parameter::Kind::kInteger) slid = std::round(slid);
+  return std::exchange(number, slid) != slid;
+}
+
+bool editNumber(const Parameter& parameter, Setting& value) {
+  const double* given = std::get_if<double>(&value);
+  double number = given ? *given : parameter.low;
+  const bool changed = parameter.low == parameter.high
+                           ? typeNumber(number, given ? "%.15g" : "")
+                           : slideNumber(parameter, number,
+                                         !given                    ? "not set"
+                                         : std::abs(number) < 1000 ? "%.4g"
+                                                                   : "%.0f");
+  if (changed) value = number;
+  return changed;
+}
+
+bool editChoice(const Parameter& parameter, Setting& value) {
+  const std::string* given = std::get_if<std::string>(&value);
+  if (!ImGui::BeginCombo("", given ? given->c_str() : "not set")) return false;
+  bool changed = false;
+  for (const std::string& choice : parameter.choices) {
+    if (!ImGui::Selectable(choice.c_str())) continue;
+    value = choice;
+    changed = true;
+  }
+  ImGui::EndCombo();
+  return changed;
+}
+
+bool editSetting(const Parameter& parameter, Setting& value) {
+  if (parameter.kind == Parameter::Kind::kChoice) return editChoice(parameter, value);
+  if (parameter.kind != Parameter::Kind::kSwitch) return editNumber(parameter, value);
+  bool on = value == Setting(true);
+  if (!ImGui::Checkbox("", &on)) return false;
+  value = on;
+  return true;
+}
+
+}  // namespace
+
+void ParameterControls::showOfSpecies(Session& session, bool main) {
+  const SceneSpecies& species = session.chosenSpecies();
+  for (const Parameter& parameter : session.watched.catalogue.parameters) {
+    const bool applies =
+        parameter.laws.empty() || std::ranges::count(parameter.laws, species.law) > 0;
+    if (!parameter.per_species || parameter.main != main || !applies) continue;
+    show(session, parameter, "species." + species.name + "." + parameter.name,
+         speciesKey(session.watched.scene, species.name, parameter.name));
+  }
+}
+
+void ParameterControls::showOfWorld(Session& session) {
+  for (const Parameter& parameter : session.watched.catalogue.parameters) {
+    if (!parameter.per_species) show(session, parameter, parameter.name, parameter.name);
+  }
+}
+
+void ParameterControls::show(Session& session, const Parameter& parameter,
+                             const std::string& shown_key, const std::string& key) {
+  const auto& settings = session.watched.scene.settings;
+  const auto found = settings.find(shown_key);
+  Setting value = found == settings.end() ? Setting() : found->second;
+  if (key == edited_key_ && secondsNow() < edited_at_ + kEchoSeconds) value = edited_value_;
+
+  ImGui::PushID(key.c_str());
+  showRowLabel(labelOf(parameter.name), tooltipOf(parameter));
+  bool changed = editSetting(parameter, value);
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
+    value = Setting();
+    changed = true;
+  }
+  ImGui::PopID();
+  if (!changed || !session.remote()) return;
+  session.remote()->set(key, value);
+  edited_key_ = value == Setting() ? "" : key;
+  edited_value_ = value;
+  edited_at_ = secondsNow();
+}
+
+}  // namespace flockd

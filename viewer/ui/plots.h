@@ -1,0 +1,10 @@
+#pragma once
+
+#include "viewer/session.h"
+
+namespace flockd {
+
+// The chosen metrics over time, and the list to choose them from.
+void showPlots(Session& session);
+
+}  // namespace flockd

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "viewer/session.h"
+#include "viewer/ui/parameter_controls.h"
+
+namespace flockd {
+
+// The scenario, its parameters, the look and the plots.
+class SidePanel {
+ public:
+  void show(Session& session, const Viewport& place);
+
+ private:
+  void showParameters(Session& session);
+
+  ParameterControls controls_;
+};
+
+}  // namespace flockd

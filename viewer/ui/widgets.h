@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "viewer/draw/canvas.h"
+
+// The small parts that the panels are made of.
+namespace flockd {
+
+// So many heights of the font, in pixels.
+inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+// Users' text goes through these, which read no format or label marks in it.
+void showText(const std::string& text, Color color = palette::kText);
+void showWrappedText(const std::string& text, Color color = palette::kQuietText, float width = 0);
+
+// For the item before it, when the pointer rests on that.
+void showTooltip(const std::string& text);
+
+// A button that looks pressed while `on`. Returns true when it is clicked.
+bool showToggle(const char* label, bool on, float width = 0);
+
+// A name, with room after it for a control that fills the line.
+void showRowLabel(const std::string& label, const std::string& tooltip = {});
+
+// Each begins an ImGui window. A pane fills a part of the window whose ground is already painted.
+// A card floats, fits what it holds, and has the point `pivot` of its own extent at `anchor`.
+void beginPane(const char* name, const Viewport& place, ImGuiWindowFlags flags = 0);
+void beginCard(const char* name, Pixel anchor, Pixel pivot, ImGuiWindowFlags flags = 0);
+
+}  // namespace flockd

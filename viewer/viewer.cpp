@@ -1,0 +1,163 @@
+#include "viewer/viewer.h"
+
+#include <SFML/System/Err.hpp>
+
+#include <algorithm>
+#include <utility>
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include "protocol/view/topic.h"
+#include "viewer/display.h"
+#include "viewer/feed/live_feed.h"
+#include "viewer/output/batch.h"
+#include "viewer/output/exporter.h"
+#include "viewer/x11.h"
+
+namespace flockd {
+namespace {
+
+// Frames a second. A graphics card waits for the screen, so its limit is only a backstop.
+constexpr double kSoftwareFrameRate = 60, kHardwareFrameRate = 360;
+
+// A picture in which nothing moves is drawn only this often, for the sake of its figures.
+constexpr double kIdleSeconds = 0.2;
+
+std::atomic<bool> viewer_interrupted = false;
+
+// Keeps a loop to a rate. A late turn is made up for, but a long stall is not.
+class Pacer {
+ public:
+  void wait(double rate) {
+    const double now = secondsNow();
+    due_ = std::max(due_ + 1 / rate, now - 0.05);
+    std::this_thread::sleep_for(std::chrono::duration<double>(due_ - now));
+  }
+
+ private:
+  double due_ = secondsNow();
+};
+
+class RateMeter {
+ public:
+  double count(double now) {
+    ++events_;
+    if (now >= since_ + 1) rate_ = std::exchange(events_, 0) / (now - std::exchange(since_, now));
+    return rate_;
+  }
+
+ private:
+  double since_ = secondsNow(), events_ = 0, rate_ = 0;
+};
+
+class Viewer {
+ public:
+  explicit Viewer(const ViewerOptions& options);
+  void run();
+
+ private:
+  void openFeed();
+  void listen();
+  void aim();
+  void turn(Display& display, Exporter& exporter);
+
+  const ViewerOptions& options_;
+  Session session_;
+  std::unique_ptr<Feed> feed_;
+  std::optional<Remote> remote_;
+  std::optional<Batch> batch_;
+  RateMeter frames_;
+  double clock_ = 0, drawn_at_ = 0, touched_at_ = 0;
+  bool aimed_ = false;
+};
+
+Viewer::Viewer(const ViewerOptions& options) : options_(options) {
+  session_.look = options.look;
+  openFeed();
+  if (Batch::isAskedFor(options)) batch_.emplace(options);
+  if (session_.player && batch_ && batch_->frameRate()) {
+    session_.player->keepPace(1 / *batch_->frameRate());
+  }
+}
+
+void Viewer::openFeed() {
+  if (!options_.recording.empty()) {
+    auto player = std::make_unique<Player>(options_.recording, session_.watched);
+    session_.player = player.get();
+    feed_ = std::move(player);
+    return;
+  }
+  auto live = std::make_unique<LiveFeed>(controlAddress(options_.control, options_.key_file),
+                                         session_.watched);
+  session_.live_remote = &remote_.emplace(live->commands(), session_.watched);
+  feed_ = std::move(live);
+}
+
+void Viewer::run() {
+  const auto connection = connectToDisplay();
+  sf::err().rdbuf(nullptr);  // it complains of every screen that has no vertical sync
+  Display display(session_, options_);
+  Exporter exporter(session_);
+  const std::optional<double> video_rate = batch_ ? batch_->frameRate() : std::nullopt;
+  const double screen_rate = display.isSoftware() ? kSoftwareFrameRate : kHardwareFrameRate;
+  const double rate = options_.frame_rate.value_or(video_rate.value_or(screen_rate));
+  clock_ = feed_->clock();
+  for (Pacer pacer; !session_.quitting && !viewer_interrupted; pacer.wait(rate)) {
+    turn(display, exporter);
+  }
+  if (remote_) remote_->releaseAttractor();
+  if (batch_) batch_->finish();
+}
+
+void Viewer::turn(Display& display, Exporter& exporter) {
+  const double now = secondsNow();
+  if (display.handleInput()) touched_at_ = now;
+  listen();
+  const double elapsed = feed_->clock() - clock_;
+  clock_ += elapsed;
+  session_.ticks_ahead = session_.watched.playhead.advance(clock_);
+  bool moves = display.animate(elapsed);
+  if (!aimed_ && session_.watched.isReady()) {
+    aim();
+    moves = display.animate(0) || moves;
+  }
+  const bool is_wanted = batch_ || session_.filming || now < touched_at_ + kIdleSeconds;
+  if (!moves && !is_wanted && now < drawn_at_ + kIdleSeconds) return;
+
+  display.draw(now - std::exchange(drawn_at_, now));
+  const sf::Vector2u size = display.size();
+  exporter.afterDrawing(size.x, size.y);
+  if (batch_ && batch_->afterDrawing(session_, size.x, size.y)) session_.quitting = true;
+  display.present();
+  session_.frame_rate = frames_.count(now);
+}
+
+void Viewer::listen() {
+  const Camera& camera = session_.camera;
+  Interest interest{
+      aimed_ ? viewTopic(camera.visibleBox(), camera.world()) : std::string(kWholeViewTopic),
+      session_.followed, session_.plots_open};
+  feed_->update(interest);
+  session_.followed = interest.agent;
+}
+
+void Viewer::aim() {
+  aimed_ = true;
+  if (options_.shows_flock) session_.showFlock();
+  if (options_.zoom != 1)
+    session_.camera.zoomAt(session_.camera.viewport().center(), options_.zoom);
+}
+
+}  // namespace
+
+int runViewer(const ViewerOptions& options) {
+  std::signal(SIGPIPE, SIG_IGN);  // from an ffmpeg that failed
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int) { viewer_interrupted = true; });
+  }
+  Viewer(options).run();
+  return 0;
+}
+
+}  // namespace flockd
