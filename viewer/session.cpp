@@ -54,7 +54,8 @@ std::string windowTitle(const Session& session) {
   const Watched& watched = session.watched;
   std::string title = "flockview: " + stateOf(watched);
   if (!watched.isReady()) return title;
-  title += fmt::format(", {} agents", groupedDigits(watched.frame->count));
+  title += fmt::format(", {} agent{}", groupedDigits(watched.frame->count),
+                       watched.frame->count == 1 ? "" : "s");
   if (watched.paused) title += fmt::format(", tick {}", watched.frame->tick);
   if (watched.inspection) title += fmt::format(", inspecting agent {}", watched.inspection->id);
   return title;

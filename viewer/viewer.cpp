@@ -3,10 +3,10 @@
 #include <SFML/System/Err.hpp>
 
 #include <algorithm>
-#include <utility>
 #include <atomic>
 #include <csignal>
 #include <thread>
+#include <utility>
 
 #include "protocol/view/topic.h"
 #include "viewer/display.h"

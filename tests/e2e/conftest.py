@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import tempfile
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from daemon_driver import Daemon, Site
+from viewer_driver import Screen
 
 
 @pytest.fixture
@@ -26,3 +28,14 @@ def start_daemon(site):
 def daemon(start_daemon):
     """A hundred agents, paused at tick 0, on the site's default endpoint."""
     return start_daemon({"count": 100}, "--paused")
+
+
+@pytest.fixture
+def new_screen(site):
+    with contextlib.ExitStack() as screens:
+        yield lambda: screens.enter_context(contextlib.closing(Screen(site)))
+
+
+@pytest.fixture
+def screen(new_screen):
+    return new_screen()

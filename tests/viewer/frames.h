@@ -42,7 +42,8 @@ struct FrameDraft {
     for (const Agent& agent : species[index]) {
       for (int axis = 0; axis < (world.z > 0 ? 3 : 2); ++axis) {
         position[axis].push_back(agent.position[axis] / world[axis] * kViewPositionSteps);
-        velocity[axis].push_back(std::lround(agent.velocity[axis] / kTopSpeed * kViewVelocitySteps));
+        velocity[axis].push_back(
+            std::lround(agent.velocity[axis] / kTopSpeed * kViewVelocitySteps));
       }
       ids.push_back(agent.id);
       energies.push_back(agent.energy);

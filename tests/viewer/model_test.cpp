@@ -64,7 +64,9 @@ TEST(Camera, StartsWithTheWholeWorldJustInSight) {
 
 TEST(Camera, UnprojectUndoesProjectFromAnyPose) {
   std::mt19937 random(1);
-  const auto within = [&](float most) { return std::uniform_real_distribution(0.0F, most)(random); };
+  const auto within = [&](float most) {
+    return std::uniform_real_distribution(0.0F, most)(random);
+  };
   for (const Vec3 world : {kFlatWorld, kDeepWorld}) {
     for (int pose = 0; pose < 200; ++pose) {
       Camera camera = cameraOn(world);
@@ -184,7 +186,8 @@ TEST(Coloring, ReadsWithoutRedOrGreenCones) {
 TEST(Motion, AnAgentThatWrappedGlidesOutOfOneEdgeAndInAtTheOther) {
   const ViewFrame frame(FrameDraft{.species = {{{0, {1, 350}, {4, 0}}}}}.bytes());
   const Camera camera = cameraOn(kFlatWorld);
-  for (const auto& [ticks_ahead, x] : {std::pair{-1.0, 997.0}, {-0.5, 999}, {-0.125, 0.5}, {0, 1}}) {
+  for (const auto& [ticks_ahead, x] :
+       {std::pair{-1.0, 997.0}, {-0.5, 999}, {-0.125, 0.5}, {0, 1}}) {
     EXPECT_NEAR((Moment{frame, ticks_ahead}.positionOf(0)->x), x, 0.02);
     const Mark mark = marksOf(frame, camera, Coloring::kHeading, ticks_ahead).at(0);
     EXPECT_NEAR(camera.unproject(mark.at).x, x, 0.02);
@@ -197,7 +200,9 @@ TEST(Motion, IsEvenAtAnyTickRateAndRefreshRateThoughFramesComeUnevenly) {
       Playhead playhead;
       uint64_t next_tick = 0;
       double shown = 0;
-      const auto arrival = [&](double tick) { return (tick + 0.1 * std::sin(tick * 7)) / tick_rate; };
+      const auto arrival = [&](double tick) {
+        return (tick + 0.1 * std::sin(tick * 7)) / tick_rate;
+      };
       for (double now = 0; now < 20; now += 1 / refresh_rate) {
         const uint64_t before = next_tick;
         while (arrival(next_tick) <= now) ++next_tick;

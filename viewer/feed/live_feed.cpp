@@ -78,8 +78,9 @@ void LiveFeed::takeStatus(const Json& status) {
   watched_.tick_rate = status.at("tick_rate");
   watched_.target_rate = status.at("rate");
   watched_.step_ms = status.at("recent_step_ms");
-  watched_.watch_only = status.at("role") == "watch";
-  if (watched_.frame && !watched_.paused) watched_.series[kStepTimeSeries].add(watched_.step_ms);
+  watched_.watch_only = status.at("watch_only");
+  if (watched_.frame && !watched_.paused)
+    watched_.series[kStepTimeSeries].of_world.add(watched_.step_ms);
 }
 
 void LiveFeed::askScene() {
@@ -97,11 +98,10 @@ void LiveFeed::askMetrics(double now) {
   const auto take = [this](const Json& reply) {
     metrics_due_ =
         secondsNow() + std::max(kMetricsPeriod, kStepsBetweenMetrics * watched_.step_ms / 1000);
-    for (const auto& [name, value] : reply.at("metrics").items()) {
-      if (value.is_number()) watched_.series[name].add(value);
-    }
+    watched_.takeMetrics(reply);
   };
-  questions_.send({{"cmd", "metrics"}}, {.done = take, .refused = [] {}, .slot = "metrics"});
+  questions_.send({{"cmd", "metrics"}, {"species", watched_.scene.species.size() > 1}},
+                  {.done = take, .refused = [] {}, .slot = "metrics"});
 }
 
 void LiveFeed::askInspection(Interest& interest, double now) {

@@ -6,12 +6,25 @@
 #include <chrono>
 
 #include "common/error.h"
+#include "common/json.h"
 
 namespace flockd {
 namespace {
 
 constexpr size_t kMostNotices = 4;
 constexpr double kNoticeSeconds = 4, kErrorSeconds = 8;
+
+// A point, such as the centroid, gives a number for each axis.
+std::map<std::string, double> numbersIn(const Json& metrics) {
+  std::map<std::string, double> numbers;
+  for (const auto& [name, value] : metrics.items()) {
+    if (value.is_number()) numbers[name] = value;
+    for (size_t axis = 0; value.is_array() && axis < std::min<size_t>(3, value.size()); ++axis) {
+      numbers[name + ' ' + "xyz"[axis]] = value[axis];
+    }
+  }
+  return numbers;
+}
 
 }  // namespace
 
@@ -55,6 +68,19 @@ void Watched::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
 void Watched::takeScene(Scene newer) {
   scene = std::move(newer);
   ++scene_version;
+}
+
+void Watched::takeMetrics(const Json& reply) {
+  for (const auto& [name, value] : numbersIn(reply.at("metrics"))) series[name].of_world.add(value);
+  const Json all_species = reply.value("species", Json());
+  for (const auto& [species, metrics] : all_species.items()) {
+    for (const auto& [name, value] : numbersIn(metrics)) {
+      if (series.contains(name)) series[name].of_species[species].add(value);
+    }
+  }
+  for (const auto& [name, pairs] : reply.at("histograms").items()) {
+    histograms[name + " histogram"] = pairs.get<Histogram>();
+  }
 }
 
 }  // namespace flockd

@@ -43,6 +43,15 @@ struct Series {
   std::deque<float> values;
 };
 
+// One metric. Species have their own only where there are several.
+struct Measured {
+  Series of_world;
+  std::map<std::string, Series> of_species;
+};
+
+// How many times each value occurs.
+using Histogram = std::map<uint64_t, uint64_t>;
+
 constexpr const char* kStepTimeSeries = "step time, ms";
 
 // All that a viewer knows of the run that it watches.
@@ -52,6 +61,7 @@ struct Watched {
   // Shows these bytes, or says why not.
   void takeFrame(std::span<const uint8_t> bytes, double arrived_at);
   void takeScene(Scene newer);
+  void takeMetrics(const Json& reply);
 
   bool isReady() const { return frame && scene_version > 0; }
 
@@ -68,7 +78,8 @@ struct Watched {
   Scene scene;
   uint64_t scene_version = 0;
   Catalogue catalogue;
-  std::map<std::string, Series> series;
+  std::map<std::string, Measured> series;
+  std::map<std::string, Histogram> histograms;
   std::optional<Inspection> inspection;
   Notices notices;
 };

@@ -15,16 +15,6 @@ constexpr double kEchoSeconds = 0.7;
 // A slider over a wider range than this is logarithmic.
 constexpr double kWidestLinearRange = 2000;
 
-// "weights.cohesion" is "cohesion weight".
-std::string labelOf(std::string name) {
-  if (const std::string group = "weights."; name.starts_with(group)) {
-    name = name.substr(group.size()) + " weight";
-  }
-  std::ranges::replace(name, '_', ' ');
-  std::ranges::replace(name, '.', ' ');
-  return name;
-}
-
 std::string tooltipOf(const Parameter& parameter) {
   return fmt::format("{}{}\n{}", parameter.name,
                      parameter.unit.empty() ? "" : " (" + parameter.unit + ")", parameter.meaning);

@@ -1,5 +1,7 @@
 #include "viewer/ui/widgets.h"
 
+#include <algorithm>
+
 namespace flockd {
 namespace {
 
@@ -8,6 +10,15 @@ constexpr ImGuiWindowFlags kFixedWindow = ImGuiWindowFlags_NoTitleBar | ImGuiWin
                                           ImGuiWindowFlags_NoFocusOnAppearing;
 
 }  // namespace
+
+std::string labelOf(std::string name) {
+  if (const std::string group = "weights."; name.starts_with(group)) {
+    name = name.substr(group.size()) + " weight";
+  }
+  std::ranges::replace(name, '_', ' ');
+  std::ranges::replace(name, '.', ' ');
+  return name;
+}
 
 void showText(const std::string& text, Color color) {
   ImGui::PushStyleColor(ImGuiCol_Text, packed(color));

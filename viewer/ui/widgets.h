@@ -10,6 +10,9 @@ namespace flockd {
 // So many heights of the font, in pixels.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 
+// A key or metric in words: "weights.cohesion" is "cohesion weight".
+std::string labelOf(std::string name);
+
 // Users' text goes through these, which read no format or label marks in it.
 void showText(const std::string& text, Color color = palette::kText);
 void showWrappedText(const std::string& text, Color color = palette::kQuietText, float width = 0);

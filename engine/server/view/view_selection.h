@@ -11,7 +11,7 @@
 namespace flockd {
 
 // A window cannot show more agents than about this many, so a fuller region is sampled.
-constexpr size_t kMostViewAgents = 250'000;
+constexpr size_t kMostViewAgents = 160'000;
 
 // Nobody can point at one agent among more than this many.
 constexpr size_t kMostViewIds = 40'000;

@@ -1,0 +1,94 @@
+"""Pictures, videos and recordings."""
+import json
+import subprocess
+
+import pytest
+
+from daemon_driver import wait_for
+
+SMALL = ("--size", "320x200", "--bare")
+
+
+def probe(path):
+    """Width, height and the number of frames that decode."""
+    words = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", path]
+    stream, = json.loads(subprocess.check_output(words))["streams"]
+    return stream["width"], stream["height"], int(stream["nb_read_frames"])
+
+
+@pytest.mark.parametrize("name", ["flock.mp4", "a flock.GIF"])
+def test_a_video_plays_back_with_its_number_of_frames(site, start_daemon, screen, name):
+    start_daemon({"count": 100})
+    assert screen.report(*SMALL, "--video", name, "--frames", 12)["frames"] == 12
+    assert probe(site.folder / name) == (320, 200, 12)
+
+
+def test_a_file_is_overwritten_only_when_asked(site, daemon, screen):
+    picture = site.folder / "flock.png"
+    picture.write_text("precious")
+    refused = screen.attempt(*SMALL, "--screenshot", picture)
+    assert (refused.returncode, picture.read_text()) == (2, "precious")
+    assert "--overwrite" in refused.stderr
+    assert screen.report(*SMALL, "--screenshot", picture, "--overwrite")["agents_shown"] == 100
+    assert probe(picture) == (320, 200, 1)
+
+
+def test_keys_save_pictures_and_videos_under_new_names(site, daemon, screen):
+    (site.folder / "flock-001.png").write_text("precious")
+    screen.open().press("p")
+    wait_for(lambda: "saved flock-002.png" in screen.log())
+    assert probe(site.folder / "flock-002.png") == (1280, 800, 1)
+    assert (site.folder / "flock-001.png").read_text() == "precious"
+
+    screen.press("v")
+    wait_for((site.folder / "flock-001.mp4").exists)
+    screen.press("v")
+    wait_for(lambda: "saved flock-001.mp4" in screen.log())
+    assert probe(site.folder / "flock-001.mp4")[2] > 0
+
+
+@pytest.mark.parametrize("words, message", [
+    (["--screenshot", "flock.jpg"], ".png"),
+    (["--screenshot", "nowhere/flock.png"], "cannot write"),
+    (["--video", "flock.avi", "--frames", 5], ".mp4 or .gif"),
+    (["--video", "flock.gif", "--frames", 5000], "at most"),
+    (["--video", "flock.mp4"], "--frames"),
+    (["absent.rec"], "absent.rec")])
+def test_bad_usage_is_refused_and_leaves_no_file(site, words, message):
+    done = site.attempt("flockview", *words)
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+    assert not list(site.folder.glob("*flock.*"))
+
+
+def test_every_shipped_scenario_is_drawn(daemon, screen):
+    screen.open("--trails", "--arrows", "--grid")
+    for entry in daemon("describe")["scenarios"]:
+        daemon("load_scenario", name=entry["name"])
+        tick = daemon("step", n=2)["tick"]
+        count = daemon("status")["count"]
+        wait_for(lambda: f" {count:,} agent" in screen.title() and f"tick {tick}" in screen.title())
+    assert screen.log() == ""
+
+
+def test_a_recording_plays_pauses_and_seeks_up_to_a_cut(site, start_daemon, screen):
+    daemon = start_daemon({"count": 50})
+    daemon.ctl("record", "run.rec", "--frames", 40)
+    daemon.stop()
+    recording = site.folder / "run.rec"
+    recording.write_bytes(recording.read_bytes()[:-10])
+
+    def tick():
+        return int(wait_for(lambda: screen.title().partition("tick ")[2]))
+
+    screen.open("run.rec", until="paused, 50 agents")
+    assert "cut short" in screen.log()
+    last = tick()
+    screen.press("r")
+    first = wait_for(lambda: (now := tick()) < last and [now])[0]
+    assert last - first >= 30
+    screen.press("period")
+    wait_for(lambda: first < tick() < first + 20)
+    screen.click((560, 19))  # the middle of the time line
+    wait_for(lambda: first + 5 < tick() < last)
+    screen.press("space")
+    wait_for(lambda: tick() == last)

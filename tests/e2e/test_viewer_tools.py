@@ -1,0 +1,208 @@
+"""Each key, tool and control of the real window, seen from the daemon."""
+import json
+
+import numpy as np
+import pytest
+
+from daemon_driver import wait_for
+from viewer_driver import STAGE_RIGHT, ZOOM, pixel_of
+
+TOOLS = ["add", "obstacle", "erase", "food", "attract", "repel", "predator", "goal", "inspect"]
+HERE, THERE = [300, 200], [700, 500]
+
+# In the side panel, for a scenario with one species and no description.
+SCENARIO_LIST, FIRST_SLIDER_Y, ROW_HEIGHT = (1090, 56), 105, 25
+SLIDER_LEFT, SLIDER_RIGHT = 1126, 1261
+
+
+def near(place):
+    return pytest.approx(place, abs=2)
+
+
+def use(screen, tool):
+    screen.press(TOOLS.index(tool) + 1)
+
+
+def scenario(daemon):
+    return daemon("get")["scenario"]
+
+
+def the_only(daemon, things):
+    thing, = wait_for(lambda: scenario(daemon).get(things), things)
+    return thing
+
+
+@pytest.fixture
+def empty(start_daemon):
+    return start_daemon({"count": 0}, "--paused")
+
+
+def test_keys_pause_step_and_restart(daemon, screen):
+    screen.open().press("period")
+    screen.await_title("tick 1")
+    screen.press("space")
+    screen.await_title("running")
+    screen.press("space")
+    screen.await_title("paused")
+    screen.press("shift+r")
+    screen.await_title("tick 0")
+    assert scenario(daemon)["seed"] == 1
+    screen.press("r")
+    wait_for(lambda: scenario(daemon)["seed"] != 1)
+
+
+def test_a_slider_sets_its_key_and_shows_what_a_script_sets(daemon, screen):
+    sliders = [key for key in daemon("describe")["keys"] if key.get("main") and key["per_species"]
+               and "reynolds" in (key.get("laws") or ["reynolds"])]
+    row = [key["name"] for key in sliders].index("weights.cohesion")
+    y = FIRST_SLIDER_Y + row * ROW_HEIGHT
+    middle = ((SLIDER_LEFT + SLIDER_RIGHT) // 2, y)
+    screen.open()
+    wait_for(lambda: screen.around(middle, 10).max() > 150, "the slider's figure")
+
+    def cohesion():
+        return scenario(daemon)["species"][0]["weights"]["cohesion"]
+
+    screen.drag((SLIDER_LEFT, y), middle)
+    wait_for(lambda: cohesion() == pytest.approx(np.mean(sliders[row]["slider"]), rel=0.03))
+    screen.click(middle, button=3)
+    wait_for(lambda: cohesion() == 1, "the default")
+
+    def knob_is_at_the_end():
+        return screen.around((SLIDER_RIGHT, y), 0)[0, 0, 2] > 140
+
+    assert not knob_is_at_the_end()
+    daemon("set", values={"weights.cohesion": sliders[row]["slider"][1]})
+    wait_for(knob_is_at_the_end)
+
+
+def test_a_scenario_is_picked_from_the_list_and_saved(site, daemon, screen):
+    first = daemon("describe")["scenarios"][0]
+    screen.open()
+    wait_for(lambda: screen.around((1193, FIRST_SLIDER_Y), 10).max() > 150, "the catalogue")
+    screen.click(SCENARIO_LIST)
+    screen.click((SCENARIO_LIST[0], SCENARIO_LIST[1] + 27))
+    wait_for(lambda: scenario(daemon).get("description") == first["description"])
+    count = daemon("status")["count"]
+    screen.await_title(f"{count:,} agents")
+
+    screen.press("s")
+    wait_for(lambda: "saved flock-001.json" in screen.log())
+    assert json.loads((site.folder / "flock-001.json").read_text()) == daemon("get")["given"]
+    assert site.run("flocklab", "run", "flock-001.json", "--steps", 0)["count"] == count
+
+
+def test_an_obstacle_is_added_dragged_and_erased(empty, screen):
+    screen.open()
+    ground = screen.around(pixel_of(HERE), 0)
+    screen.click(pixel_of(HERE), button=3)
+    assert the_only(empty, "obstacles")["center"] == near(HERE)
+    wait_for(lambda: (screen.around(pixel_of(HERE), 0) > ground + 20).all(), "it to be drawn")
+
+    screen.click((234, 19))  # the toolbar's Obstacle
+    screen.drag(pixel_of(HERE), pixel_of(THERE))
+    wait_for(lambda: the_only(empty, "obstacles")["center"] == near(THERE))
+    wait_for(lambda: (screen.around(pixel_of(THERE), 0) > ground + 20).all(), "it to be drawn")
+    use(screen, "erase")
+    screen.click(pixel_of(THERE))
+    wait_for(lambda: not scenario(empty).get("obstacles"))
+
+    use(screen, "obstacle")
+    screen.drag(pixel_of(HERE), pixel_of((HERE[0] + 90, HERE[1])))
+    assert the_only(empty, "obstacles")["radius"] == near(90)
+
+
+def test_the_eraser_takes_only_the_agents_under_it(empty, screen):
+    empty("spawn", count=1, position=HERE)
+    kept, = empty("spawn", count=1, position=THERE)["ids"]
+    use(screen.open(), "erase")
+    screen.click(pixel_of(HERE))
+    screen.await_title("1 agent")
+    assert empty("inspect", agent_id=kept)["position"] == near(THERE)
+
+
+def test_food_is_dropped(empty, screen):
+    use(screen.open(), "food")
+    screen.click(pixel_of(HERE))
+    assert the_only(empty, "food")["position"] == near(HERE)
+
+
+@pytest.mark.parametrize("tool, sign", [("add", 1), ("attract", 1), ("repel", -1)])
+def test_holding_the_button_attracts_or_repels_until_it_is_let_go(empty, screen, tool, sign):
+    use(screen.open(), tool)
+    screen.hold(pixel_of(HERE))
+    assert np.sign(the_only(empty, "attractors")["strength"]) == sign
+    screen.do("mousemove", *pixel_of(THERE))
+    wait_for(lambda: the_only(empty, "attractors")["position"] == near(THERE))
+    screen.do("mouseup", 1)
+    wait_for(lambda: not scenario(empty).get("attractors"))
+    assert empty("status")["count"] == 0
+
+
+def test_an_attractor_goes_with_its_viewer(start_daemon, screen):
+    daemon = start_daemon({"count": 10})
+    use(screen.open(), "attract")
+    screen.hold(pixel_of(HERE))
+    the_only(daemon, "attractors")
+    screen.process.kill()
+    wait_for(lambda: not scenario(daemon).get("attractors"))
+
+
+def test_a_predator_is_released_and_feared(daemon, screen):
+    use(screen.open(), "predator")
+    screen.click(pixel_of(HERE))
+    screen.await_title("101 agents")
+    prey, predator = scenario(daemon)["species"]
+    assert (prey["flees"], predator["chases"]) == (["predator"], ["boids"])
+    agent = daemon("inspect", agent_id=100)
+    assert (agent["species"], agent["position"]) == ("predator", near(HERE))
+
+
+def test_a_goal_is_set_and_moved(daemon, screen):
+    use(screen.open(), "goal")
+    screen.click(pixel_of(HERE))
+    goal = the_only(daemon, "goals")
+    assert goal["center"] == near(HERE)
+    wait_for(lambda: scenario(daemon)["species"][0].get("goal") == goal["name"])
+    screen.click(pixel_of(THERE))
+    wait_for(lambda: the_only(daemon, "goals")["center"] == near(THERE))
+
+
+def test_the_inspector_follows_the_agent_that_was_clicked(daemon, screen):
+    places = np.array([daemon("inspect", agent_id=agent)["position"] for agent in range(100)])
+    gaps = np.linalg.norm(places[:, None] - places, axis=2) + 1e9 * np.eye(100)
+    loner = int(gaps.min(axis=1).argmax())
+    use(screen.open(), "inspect")
+    screen.click(pixel_of(places[loner] + 3))
+    screen.await_title(f"inspecting agent {loner}")
+    middle = pixel_of((500, 350))
+    wait_for(lambda: screen.shows_agent_at(middle), "the camera to reach it")
+
+    daemon("remove", ids=[loner])
+    wait_for(lambda: "inspecting" not in screen.title())
+    assert f"agent {loner} has left" in screen.log()
+
+
+def test_zoom_and_pan_change_where_a_click_lands(empty, screen):
+    x, y = pixel_of(HERE)
+    screen.open().do("mousemove", x, y, "click", "--repeat", 4, "--delay", 0, 4)
+    screen.drag((x, y), (x + 100, y), button=2)
+    screen.click((x + 200, y))
+    screen.await_title("1 agent")
+    aside = 100 / (ZOOM * 1.2**4)
+    assert empty("inspect", agent_id=0)["position"] == near([HERE[0] + aside, HERE[1]])
+
+
+def test_an_error_from_the_daemon_shows_on_screen(start_daemon, screen):
+    start_daemon({"count": 0, "obstacles": [{"shape": "box", "min": [0, 0], "max": [1000, 500]}]},
+                 "--paused")
+
+    def shows_warning():
+        strip = screen.picture()[700:760, :STAGE_RIGHT]
+        return (strip[..., 0] > strip[..., 2] + 100).any()
+
+    screen.open()
+    assert not shows_warning()
+    use(screen, "obstacle")
+    screen.do("mousemove", *pixel_of((500, 600)), "mousedown", 1, "mousemove", 0, 0, "mouseup", 1)
+    wait_for(shows_warning)

@@ -1,0 +1,95 @@
+"""Runs the real flockview on a screen of its own, with a real mouse and keyboard."""
+import json
+import os
+import subprocess
+
+import numpy as np
+
+from daemon_driver import PATIENCE, wait_for
+
+WIDTH, HEIGHT = 1280, 800
+STAGE_LEFT, STAGE_TOP, STAGE_RIGHT, STAGE_BOTTOM = 0, 38, 970, 770
+WORLD = (1000, 700)
+ZOOM = 0.97 * (STAGE_RIGHT - STAGE_LEFT) / WORLD[0]
+
+
+def pixel_of(place):
+    """Where a viewer that has not been moved shows a place of the default world."""
+    return (round((STAGE_LEFT + STAGE_RIGHT) / 2 + (place[0] - WORLD[0] / 2) * ZOOM),
+            round((STAGE_TOP + STAGE_BOTTOM) / 2 + (place[1] - WORLD[1] / 2) * ZOOM))
+
+
+class Screen:
+    """An Xvfb, and the viewer that fills it."""
+
+    def __init__(self, site):
+        self.site = site
+        self.folder = site.folder / f"screen-{len(site.processes)}"
+        self.folder.mkdir()
+        reader, writer = os.pipe()
+        self.server = subprocess.Popen(
+            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-noreset",
+             "-nolisten", "tcp", "-fbdir", self.folder], pass_fds=[writer],
+            stderr=subprocess.DEVNULL)
+        os.close(writer)
+        with open(reader) as number:
+            self.env = {**site.env, "DISPLAY": ":" + number.readline().strip()}
+
+    def close(self):
+        self.server.terminate()
+        self.server.wait()
+
+    def open(self, *words, until=" agent"):
+        """Starts the viewer, and waits for these words in its title."""
+        with open(self.folder / "log", "w") as log:
+            self.process = self.site.spawn("flockview", *words, env=self.env, stderr=log)
+        self.await_title(until)
+        return self
+
+    def attempt(self, *words):
+        """Runs a viewer to its end."""
+        return subprocess.run(self.site.words("flockview", *words), cwd=self.site.folder,
+                              env=self.env, capture_output=True, text=True, timeout=5 * PATIENCE)
+
+    def report(self, *words):
+        done = self.attempt(*words)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def do(self, *words):
+        return subprocess.run(["xdotool", *map(str, words)], env=self.env, text=True,
+                              capture_output=True).stdout
+
+    def title(self):
+        assert self.process.poll() is None, self.log()
+        return self.do("search", "--name", "^flockview:", "getwindowname").strip()
+
+    def await_title(self, words):
+        wait_for(lambda: words in self.title(), f"'{words}' in the title")
+
+    def press(self, *keys):
+        self.do("key", *keys)
+
+    def click(self, pixel, button=1):
+        self.do("mousemove", *pixel, "click", "--delay", 0, button)
+
+    def hold(self, pixel, button=1):
+        self.do("mousemove", *pixel, "mousedown", button)
+
+    def drag(self, start, end, button=1):
+        self.do("mousemove", *start, "mousedown", button, "mousemove", *end, "mouseup", button)
+
+    def picture(self):
+        """Rows of red, green and blue. They are the end of the screen's file, as BGRX."""
+        pixels = np.fromfile(self.folder / "Xvfb_screen0", np.uint8)[-4 * WIDTH * HEIGHT:]
+        return pixels.reshape(HEIGHT, WIDTH, 4)[..., 2::-1].astype(int)
+
+    def around(self, pixel, reach=4):
+        x, y = pixel
+        return self.picture()[y - reach:y + reach + 1, x - reach:x + reach + 1]
+
+    def shows_agent_at(self, pixel):
+        return self.around(pixel).max() > 150
