@@ -1,0 +1,14 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(flockd_sim ${sources})
+target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy TBB::tbb)
+target_compile_definitions(flockd_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+
+# Highway compiles a kernel once for every instruction set, by including its file again.
+foreach(source ${sources})
+  file(STRINGS ${source} is_kernel REGEX "define HWY_TARGET_INCLUDE")
+  if(is_kernel)
+    set_source_files_properties(${source} PROPERTIES
+      SKIP_UNITY_BUILD_INCLUSION ON
+      COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
+  endif()
+endforeach()

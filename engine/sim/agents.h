@@ -2,12 +2,29 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "common/vec3.h"
 #include "engine/sim/column.h"
 #include "engine/sim/space.h"
 
 namespace flockd {
+
+// One agent. The defaults stand for a column that is absent.
+struct Agent {
+  uint32_t id = 0, species = 0;
+  Place place{};
+  Vec3f velocity;
+  float energy = 1;
+  uint32_t waypoint = 0, party = 0;
+};
+
+// Which of the optional columns a table has.
+struct Columns {
+  bool depth = false, energy = false, waypoint = false, party = false;
+
+  bool operator==(const Columns&) const = default;
+};
 
 // Agents, one column for each property. A column that the world has no use for is empty.
 struct Agents {
@@ -17,7 +34,7 @@ struct Agents {
   std::array<Column<float>, 3> velocity;
   Column<float> energy;       // from 0 to 1
   Column<uint32_t> waypoint;  // how many of its species' waypoints it has passed
-  Column<uint32_t> party;     // companions share this number
+  Column<uint32_t> party;     // companions share this number; 0 for none
 
   size_t size() const { return id.size(); }
   bool hasDepth() const { return !position[2].empty(); }
@@ -28,6 +45,18 @@ struct Agents {
   Vec3f velocityOf(size_t i) const {
     return {velocity[0][i], velocity[1][i], hasDepth() ? velocity[2][i] : 0};
   }
+
+  Agent get(size_t i) const;
+  void set(size_t i, const Agent& agent);
+
+  // Rows that this adds are unset. A column that it adds has the default in the existing rows.
+  void resize(size_t count, Columns columns);
+
+  // The other table has the same columns, unless one of the two is empty.
+  void append(const Agents& others);
+
+  // The indices ascend. The other rows keep their order.
+  void erase(std::span<const uint32_t> indices);
 };
 
 // Calls visit(name, column...) with the matching column of each table, empty ones too.

@@ -18,4 +18,8 @@ Simd availableSimd(Simd ceiling = Simd::kAvx512);
 // arena of so many threads; 0 means one for each core.
 void withThreads(int threads, const std::function<void()>& work);
 
+// Calls work(begin, end) on pieces of [0, count), on the arena's threads. A count of `grain` or
+// less stays on this thread.
+void inParallel(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work);
+
 }  // namespace flockd

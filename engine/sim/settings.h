@@ -6,14 +6,17 @@
 #include <vector>
 
 #include "common/shape.h"
+#include "engine/sim/scenery.h"
 #include "engine/sim/space.h"
 
-// Units, defaults, ranges and meanings are declared in engine/scenario/parameters.cpp, which also
-// fills these structures. The simulation trusts them.
+// Units, defaults, ranges and meanings are declared in engine/scenario/keys.cpp, which also fills
+// these structures. The simulation trusts them.
 namespace flockd {
 
 enum class Boundary { kWrapping, kBounce, kSoft, kClamp };
 enum class Law { kReynolds, kLinear, kVicsek, kCouzin, kPedestrian };
+
+using Names = std::vector<std::string>;
 
 struct Species {
   std::string name;
@@ -26,20 +29,45 @@ struct Species {
   double perception_radius = 0, separation_radius = 0, alignment_radius = 0, cohesion_radius = 0;
   double fov = 0;
   double separation_weight = 0, alignment_weight = 0, cohesion_weight = 0;
-  double max_speed = 0, min_speed = 0, max_force = 0;
+  double max_speed = 0, min_speed = 0, max_force = 0, steering_force = 0;
   double noise = 0;
   std::optional<double> max_turn_rate;
+
+  std::optional<Names> flocks_with, keeps_clear_of;
+  Names chases, flees;
+  double catch_radius = 0, flee_radius = 0, chase_weight = 0, flee_weight = 0;
+
+  double look_ahead = 0, obstacle_weight = 0;
+  std::optional<std::string> goal;
+  std::vector<Vec3> waypoints;
+  bool loop_waypoints = false;
+  double waypoint_radius = 0, goal_weight = 0;
+  std::optional<Vec3> direction, home;
+  double home_radius = 0, direction_weight = 0, home_weight = 0, attractor_weight = 0;
+
+  double energy_use = 0, food_energy = 0, food_radius = 0, food_weight = 0;
+  uint64_t party_size = 1;
+  double party_weight = 0;
+  double body_radius = 0, time_gap = 0, reaction_time = 0;
+
+  bool hasRoute() const { return goal || !waypoints.empty(); }
 };
 
 struct Settings {
+  std::string description;
   Vec3 world;  // z is 0 in 2-D
   Boundary boundary_mode = Boundary::kWrapping;
   double boundary_margin = 0, boundary_weight = 0;
   uint64_t seed = 0;
   double dt = 0;
+  std::optional<double> path_cell_size;
   std::vector<Species> species;  // at least one
+  Scenery scenery;
 
   Space space() const { return {world, boundary_mode == Boundary::kWrapping}; }
+
+  // Throws InputError if there is none.
+  uint32_t speciesNamed(const std::string& name) const;
 };
 
 }  // namespace flockd

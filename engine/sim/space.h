@@ -47,6 +47,18 @@ class Space {
     return {along(0) * quantum_.x, along(1) * quantum_.y, along(2) * quantum_.z};
   }
 
+  // Of a point's copies round a torus, the one nearest to `near`.
+  Vec3 imageNear(Vec3 point, Vec3 near) const {
+    for (int axis = 0; wraps_ && axis < dimensions(); ++axis) {
+      const double apart = near[axis] - point[axis];
+      if (2 * std::abs(apart) > size_[axis]) point[axis] += size_[axis] * std::floor(apart / size_[axis] + 0.5);
+    }
+    return point;
+  }
+
+  // So many fractions surely cover this length, or half the range.
+  uint32_t reach(int axis, double length) const;
+
   bool operator==(const Space&) const = default;
 
  private:

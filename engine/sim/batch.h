@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "engine/sim/scene.h"
+
+namespace flockd {
+
+// Something that an agent did in a step, to be settled when all have moved.
+struct Claim {
+  enum class Kind { kCatch, kEat, kPassWaypoint, kArrive };
+  struct Where {
+    uint32_t population = 0, index = 0;
+  };
+
+  Kind kind;
+  Where agent;
+  Where target;  // the prey; or as its index alone, the food or the goal
+  double distance = 0;
+};
+
+// A few hundred consecutive agents of a sorted population, and what a step works out for them.
+// Every part of the step is a pass over a batch, whose columns stay in the processor's cache.
+// An index into a batch counts from its first agent.
+struct Batch {
+  static constexpr size_t kCapacity = 512;
+
+  // SIMD passes read and write up to one vector past `size`.
+  template <class T>
+  struct alignas(kWidestVectorBytes) Values : std::array<T, kCapacity + kWidestVectorBytes / sizeof(T)> {};
+  using Vectors = std::array<Values<float>, 3>;
+
+  // The columns are left unset: clearing them would cost more than stepping a small flock.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
+  Batch(const Scene& of_scene, uint32_t of_population, const std::atomic<bool>* abandon_flag = nullptr)
+      : scene(of_scene),
+        population(of_population),
+        profile(scene.populations[population].profile),
+        crowd(scene.populations[population].crowd),
+        agents(crowd.agents()),
+        abandon(abandon_flag) {}
+
+  bool abandoned() const { return abandon != nullptr && abandon->load(std::memory_order_relaxed); }
+
+  const Species& speciesOf(size_t i) const { return scene.settings.species[agents.species[first + i]]; }
+  Place placeOf(size_t i) const { return agents.placeOf(first + i); }
+  Vec3 pointOf(size_t i) const { return scene.space.point(placeOf(i)); }
+  Vec3 velocityOf(size_t i) const { return agents.velocityOf(first + i).as<double>(); }
+  Claim::Where where(size_t i) const { return {population, static_cast<uint32_t>(first + i)}; }
+
+  Vec3 get(const Vectors& from, size_t i) const {
+    return {from[0][i], from[1][i], agents.hasDepth() ? from[2][i] : 0};
+  }
+  static void put(Vectors& to, size_t i, Vec3 value) {
+    for (int axis = 0; axis < 3; ++axis) to[axis][i] = static_cast<float>(value[axis]);
+  }
+
+  void clear(Values<float>& column) const {
+    std::fill_n(column.begin(), size + kWidestVectorBytes / sizeof(float), 0.0F);
+  }
+  void clear(Vectors& columns) const {
+    for (int axis = 0; axis < scene.space.dimensions(); ++axis) clear(columns[axis]);
+  }
+
+  // A behaviour clears `urge`, says where some agents want to go, and calls steer().
+  void wantToGo(size_t i, Vec3 direction, double weight) {
+    put(wish, i, direction);
+    urge[i] = static_cast<float>(weight);
+  }
+
+  // The straight way that an agent went, once its move is in the back buffer.
+  Vec3 moveOf(size_t i, const Agents& back) const {
+    const Vec3 from = pointOf(i), meant = from + get(next, i) * scene.settings.dt;
+    return scene.space.imageNear(scene.space.point(back.placeOf(first + i)), meant) - from;
+  }
+
+  const Scene& scene;
+  uint32_t population;
+  const Profile& profile;
+  const Crowd& crowd;
+  const Agents& agents;
+  const std::atomic<bool>* abandon;
+  size_t first = 0, size = 0;
+
+  // The sums over neighbours for separation, alignment and cohesion, in the law's own terms.
+  Vectors away, heading, centre;
+  Values<float> heading_count, centre_count;
+
+  Vectors wish;
+  Values<float> urge;
+  Vectors next;  // the velocity after this step, as far as it is known
+
+  std::vector<Claim> claims;
+  std::vector<uint32_t> near_solids;  // the agents that may have an obstacle within reach
+  std::vector<uint32_t> near_goals;   // those that may reach a goal or waypoint in this step
+
+  // The neighbour loop's working memory.
+  struct Window {
+    uint32_t row_begin, row_end, begin, end;
+  };
+  std::vector<uint32_t> rows;
+  std::vector<Window> windows;
+};
+
+}  // namespace flockd

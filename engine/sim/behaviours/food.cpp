@@ -1,0 +1,27 @@
+// a += weights.food * (2 - energy) * steer(o), for the nearest food seen within food_radius.
+// Within catch_radius an agent claims a bite.
+#include "engine/sim/behaviours/behaviours.h"
+#include "engine/sim/motion.h"
+#include "engine/sim/senses.h"
+
+namespace flockd {
+
+void seekFood(Batch& batch) {
+  const Crowd& food = batch.scene.food;
+  if (food.size() == 0 || !batch.profile.traits.food_radius.used()) return;
+  Batch::Values<uint32_t> nearest;
+  findNearest(batch, {food, batch.profile.traits.food_radius}, nearest);
+  batch.clear(batch.urge);
+  for (size_t i = 0; i < batch.size; ++i) {
+    if (nearest[i] == kNobody) continue;
+    const Species& species = batch.speciesOf(i);
+    const Vec3 offset = batch.scene.space.offset(batch.placeOf(i), food.agents().placeOf(nearest[i]));
+    const double energy = batch.agents.energy.empty() ? 1 : batch.agents.energy[batch.first + i];
+    batch.wantToGo(i, offset, species.food_weight * (2 - energy));
+    if (length(offset) >= species.catch_radius) continue;
+    batch.claims.push_back({Claim::Kind::kEat, batch.where(i), {.index = food.agents().id[nearest[i]]}, length(offset)});
+  }
+  steer(batch, &Traits::max_force);
+}
+
+}  // namespace flockd

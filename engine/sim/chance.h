@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "common/random.h"
+#include "common/vec3.h"
+
+namespace flockd {
+
+// Each use of chance has its own stream, so that adding one changes no other.
+enum class Purpose : uint16_t { kPlacement, kParting, kNoise, kFood };
+
+inline Random randomFor(uint64_t seed, Purpose purpose, uint64_t tick, uint32_t id) {
+  return {seed, static_cast<uint16_t>(purpose), tick, id};
+}
+
+inline Vec3 randomInUnitBall(Random& random, int dimensions) {
+  for (;;) {
+    Vec3 point;
+    for (int axis = 0; axis < dimensions; ++axis) point[axis] = random.uniform(-1, 1);
+    if (dot(point, point) <= 1) return point;
+  }
+}
+
+inline Vec3 randomDirection(Random& random, int dimensions) {
+  return unit(randomInUnitBall(random, dimensions));
+}
+
+// An agent's own direction, for when nothing else gives it one.
+inline Vec3 directionFromId(uint32_t id, int dimensions) {
+  Random random = randomFor(0, Purpose::kParting, 0, id);
+  return randomDirection(random, dimensions);
+}
+
+}  // namespace flockd

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "common/shape.h"
+
+namespace flockd {
+
+inline Shape ballAt(Vec3 center, double radius) { return {.center = center, .radius = radius}; }
+
+Box boxAround(Vec3 a, Vec3 b);
+Box widened(const Box& box, double by);
+bool overlap(const Box& a, const Box& b);
+
+Box boundsOf(const Shape& shape);
+Vec3 middleOf(const Shape& shape);  // of its bounds
+Shape shifted(Shape shape, Vec3 by);
+
+// The outline counts as inside, but for a polygon's, which may fall either way.
+bool contains(const Box& box, Vec3 point);
+bool contains(const Shape& shape, Vec3 point);
+
+// The point itself, where it is inside.
+Vec3 closestPoint(const Box& box, Vec3 point);
+Vec3 closestPoint(const Shape& shape, Vec3 point);
+
+Vec3 closestOnSegment(Vec3 from, Vec3 to, Vec3 point);
+Vec3 closestOnOutline(const std::vector<Vec3>& polygon, Vec3 point);
+
+// A quarter turn about z; for a vertical direction, along x.
+inline Vec3 leftOf(Vec3 direction) {
+  if (direction.x == 0 && direction.y == 0) return {direction.z, 0, 0};
+  return {-direction.y, direction.x, 0};
+}
+
+inline Vec3 limited(Vec3 vector, double most) {
+  const double size = length(vector);
+  return size > most ? vector * (most / size) : vector;
+}
+
+// Without the part that goes into a surface.
+inline Vec3 slideAlong(Vec3 vector, Vec3 normal) {
+  const double into = dot(vector, normal);
+  return into < 0 ? vector - normal * into : vector;
+}
+
+}  // namespace flockd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/sim/scene.h"
+
+namespace flockd {
+
+// Gives a scene new settings, and keeps its agents. Species are matched by name, and those of one
+// that is gone go too. Agents under an obstacle are moved out. Each species in `recounted` gains
+// agents, or loses its newest, until it has its `count`.
+// Throws InputError, and then nothing has changed.
+void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted);
+
+// Puts given agents into an empty scene. Throws InputError for one that cannot be there.
+void admit(Scene& scene, const Agents& agents);
+
+}  // namespace flockd

@@ -1,0 +1,78 @@
+#include "engine/sim/scene.h"
+
+#include <algorithm>
+
+#include "engine/sim/terrain/routes.h"
+
+namespace flockd {
+
+Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
+    : settings(std::move(of_settings)), space(settings.space()), simd(of_simd), columns(columnsFor(settings)) {
+  std::vector<Profile> profiles = profilesFor(settings);
+  memberships = membershipsOf(profiles);
+  for (Profile& profile : profiles) populations.push_back({std::move(profile), {}});
+  progress.caught.resize(settings.species.size());
+  progress.arrived.resize(settings.species.size());
+  if (before != nullptr) {
+    terrain = before->terrain;
+    routes = before->routes;
+  }
+  layOutTerrain();
+  layOutFood();
+}
+
+void Scene::layOutTerrain() {
+  const Scenery& scenery = settings.scenery;
+  if (scenery.obstacles.empty() && !scenery.map) {
+    terrain = nullptr;
+  } else if (!terrain || terrain->space() != space || terrain->map() != scenery.map ||
+             !std::ranges::equal(terrain->shapes(), scenery.obstacles, {}, {}, &Obstacle::shape)) {
+    std::vector<Shape> shapes;
+    for (const Obstacle& obstacle : scenery.obstacles) shapes.push_back(obstacle.shape);
+    terrain = std::make_shared<Terrain>(space, std::move(shapes), scenery.map);
+  }
+  routes = std::make_shared<Routes>(settings, terrain, routes.get());
+}
+
+void Scene::layOutFood() {
+  const std::vector<Food>& all = settings.scenery.food;
+  food = {};
+  if (all.empty()) return;
+  food.edit().resize(all.size(), {.depth = columns.depth});
+  for (uint32_t i = 0; i < all.size(); ++i) food.edit().set(i, {.id = i, .place = space.place(all[i].position)});
+  food.sort(RowLayout(space, std::ranges::max(settings.species, {}, &Species::food_radius).food_radius));
+}
+
+size_t Scene::count() const {
+  size_t count = 0;
+  for (const Population& population : populations) count += population.crowd.size();
+  return count;
+}
+
+std::vector<uint64_t> Scene::countsOfSpecies() const {
+  std::vector<uint64_t> counts(settings.species.size());
+  for (const Population& population : populations) {
+    for (const uint32_t species : population.crowd.agents().species) ++counts[species];
+  }
+  return counts;
+}
+
+void Scene::add(const Agents& agents) {
+  std::vector<size_t> arriving(populations.size()), next_row;
+  for (const uint32_t species : agents.species) ++arriving[memberships[species].population];
+  for (size_t population = 0; population < populations.size(); ++population) {
+    Crowd& crowd = populations[population].crowd;
+    next_row.push_back(crowd.size());
+    if (arriving[population] > 0) crowd.edit().resize(crowd.size() + arriving[population], columns);
+  }
+  for (size_t i = 0; i < agents.size(); ++i) {
+    const uint32_t population = memberships[agents.species[i]].population;
+    populations[population].crowd.edit().set(next_row[population]++, agents.get(i));
+  }
+}
+
+void Scene::sort() {
+  for (auto& [profile, crowd] : populations) crowd.sort(profile.layout);
+}
+
+}  // namespace flockd

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/shape.h"
+
+// Everything in a world that is not an agent.
+namespace flockd {
+
+struct Thing {
+  uint64_t id = 0;
+  std::optional<std::string> name;
+  std::optional<uint64_t> lifetime;  // in ticks
+  uint64_t age = 0;                  // ticks since it was added or moved
+
+  bool expired() const { return lifetime && age >= *lifetime; }
+};
+
+struct Obstacle : Thing {
+  Shape shape;
+};
+
+enum class Arrival { kStay, kLeave };
+
+struct Goal : Thing {
+  Shape shape;
+  Arrival on_arrival = Arrival::kStay;
+};
+
+struct Source : Thing {
+  Shape shape;
+  std::optional<std::string> species;
+  double rate = 0;
+  std::optional<uint64_t> remaining;
+  uint64_t max_count = 0;
+  double owed = 0;  // agents that are due, and have not been released
+};
+
+struct Attractor : Thing {
+  Vec3 position;
+  double strength = 0, radius = 0;
+};
+
+struct Food : Thing {
+  Vec3 position;
+  uint64_t amount = 0;  // bites
+};
+
+// A floor plan: rows of one length, the first at y = 0.
+struct FloorMap {
+  static constexpr std::string_view kFree = ".GS", kWalls = "@OTW#";
+
+  std::vector<std::string> rows;
+  double cell_size = 0;
+
+  bool isWall(size_t x, size_t y) const { return kFree.find(rows[y][x]) == std::string_view::npos; }
+  bool operator==(const FloorMap&) const = default;
+};
+
+struct Scenery {
+  std::shared_ptr<const FloorMap> map;
+  std::vector<Obstacle> obstacles;
+  std::vector<Goal> goals;
+  std::vector<Source> sources;
+  std::vector<Attractor> attractors;
+  std::vector<Food> food;
+};
+
+// Calls visit(kind, list...) with the matching list of things of each scenery.
+template <class Visit, class... Sceneries>
+void forEachKind(Visit visit, Sceneries&... sceneries) {
+  visit("obstacle", sceneries.obstacles...);
+  visit("goal", sceneries.goals...);
+  visit("source", sceneries.sources...);
+  visit("attractor", sceneries.attractors...);
+  visit("food", sceneries.food...);
+}
+
+}  // namespace flockd

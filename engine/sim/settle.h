@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/sim/batch.h"
+
+// What happens once everyone has moved.
+namespace flockd {
+
+// Grants the claims in order of distance and then id, so the order of work does not show.
+void settle(Scene& scene, std::vector<Claim> claims);
+
+// Takes away what has outlived its lifetime, and food that is eaten up.
+void ageScenery(Scene& scene);
+
+void releaseFromSources(Scene& scene);
+
+}  // namespace flockd

@@ -1,0 +1,162 @@
+// SIMD values that hold one agent in each lane. Highway compiles this once for each instruction
+// set, which is why the include guard toggles.
+#if defined(FLOCKD_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_LANES_INL_H
+#undef FLOCKD_LANES_INL_H
+#else
+#define FLOCKD_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "engine/sim/batch.h"
+
+// The instance of `template <int kDimensions> kernel` for a scene's instruction set and dimensions.
+#define FLOCKD_TARGETS(kernel)                                                          \
+  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4> {                               \
+    &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel),     \
+        HWY_CHOOSE_AVX3(kernel)                                                         \
+  }
+#define FLOCKD_KERNEL(scene, kernel)                                                           \
+  ((scene).space.dimensions() == 2 ? FLOCKD_TARGETS(kernel<2>) : FLOCKD_TARGETS(kernel<3>))    \
+      [static_cast<size_t>((scene).simd)]
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<float> kFloats;
+constexpr hn::ScalableTag<int32_t> kInts;
+constexpr hn::ScalableTag<uint32_t> kWords;
+constexpr size_t kLanes = hn::MaxLanes(kFloats);
+
+using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
+using Words = hn::Vec<decltype(kWords)>;
+using Mask = hn::Mask<decltype(kFloats)>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Words allWords(uint32_t value) { return hn::Set(kWords, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE Words load(const uint32_t* from) { return hn::LoadU(kWords, from); }
+HWY_INLINE Floats onlyIf(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
+HWY_INLINE bool none(Mask mask) { return hn::AllFalse(kFloats, mask); }
+
+template <int D>
+struct Vector {
+  Floats along[D];  // NOLINT(modernize-avoid-c-arrays): std::array is built for one target only
+
+  HWY_INLINE Floats& operator[](int axis) { return along[axis]; }
+  HWY_INLINE const Floats& operator[](int axis) const { return along[axis]; }
+};
+
+// A Vector<D> whose part on each `axis` is the expression.
+#define FLOCKD_EACH_AXIS(expression)                                  \
+  Vector<D> result;                                                   \
+  for (int axis = 0; axis < D; ++axis) result[axis] = (expression);   \
+  return result
+
+template <int D>
+HWY_INLINE Vector<D> zero() { FLOCKD_EACH_AXIS(all(0)); }
+template <int D>
+HWY_INLINE Vector<D> operator+(const Vector<D>& a, const Vector<D>& b) { FLOCKD_EACH_AXIS(a[axis] + b[axis]); }
+template <int D>
+HWY_INLINE Vector<D> operator-(const Vector<D>& a, const Vector<D>& b) { FLOCKD_EACH_AXIS(a[axis] - b[axis]); }
+template <int D>
+HWY_INLINE Vector<D> operator*(const Vector<D>& a, Floats k) { FLOCKD_EACH_AXIS(a[axis] * k); }
+template <int D>
+HWY_INLINE Vector<D> onlyIf(Mask mask, const Vector<D>& a) { FLOCKD_EACH_AXIS(onlyIf(mask, a[axis])); }
+template <int D>
+HWY_INLINE Vector<D> choose(Mask mask, const Vector<D>& yes, const Vector<D>& no) {
+  FLOCKD_EACH_AXIS(hn::IfThenElse(mask, yes[axis], no[axis]));
+}
+
+// sum + a in the lanes of the mask. A product with 1 or 0 is exact, so fusing it changes no bit.
+template <int D>
+HWY_INLINE Vector<D> addIf(Mask mask, const Vector<D>& sum, const Vector<D>& a) {
+  FLOCKD_EACH_AXIS(hn::MulAdd(onlyIf(mask, all(1)), a[axis], sum[axis]));
+}
+
+template <int D>
+HWY_INLINE Vector<D> load(const auto& columns, size_t i) { FLOCKD_EACH_AXIS(load(columns[axis].data() + i)); }
+
+template <int D>
+HWY_INLINE void store(const Vector<D>& a, Batch::Vectors& columns, size_t i) {
+  for (int axis = 0; axis < D; ++axis) hn::StoreU(a[axis], kFloats, &columns[axis][i]);
+}
+
+template <int D>
+HWY_INLINE Floats dot(const Vector<D>& a, const Vector<D>& b) {
+  Floats sum = a[0] * b[0];
+  for (int axis = 1; axis < D; ++axis) sum += a[axis] * b[axis];
+  return sum;
+}
+
+template <int D>
+HWY_INLINE Floats length(const Vector<D>& a) { return hn::Sqrt(dot(a, a)); }
+
+// Zero stays zero.
+template <int D>
+HWY_INLINE Vector<D> withLength(const Vector<D>& a, Floats wanted) {
+  const Floats size = length(a);
+  return onlyIf(size > all(0), a * (wanted / size));
+}
+
+template <int D>
+HWY_INLINE Vector<D> unit(const Vector<D>& a) { return withLength(a, all(1)); }
+
+template <int D>
+HWY_INLINE Vector<D> limit(const Vector<D>& a, Floats most) {
+  return a * (most / hn::Max(length(a), hn::Max(most, all(1e-30F))));
+}
+
+// Up to kLanes consecutive agents of a batch, from its index `at`.
+struct Block {
+  Batch& batch;
+  size_t at, size;
+
+  HWY_INLINE size_t index() const { return batch.first + at; }
+  HWY_INLINE Mask used() const { return hn::FirstN(kFloats, size); }
+
+  template <class T>
+  HWY_INLINE auto trait(const Trait<T>& values) const {
+    const hn::ScalableTag<T> tag;
+    if (values.of_species.empty()) return hn::Set(tag, values.largest);
+    const Words species = hn::IfThenElseZero(hn::FirstN(kWords, size), load(&batch.agents.species[index()]));
+    return hn::GatherIndex(tag, values.of_species.data(), hn::BitCast(kInts, species));
+  }
+  HWY_INLINE Floats trait(Trait<float> Traits::*which) const { return trait(batch.profile.traits.*which); }
+
+  // A trait that tiredness lowers, to half with no energy left.
+  HWY_INLINE Floats tired(Trait<float> Traits::*which) const {
+    if (batch.agents.energy.empty()) return trait(which);
+    return trait(which) * (all(0.5F) + all(0.5F) * load(&batch.agents.energy[index()]));
+  }
+
+  template <int D>
+  HWY_INLINE Vector<D> velocity() const { return load<D>(batch.agents.velocity, index()); }
+
+  // Writes this block's lanes, and leaves those after them as they are.
+  template <class V, class T>
+  HWY_INLINE void write(V value, T* to) const {
+    const hn::ScalableTag<T> tag;
+    if (size == kLanes) return hn::StoreU(value, tag, to);
+    hn::BlendedStore(value, hn::FirstN(tag, size), tag, to);
+  }
+};
+
+HWY_INLINE Block blockAt(Batch& batch, size_t at) { return {batch, at, std::min(kLanes, batch.size - at)}; }
+
+// Reynolds' steering, as a change of velocity: towards full speed in a direction, within a force.
+template <int D>
+HWY_INLINE Vector<D> steering(const Block& block, const Vector<D>& direction, Floats force) {
+  const Floats size = length(direction);
+  const Vector<D> wanted = direction * (block.tired(&Traits::max_speed) / size);
+  const Floats dt = all(static_cast<float>(block.batch.scene.settings.dt));
+  return onlyIf(size > all(0), limit((wanted - block.velocity<D>()) * dt, force));
+}
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

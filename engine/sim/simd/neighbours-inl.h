@@ -1,0 +1,210 @@
+// The neighbour loop. A block of observers fills the lanes, and each candidate is broadcast to all
+// of them in the crowd's sorted order. So a lane meets the same neighbours in the same order at
+// any vector width, and nothing is summed across lanes.
+#if defined(FLOCKD_NEIGHBOURS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_NEIGHBOURS_INL_H
+#undef FLOCKD_NEIGHBOURS_INL_H
+#else
+#define FLOCKD_NEIGHBOURS_INL_H
+#endif
+
+#include <limits>
+
+#include "engine/sim/simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+// One candidate, as each observer of a block sees it. An observer is infinitely far from itself.
+template <int D>
+struct Pair {
+  Vector<D> offset;
+  Floats distance2;
+  uint32_t other;  // an index into the observed crowd
+};
+
+// The loop works in its own frame: the axes in the order of the row layout, and lengths in
+// fractions of the first of them. This converts.
+template <int D>
+struct Frame {
+  HWY_INLINE Frame(const Batch& batch, const Crowd& observed_crowd)
+      : observed(observed_crowd), axes(observed.grid().layout.axes()) {
+    const Vec3 quantum = batch.scene.space.quantum();
+    unit_length = static_cast<float>(quantum[axes[0]]);
+    per_length = static_cast<float>(1 / quantum[axes[0]]);
+    for (int axis = 0; axis < D; ++axis) {
+      scale[axis] = static_cast<float>(quantum[axes[axis]] / quantum[axes[0]]);
+      positions[axis] = observed.agents().position[axes[axis]].data();
+      velocities[axis] = observed.agents().velocity[axes[axis]].data();
+    }
+  }
+
+  HWY_INLINE Floats squared(Floats radius) const {
+    const Floats fractions = radius * all(per_length);
+    return fractions * fractions;
+  }
+  HWY_INLINE Vector<D> velocityOf(uint32_t other) const { FLOCKD_EACH_AXIS(all(velocities[axis][other])); }
+  HWY_INLINE Vector<D> read(const auto& columns, size_t i) const {
+    FLOCKD_EACH_AXIS(load(columns[axes[axis]].data() + i));
+  }
+  HWY_INLINE void write(const Block& block, const Vector<D>& value, Batch::Vectors& columns) const {
+    for (int axis = 0; axis < D; ++axis) block.write(value[axis], &columns[axes[axis]][block.at]);
+  }
+
+  const Crowd& observed;
+  std::array<int, 3> axes;
+  float unit_length, per_length;
+  std::array<float, D> scale{};
+  std::array<const uint32_t*, D> positions{};
+  std::array<const float*, D> velocities{};
+};
+
+// Moves a cursor along a sorted row, to the first agent that is at `bound` or past it.
+HWY_INLINE uint32_t advance(const uint32_t* along, uint32_t cursor, uint32_t end, uint32_t bound) {
+  constexpr uint32_t kStride = 2 * kLanes;
+  while (end - cursor >= kStride) {
+    const size_t passed = hn::CountTrue(kWords, load(along + cursor) < allWords(bound)) +
+                          hn::CountTrue(kWords, load(along + cursor + kLanes) < allWords(bound));
+    cursor += passed;
+    if (passed < kStride) return cursor;
+    // Few observers among many others take long strides.
+    if (end - cursor > 8 * kStride && along[cursor + 8 * kStride] < bound) {
+      return std::lower_bound(along + cursor, along + end, bound) - along;
+    }
+  }
+  uint32_t passed = 0;
+  for (uint32_t i = cursor; i < end; i += kLanes) {
+    passed += hn::CountTrue(kWords, hn::And(hn::FirstN(kWords, end - i), load(along + i) < allWords(bound)));
+  }
+  return cursor + passed;
+}
+
+template <bool kMayBeSelf, int D, class Visitor>
+HWY_INLINE void meet(const Block& block, const Frame<D>& frame, uint32_t begin, uint32_t end, Visitor& visitor) {
+  Words own[D];  // NOLINT(modernize-avoid-c-arrays): as in Vector
+  for (int axis = 0; axis < D; ++axis) {
+    own[axis] = load(&block.batch.agents.position[frame.axes[axis]][block.index()]);
+  }
+  Words self = hn::Iota(kWords, 0) + allWords(static_cast<uint32_t>(block.index()) - begin);
+  for (size_t other = begin; other < end; ++other) {
+    Pair<D> pair;
+    pair.other = other;
+    for (int axis = 0; axis < D; ++axis) {
+      // Overflow makes this the shortest way round a torus.
+      const Words fractions = allWords(frame.positions[axis][other]) - own[axis];
+      pair.offset[axis] = hn::ConvertTo(kFloats, hn::BitCast(kInts, fractions));
+      if (axis > 0) pair.offset[axis] *= all(frame.scale[axis]);
+    }
+    pair.distance2 = dot(pair.offset, pair.offset);
+    if constexpr (kMayBeSelf) {
+      pair.distance2 = hn::IfThenElse(hn::RebindMask(kFloats, self == allWords(0)),
+                                      all(std::numeric_limits<float>::infinity()), pair.distance2);
+      self -= allWords(1);
+    }
+    visitor.see(pair);
+  }
+}
+
+// Shows a block every agent of the batch's windows that lies in `span` along its row.
+template <class Visitor, int D, class Context>
+HWY_INLINE bool visitBlock(const Block& block, const Frame<D>& frame, Interval span, bool sees_self, Context& context) {
+  const uint32_t* along = frame.positions[0];
+  const bool wraps_below = span.low < 0, wraps_above = span.high >= UINT32_MAX;
+  bool any = block.batch.scene.space.wraps() && (wraps_below || wraps_above);
+  for (Batch::Window& window : block.batch.windows) {
+    if (!wraps_below) window.begin = advance(along, window.begin, window.row_end, span.low);
+    window.end = wraps_above ? window.row_end : advance(along, window.end, window.row_end, span.high + 1);
+    any |= window.begin < window.end;
+  }
+  if (!any) return false;
+
+  Visitor visitor(block, frame, context);
+  for (const Batch::Window& window : block.batch.windows) {
+    // What lies across the seam is at the other end of the row: before the window or after it.
+    uint32_t head_end = window.row_begin, tail_begin = window.row_end;
+    if (wraps_above) head_end = std::upper_bound(along + window.row_begin, along + window.begin, span.high - (1LL << 32)) - along;
+    if (wraps_below) tail_begin = std::lower_bound(along + window.end, along + window.row_end, span.low + (1LL << 32)) - along;
+    if (HWY_UNLIKELY(head_end > window.row_begin)) meet<false>(block, frame, window.row_begin, head_end, visitor);
+    if (sees_self && block.index() - window.row_begin < window.row_end - window.row_begin) {
+      meet<true>(block, frame, window.begin, window.end, visitor);
+    } else {
+      meet<false>(block, frame, window.begin, window.end, visitor);
+    }
+    if (HWY_UNLIKELY(tail_begin < window.row_end)) meet<false>(block, frame, tail_begin, window.row_end, visitor);
+  }
+  visitor.finish();
+  return true;
+}
+
+// For each block of the batch that may have someone of `observed` within `radius`: makes a
+// Visitor(block, frame, context), calls its see(pair) for each candidate, and then its finish().
+// The visitor tests the distance. Returns whether there was such a block.
+template <int D, class Visitor, class Context>
+HWY_NOINLINE bool visitNeighbours(Batch& batch, const Crowd& observed, double radius, Context& context) {
+  const Frame<D> frame(batch, observed);
+  const Grid &own = batch.crowd.grid(), &grid = observed.grid();
+  const uint32_t* own_along = batch.agents.position[frame.axes[0]].data();
+  std::array<uint32_t, 3> reach{};
+  for (int axis = 0; axis < D; ++axis) reach[axis] = batch.scene.space.reach(frame.axes[axis], radius);
+
+  bool any = false;
+  const size_t end = batch.first + batch.size;
+  for (size_t i = batch.first, row = own.rowOfAgent(i); i < end; ++row) {
+    const size_t row_end = std::min<size_t>(own.starts[row + 1], end);
+    const auto extent = own.layout.extent(own.keys[row]);
+    grid.findRows({extent[0].widened(reach[1]), extent[1].widened(reach[2])}, batch.rows);
+    batch.windows.clear();
+    for (const uint32_t near : batch.rows) {
+      const uint32_t start = grid.starts[near];
+      batch.windows.push_back({start, grid.starts[near + 1], start, start});
+    }
+    for (; i < row_end && !batch.windows.empty() && !batch.abandoned(); i += kLanes) {
+      const Block block{batch, i - batch.first, std::min(kLanes, row_end - i)};
+      const Interval span = Interval{own_along[i], own_along[i + block.size - 1]}.widened(reach[0]);
+      any |= visitBlock<Visitor>(block, frame, span, &observed == &batch.crowd, context);
+    }
+    i = row_end;
+  }
+  return any;
+}
+
+// Which candidates lie in the observers' fields of view, and which belong to a set of species.
+template <int D>
+class Eyes {
+ public:
+  HWY_INLINE Eyes(const Block& block, const Frame<D>& frame)
+      : narrow_(block.batch.profile.narrow_view),
+        species_(frame.observed.agents().species.data()),
+        memberships_(block.batch.scene.memberships.data()),
+        heading_(zero<D>()),
+        limit_(all(Traits::kAllRound)) {
+    if (!narrow_) return;
+    heading_ = unit(frame.read(block.batch.agents.velocity, block.index()));
+    limit_ = hn::IfThenElse(dot(heading_, heading_) > all(0), block.trait(&Traits::view_limit), limit_);
+  }
+
+  // The pair's squared distance, or infinity where it is out of view.
+  HWY_INLINE Floats seenDistance2(const Pair<D>& pair) const {
+    if (!narrow_) return pair.distance2;
+    const Floats ahead = dot(pair.offset, heading_);
+    return hn::IfThenElse(ahead * hn::Abs(ahead) >= limit_ * pair.distance2, pair.distance2,
+                          all(std::numeric_limits<float>::infinity()));
+  }
+
+  HWY_INLINE Mask isAmong(Words species_bits, const Pair<D>& pair) const {
+    const Words bit = allWords(memberships_[species_[pair.other]].bit);
+    return hn::RebindMask(kFloats, hn::TestBit(species_bits, bit));
+  }
+
+ private:
+  bool narrow_;
+  const uint32_t* species_;
+  const Membership* memberships_;
+  Vector<D> heading_;
+  Floats limit_;
+};
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "common/shape.h"
+
+namespace flockd {
+
+// Where a straight move first touches something.
+struct Hit {
+  double share = 0;  // of the move, from 0 to 1
+  Vec3 normal;
+};
+
+// A simple piece of a shape. A polygon is its edges, which stop moves, and its interior.
+struct Solid {
+  enum class Kind { kBall, kBox, kEdge, kInterior };
+
+  Kind kind;
+  Box bounds;   // a box's own
+  Vec3 a, b;    // a ball's center; an edge's ends; how far an interior is shifted
+  double radius = 0;               // of a ball, or round an edge
+  const Shape* polygon = nullptr;  // of an interior
+
+  bool contains(Vec3 point) const;
+
+  // A move that starts inside hits at once.
+  std::optional<Hit> cast(Vec3 from, Vec3 move) const;
+
+  // From outside, the nearest point of its surface. Nothing for an interior.
+  std::optional<Vec3> closestTo(Vec3 point) const;
+
+  // From inside, the nearest point that is `gap` outside.
+  Vec3 exitFrom(Vec3 point, double gap, int dimensions) const;
+
+  Solid shifted(Vec3 by) const;
+};
+
+// The shape, thickened by `coat`, with edges no longer than `longest`. It must outlive the result.
+void appendSolids(const Shape& shape, double coat, double longest, std::vector<Solid>& solids);
+
+}  // namespace flockd
