@@ -44,6 +44,9 @@ class Run {
   // What happened in the last step: a list of objects, each with "event" and "tick".
   Json events() const;
 
+  // What the user should be told of the start, or of the last step.
+  const std::vector<std::string>& warnings() const;
+
   const World& world() const;
 
   // Grows whenever the reply to `get` changes, but for food and attractors.

@@ -1,24 +1,41 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/json_fwd.h"
+#include "engine/sim/settings.h"
 
 // A scenario is a JSON object that holds only the keys that were given.
 namespace flockd {
 
+struct KeyFacts;
+
 // Reads a file, or a shipped scenario by name, applies each KEY=VALUE and checks the result.
 // A map file is read into it, so the result stands alone. Errors name the file.
-Json loadScenario(const std::string& file_or_name,
-                  const std::vector<std::string>& assignments = {});
+// With no name it starts from the defaults.
+Json loadScenario(const std::string& file_or_name, const std::vector<std::string>& assignments = {});
 
 // Sets one dotted key, such as "species.shark.max_speed". Null returns it to its default.
 void setKey(Json& scenario, const std::string& key, const Json& value);
 
-// Throws the InputError that starting a run on it would, without placing an agent.
-void checkScenario(const Json& scenario);
+// With the defaults filled in. Throws the InputError that starting a run on it would, short of
+// placing agents and reading the timeline.
+Settings settingsOf(const Json& scenario);
+inline void checkScenario(const Json& scenario) { settingsOf(scenario); }
 
 std::vector<std::string> shippedScenarioNames();
+Json shippedScenario(const std::string& name);  // throws InputError
+
+// The declaration of a key, or null for a group of keys such as "weights". Throws InputError,
+// with `prefix` before the names, if it is neither.
+const KeyFacts* lookUpKey(std::string_view name, bool of_species, const std::string& prefix);
+
+// The member with a dotted name, made if it is absent.
+Json& memberAt(Json& object, std::string_view name);
+
+// The scenario's list of species, made if it has only the default one.
+Json& speciesListOf(Json& scenario);
 
 }  // namespace flockd

@@ -9,7 +9,7 @@
 #include "engine/sim/scenery.h"
 #include "engine/sim/space.h"
 
-// Units, defaults, ranges and meanings are declared in engine/scenario/keys.cpp, which also fills
+// Units, defaults, ranges and meanings are declared in engine/scenario/*_keys.cpp, which also fill
 // these structures. The simulation trusts them.
 namespace flockd {
 

@@ -10,6 +10,7 @@
 #include "common/error.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/inspect.h"
+#include "engine/sim/measure/measure.h"
 #include "engine/sim/placement.h"
 #include "engine/sim/rearrange.h"
 #include "engine/sim/step.h"
@@ -72,9 +73,9 @@ size_t World::count() const { return scene_->count(); }
 const Settings& World::settings() const { return scene_->settings; }
 Simd World::simd() const { return scene_->simd; }
 
-const Scene& World::sortedScene() const {
+Measurement World::measure(Passes passes, const std::atomic<bool>* abandon) const {
   scene_->sort();
-  return *scene_;
+  return flockd::measure(*scene_, passes, abandon);
 }
 
 std::vector<const Agents*> World::tables() const {
@@ -124,7 +125,8 @@ uint64_t World::hash() const {
 }
 
 Inspection World::inspect(uint32_t id) const {
-  const Scene& scene = sortedScene();
+  Scene& scene = *scene_;
+  scene.sort();
   for (uint32_t population = 0; population < scene.populations.size(); ++population) {
     const Column<uint32_t>& ids = scene.populations[population].crowd.agents().id;
     const auto found = std::ranges::find(ids, id);

@@ -7,6 +7,7 @@
 
 #include "engine/sim/agents.h"
 #include "engine/sim/execution.h"
+#include "engine/sim/measure/metrics.h"
 #include "engine/sim/records.h"
 #include "engine/sim/settings.h"
 
@@ -56,14 +57,13 @@ class World {
   // Of every agent's whole state.
   uint64_t hash() const;
 
+  // If `abandon` turns true, the result means nothing.
+  Measurement measure(Passes passes = {}, const std::atomic<bool>* abandon = nullptr) const;
   Inspection inspect(uint32_t id) const;
   std::vector<Stranded> stranded() const;
 
   // A place that is clear of obstacles, which the seed and `key` decide.
   Vec3 randomFreePoint(uint32_t key) const;
-
-  // The inside, sorted for searching, for code that measures.
-  const Scene& sortedScene() const;
 
  private:
   std::unique_ptr<Scene> scene_;

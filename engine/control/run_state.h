@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/control/command.h"
+#include "engine/control/run.h"
+#include "engine/control/timeline.h"
+#include "engine/scenario/plan.h"
+
+// The inside of a Run, for the files that implement its commands.
+namespace flockd {
+
+// What a run does to itself is undone by `reset`. What is done from outside stays.
+enum class Origin { kOutside, kItself };
+
+struct Run::State {
+  using Edit = std::function<void(Plan&)>;
+
+  // `make` gives the world for the live plan's settings.
+  State(Plan of_given, const Plan& live, uint64_t of_next_thing_id, const std::function<World(Settings)>& make);
+
+  // A new run from tick 0.
+  static State start(const Json& scenario, const std::function<World(Settings)>& make);
+  void restart(const Json& scenario);
+
+  Plan live() const { return {keys, world.settings().scenery}; }
+
+  // Edits the live plan, and from outside the given one too where that can take it. Species that
+  // are new or whose `count` changes are brought to it, and so are those in `recounted`.
+  void change(const Edit& edit, Origin origin, const Names& recounted = {});
+
+  // Issues a command of the run's own. A failure is an event and a warning.
+  void issue(const Json& command);
+  void issueTimeline();
+
+  // A sentence for each goal or waypoint that some agents have no path to.
+  std::vector<std::string> describeStranded() const;
+
+  Plan given;  // what `reset` starts from
+  Json keys;   // of the live plan, whose scenery is the world's
+  World world;
+  Timeline timeline;
+  uint64_t next_thing_id;
+  uint64_t revision = 0;
+  std::vector<Json> events;  // of the last step, beside the world's own
+  std::vector<std::string> warnings;
+};
+
+struct Request {
+  Run::State& run;
+  const Json& command;  // it has passed checkCommand()
+  Origin origin;
+  const std::atomic<bool>* abandon;
+};
+
+struct RunCommand {
+  CommandSpec spec;
+  std::function<Json(const Request&)> carry_out;
+};
+
+std::vector<RunCommand> agentCommands();
+std::vector<RunCommand> settingCommands();
+std::vector<RunCommand> thingCommands();
+
+Json carryOut(const Request& request);
+
+// Whether a checked command starts the run again.
+bool restarts(const Json& command);
+
+// A reply, with "warnings" if a path is now cut.
+Json withPathWarnings(const Run::State& run, Json reply = Json::object());
+
+std::string hashText(const World& world);
+
+}  // namespace flockd

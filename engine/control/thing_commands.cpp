@@ -1,0 +1,125 @@
+// add_, move_ and remove_ for each kind of thing.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/error.h"
+#include "engine/control/run_state.h"
+#include "engine/scenario/things.h"
+#include "engine/sim/geometry.h"
+
+namespace flockd {
+namespace {
+
+using enum Field::Type;
+
+template <class T>
+std::vector<T>& listOf(Scenery& scenery) {
+  return std::get<std::vector<T>&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources, scenery.attractors, scenery.food));
+}
+
+// Declarations hold views, so text that is put together needs a home.
+std::string_view lasting(std::string text) {
+  static std::set<std::string> texts;
+  return *texts.insert(std::move(text)).first;
+}
+
+// A species cannot head for a name that no goal has.
+void forgetMissingGoals(Plan& plan) {
+  const auto forget = [&](Json& keys) {
+    if (!keys.contains("goal") || !keys["goal"].is_string()) return;
+    if (std::ranges::count(plan.scenery.goals, keys["goal"].get<std::string>(), &Goal::name) == 0) keys.erase("goal");
+  };
+  forget(plan.keys);
+  if (plan.keys.contains("species")) std::for_each(plan.keys["species"].begin(), plan.keys["species"].end(), forget);
+}
+
+template <class T>
+struct ThingCommands {
+  static constexpr bool kShapesPaths = std::is_same_v<T, Obstacle> || std::is_same_v<T, Goal>;
+
+  std::string kind;
+
+  Json finish(const Request& request, Json reply = Json::object()) const {
+    if (kHasShape<T>) ++request.run.revision;
+    return kShapesPaths ? withPathWarnings(request.run, std::move(reply)) : reply;
+  }
+
+  Json add(const Request& request) const {
+    Run::State& run = request.run;
+    Json object = request.command[kind];
+    if (std::is_same_v<T, Food> && !object.contains("position")) {
+      object["position"] = toJson(run.world.randomFreePoint(run.next_thing_id), run.world.space().dimensions());
+    }
+    T thing = readThing<T>(object, run.world.space(), kind);
+    thing.id = run.next_thing_id;
+    // What passes by itself is no setting, so `reset` does not bring it back.
+    const bool passes = thing.lifetime || std::is_same_v<T, Food>;
+    run.change([&](Plan& plan) { listOf<T>(plan.scenery).push_back(thing); }, passes ? Origin::kItself : request.origin);
+    ++run.next_thing_id;
+    return finish(request, {{kind + "_id", thing.id}});
+  }
+
+  // Calls change(things, is_meant) on the plan's list, if it holds one that the command means.
+  void changeMeant(const Request& request, auto change) const {
+    const Json& command = request.command;
+    const bool by_name = command.contains("name");
+    if (by_name == command.contains(kind + "_id")) throw InputError("missing_key", fmt::format("give either '{}_id' or 'name'", kind));
+    const Json& which = command[by_name ? "name" : kind + "_id"];
+    const auto is_meant = [&](const Thing& thing) { return by_name ? thing.name == which.get<std::string>() : thing.id == which.get<uint64_t>(); };
+    request.run.change([&](Plan& plan) {
+      if (std::ranges::none_of(listOf<T>(plan.scenery), is_meant)) {
+        throw InputError("unknown_" + kind, fmt::format("no {} has the {} {}", kind, by_name ? "name" : "id", excerpt(toText(which))));
+      }
+      change(listOf<T>(plan.scenery), is_meant);
+      if constexpr (std::is_same_v<T, Goal>) forgetMissingGoals(plan);
+    }, request.origin);
+  }
+
+  Json move(const Request& request) const {
+    const Space space = request.run.world.space();
+    const Vec3 position = readPoint(request.command["position"], space.dimensions(), "position");
+    if constexpr (std::is_same_v<T, Food>) requireInside(space, position, "position");
+    changeMeant(request, [&](std::vector<T>& things, auto is_meant) {
+      for (T& thing : things) {
+        if (!is_meant(thing)) continue;
+        thing.age = 0;
+        if constexpr (kHasShape<T>) {
+          // Read back, so that what is kept is a shape that a checkpoint can hold.
+          thing.shape = readShape(toJson(shifted(thing.shape, position - middleOf(thing.shape)), space.dimensions()), space, kind);
+        } else {
+          thing.position = position;
+        }
+      }
+    });
+    return finish(request);
+  }
+
+  Json remove(const Request& request) const {
+    changeMeant(request, [](std::vector<T>& things, auto is_meant) { std::erase_if(things, is_meant); });
+    return finish(request);
+  }
+
+  void declare(std::vector<RunCommand>& commands) const {
+    const auto words = [&](std::string_view pattern) { return lasting(fmt::format(fmt::runtime(pattern), kind)); };
+    const Field thing{.name = words("{}"), .type = kHasShape<T> ? kShape : kObject, .meaning = "As in a scenario.", .required = true};
+    const Field id{.name = words("{}_id"), .type = kInteger, .meaning = "Which one.", .min = 0};
+    const Field name{"name", kText, "Or all that have this name."};
+    const Field position{.name = "position", .type = kPoint, .meaning = "Where its middle goes.", .required = true};
+    commands.push_back({{words("add_{}"), words("Adds one {}."), {thing}, id.name, true}, std::bind_front(&ThingCommands::add, *this)});
+    commands.push_back({{words("move_{}"), words("Moves the {}, and starts its lifetime again."), {id, name, position}, "", true}, std::bind_front(&ThingCommands::move, *this)});
+    commands.push_back({{words("remove_{}"), words("Removes the {}."), {id, name}, "", true}, std::bind_front(&ThingCommands::remove, *this)});
+  }
+};
+
+}  // namespace
+
+std::vector<RunCommand> thingCommands() {
+  std::vector<RunCommand> commands;
+  const Scenery none;
+  forEachKind([&]<class T>(const char* kind, const std::vector<T>&) { ThingCommands<T>{kind}.declare(commands); }, none);
+  return commands;
+}
+
+}  // namespace flockd

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/json.h"
+
+namespace flockd {
+
+// The commands that a scenario issues by itself.
+class Timeline {
+ public:
+  // Reads the scenario's `timeline`. Throws InputError.
+  explicit Timeline(const Json& scenario);
+
+  // In the order that they were listed.
+  std::vector<Json> dueAt(uint64_t tick) const;
+
+ private:
+  struct Entry {
+    uint64_t first, every, last;
+    Json command;
+  };
+
+  static Entry read(Json entry);
+
+  std::vector<Entry> entries_;
+};
+
+// Checks a command that a run is to issue to itself, as far as that can be done ahead of time.
+void checkOwnCommand(const Json& command);
+
+}  // namespace flockd

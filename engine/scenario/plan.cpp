@@ -1,0 +1,162 @@
+#include "engine/scenario/plan.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "common/error.h"
+#include "engine/scenario/checks.h"
+#include "engine/scenario/floor_map.h"
+#include "engine/scenario/scenario.h"
+#include "engine/scenario/things.h"
+
+namespace flockd {
+namespace {
+
+// Okabe and Ito's colours, which colour-blind people can tell apart.
+constexpr std::array kColors{"#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2", "#bbbbbb"};
+
+// The values that an object gives, by dotted name.
+using Given = std::map<std::string, const Json*, std::less<>>;
+
+void collect(const Json& object, const std::string& group, const std::string& prefix, bool of_species, Given& given) {
+  for (const auto& [member, value] : object.items()) {
+    const std::string name = group + member;
+    if (of_species && name == "name") continue;
+    if (member.find('.') != std::string::npos) {
+      throw InputError("unknown_key", fmt::format(R"(no key '{}{}'; in a scenario, a.b is written "a": {{"b": ...}})", prefix, excerpt(name)));
+    }
+    const bool is_group = lookUpKey(name, of_species, prefix) == nullptr;
+    if (value.is_null()) continue;
+    if (is_group) {
+      checkValue({.type = Field::Type::kObject}, value, prefix + name);
+      collect(value, name + ".", prefix, of_species, given);
+    } else {
+      given[name] = &value;
+    }
+  }
+}
+
+const Json* valueOf(const Given& given, std::string_view name) {
+  const auto found = given.find(name);
+  return found == given.end() ? nullptr : found->second;
+}
+
+Vec3 worldOf(const Json& keys, const FloorMap* map) {
+  const KeyFacts& key = *lookUpKey("world", false, "");
+  const bool given = keys.contains("world") && !keys["world"].is_null();
+  const Json& value = given ? keys["world"] : *key.fallback;
+  checkValue(key.field, value, "world");
+  const Vec3 world = readPoint(value, static_cast<int>(value.size()), "world");
+  if (map == nullptr) return world;
+  const Vec3 floor = Vector3<size_t>{map->rows.front().size(), map->rows.size()}.as<double>() * map->cell_size;
+  if (given && (world.z > 0 || length(world - floor) > 1e-9 * length(floor))) {
+    throw InputError("bad_value", fmt::format("the map makes the world {}; leave 'world' out, or change 'map.cell_size'", toText(toJson(floor, 2))));
+  }
+  return floor;
+}
+
+Species readSpecies(const Given& own, const Given& top, const Space& space, const std::string& prefix) {
+  Species species;
+  const std::string at_top;
+  for (const Key<Species>& key : speciesKeys()) {
+    const Json* value = valueOf(own, key.field.name);
+    fill(species, key, value != nullptr ? value : valueOf(top, key.field.name), space, value != nullptr ? prefix : at_top);
+  }
+  return species;
+}
+
+std::vector<Species> readAllSpecies(const Given& top, const Space& space) {
+  // Read even where every species overrides it, so that a bad value never lies in wait.
+  Species usual = readSpecies({}, top, space, "");
+  usual.name = kDefaultSpecies;
+  const Json* list = valueOf(top, "species");
+  if (list == nullptr) return {usual};
+  checkSpeciesCount(list->size());
+  std::vector<Species> all;
+  for (const Json& entry : *list) {
+    const std::string place = fmt::format("species[{}]", all.size());
+    checkValue({.type = Field::Type::kObject}, entry, place);
+    checkValue({.type = Field::Type::kText}, entry.value("name", Json()), place + ".name");
+    const std::string name = entry["name"], prefix = "species." + excerpt(name) + ".";
+    Given own;
+    collect(entry, "", prefix, true, own);
+    all.push_back(readSpecies(own, top, space, prefix));
+    all.back().name = name;
+  }
+  return all;
+}
+
+template <class Owner>
+void writeKeys(Owner& owner, const Keys<Owner>& keys, int dimensions, Json& object) {
+  for (const Key<Owner>& key : keys) {
+    const Slot slot = key.slot(owner);
+    if (!std::holds_alternative<std::monostate>(slot)) memberAt(object, key.field.name) = valueIn(slot, key.field, dimensions);
+  }
+}
+
+}  // namespace
+
+Plan Plan::read(Json scenario, uint64_t& next_id) {
+  if (!scenario.is_object()) throw InputError("bad_value", "a scenario must be a JSON object, not " + excerpt(toText(scenario)));
+  Scenery scenery{.map = readMap(scenario)};
+  readThings(scenario, Space(worldOf(scenario, scenery.map.get()), false), next_id, scenery);
+  scenario.erase("map");
+  forEachKind([&](const char* kind, auto&) { scenario.erase(listKeyOf(kind)); }, scenery);
+  return {std::move(scenario), std::move(scenery)};
+}
+
+Settings Plan::settings() const {
+  Given given;
+  collect(keys, "", "", false, given);
+  Settings settings{.world = worldOf(keys, scenery.map.get()), .scenery = scenery};
+  const Space space(settings.world, false);
+  for (const Key<Settings>& key : worldKeys()) fill(settings, key, valueOf(given, key.field.name), space, "");
+  if (scenery.map && !given.contains("boundary_mode")) settings.boundary_mode = Boundary::kBounce;
+  settings.species = readAllSpecies(given, space);
+  for (size_t i = 0; i < settings.species.size(); ++i) {
+    if (settings.species[i].color.empty()) settings.species[i].color = kColors[i % kColors.size()];
+  }
+  checkSettings(settings, given.contains("species"));
+  return settings;
+}
+
+Json Plan::scenario(bool with_ids) const {
+  Json scenario = keys;
+  if (scenery.map) scenario["map"] = toJson(*scenery.map);
+  writeThings(scenery, worldOf(keys, scenery.map.get()).z > 0 ? 3 : 2, with_ids, scenario);
+  return scenario;
+}
+
+Json resolvedScenario(const Plan& plan) {
+  Settings settings = plan.settings();
+  const int dimensions = settings.space().dimensions();
+  Json scenario = plan.scenario(true);
+  scenario["world"] = toJson(settings.world, dimensions);
+  writeKeys(settings, worldKeys(), dimensions, scenario);
+  Given top;
+  collect(plan.keys, "", "", false, top);
+  Species usual = readSpecies({}, top, settings.space(), "");
+  writeKeys(usual, speciesKeys(), dimensions, scenario);
+  scenario["species"] = Json::array();
+  for (Species& species : settings.species) {
+    scenario["species"].push_back({{"name", species.name}});
+    writeKeys(species, speciesKeys(), dimensions, scenario["species"].back());
+  }
+  return scenario;
+}
+
+Json describeKeys() {
+  Json keys = Json::array();
+  const auto add = [&](const auto& table, bool per_species) {
+    for (const KeyFacts& key : table) {
+      keys.push_back(describe(key));
+      keys.back()["per_species"] = per_species;
+    }
+  };
+  add(worldKeys(), false);
+  add(speciesKeys(), true);
+  return keys;
+}
+
+}  // namespace flockd

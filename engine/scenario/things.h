@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/scenario/key.h"
+
+// Obstacles, goals, sources, attractors and food, to and from JSON.
+namespace flockd {
+
+template <class T>
+constexpr bool kHasShape = requires(T thing) { thing.shape; };
+
+// "obstacles" for "obstacle".
+std::string listKeyOf(std::string_view kind);
+
+template <class T>
+T readThing(const Json& object, const Space& space, const std::string& key);
+
+// Replaces each list that the scenario has. A thing with no id gets `next_id`, which then grows.
+void readThings(const Json& scenario, const Space& space, uint64_t& next_id, Scenery& scenery);
+
+// Sets the scenario's lists. Without ids, it leaves out empty lists too.
+void writeThings(const Scenery& scenery, int dimensions, bool with_ids, Json& scenario);
+
+// The keys of each kind of thing.
+Json describeThings();
+
+}  // namespace flockd
