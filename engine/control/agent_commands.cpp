@@ -19,10 +19,13 @@ Json spawnAgents(const Request& request) {
   World& world = request.run.world;
   const Space space = world.space();
   Spawn spawn{.count = command.value("count", uint64_t{1})};
-  if (command.contains("species")) spawn.species = world.settings().speciesNamed(command["species"]);
-  if (command.contains("velocity")) spawn.velocity = readPoint(command["velocity"], space.dimensions(), "velocity");
+  if (command.contains("species"))
+    spawn.species = world.settings().speciesNamed(command["species"]);
+  if (command.contains("velocity"))
+    spawn.velocity = readPoint(command["velocity"], space.dimensions(), "velocity");
   if (command.contains("position")) {
-    spawn.region = ballAt(readPoint(command["position"], space.dimensions(), "position"), command.value("radius", 0.0));
+    spawn.region = ballAt(readPoint(command["position"], space.dimensions(), "position"),
+                          command.value("radius", 0.0));
     requireInside(space, spawn.region->center, "position");
   }
   checkMemoryFor(world.count() + spawn.count);
@@ -48,16 +51,22 @@ Json inspectAgent(const Request& request) {
   const Inspection inspection = world.inspect(request.command["agent_id"]);
   const Agent& agent = inspection.agent;
   const Species& species = world.settings().species[agent.species];
-  Json reply{{"agent_id", agent.id}, {"species", species.name},
+  Json reply{{"agent_id", agent.id},
+             {"species", species.name},
              {"position", toJson(world.space().point(agent.place), dimensions)},
              {"velocity", toJson(agent.velocity.as<double>(), dimensions)},
              {"energy", species.energy_use > 0 ? Json(agent.energy) : Json()},
-             {"fov", species.fov}, {"radii", {{"perception", species.perception_radius}}},
-             {"neighbors", inspection.neighbor_ids}, {"forces", Json::object()}};
+             {"fov", species.fov},
+             {"radii", {{"perception", species.perception_radius}}},
+             {"neighbors", inspection.neighbor_ids},
+             {"forces", Json::object()}};
   if (species.law != Law::kVicsek && species.law != Law::kPedestrian) {
-    reply["radii"].update({{"separation", species.separation_radius}, {"alignment", species.alignment_radius}, {"cohesion", species.cohesion_radius}});
+    reply["radii"].update({{"separation", species.separation_radius},
+                           {"alignment", species.alignment_radius},
+                           {"cohesion", species.cohesion_radius}});
   }
-  for (const auto& [rule, force] : inspection.forces) reply["forces"][rule] = toJson(force, dimensions);
+  for (const auto& [rule, force] : inspection.forces)
+    reply["forces"][rule] = toJson(force, dimensions);
   return reply;
 }
 
@@ -65,19 +74,37 @@ Json inspectAgent(const Request& request) {
 
 std::vector<RunCommand> agentCommands() {
   return {
-      {{"spawn", "Adds agents. It leaves the key count as it is, so reset takes them away.",
+      {{"spawn",
+        "Adds agents. It leaves the key count as it is, so reset takes them away.",
         {{"count", kInteger, "How many; 1 if it is left out.", "agents", 0, kMostAtOnce},
          {"species", kText, "The first if it is left out."},
          {"position", kPoint, "At random in the species' start if it is left out."},
-         {"radius", kNumber, "Scatters them so far round the position.", "length", 0, kLargestLength},
-         {"velocity", kPoint, "A random heading at start_speed if it is left out.", "length/time", -kLargestLength / 2, kLargestLength / 2}},
-        "ids", true}, spawnAgents},
-      {{"remove", "Removes agents: all of them, or none if one is unknown.",
-        {{.name = "ids", .type = kIds, .meaning = "The agents.", .required = true}}, "", true}, removeAgents},
-      {{"metrics", "Measures the flock.", metricsArguments(), "state_hash, metrics, species, histograms"}, measureAgents},
-      {{"inspect", "Shows what one agent perceives, and what each rule makes of it.",
-        {{.name = "agent_id", .type = kInteger, .meaning = "The agent.", .min = 0, .max = UINT32_MAX, .required = true}},
-        "species, position, velocity, energy, fov, radii, neighbors (ids), forces (by rule)"}, inspectAgent},
+         {"radius", kNumber, "Scatters them so far round the position.", "length", 0,
+          kLargestLength},
+         {"velocity", kPoint, "A random heading at start_speed if it is left out.", "length/time",
+          -kLargestLength / 2, kLargestLength / 2}},
+        "ids",
+        true},
+       spawnAgents},
+      {{"remove",
+        "Removes agents: all of them, or none if one is unknown.",
+        {{.name = "ids", .type = kIds, .meaning = "The agents.", .required = true}},
+        "",
+        true},
+       removeAgents},
+      {{"metrics", "Measures the flock.", metricsArguments(),
+        "state_hash, metrics, species, histograms"},
+       measureAgents},
+      {{"inspect",
+        "Shows what one agent perceives, and what each rule makes of it.",
+        {{.name = "agent_id",
+          .type = kInteger,
+          .meaning = "The agent.",
+          .min = 0,
+          .max = UINT32_MAX,
+          .required = true}},
+        "species, position, velocity, energy, fov, radii, neighbors (ids), forces (by rule)"},
+       inspectAgent},
   };
 }
 

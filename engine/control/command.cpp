@@ -12,7 +12,9 @@ namespace flockd {
 
 const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Json& command) {
   if (!command.contains("cmd") || !command["cmd"].is_string()) {
-    throw InputError("bad_command", R"(a command must be a JSON object with the text "cmd", like {"cmd": "status"})");
+    throw InputError(
+        "bad_command",
+        R"(a command must be a JSON object with the text "cmd", like {"cmd": "status"})");
   }
   const std::string& name = command["cmd"].get_ref<const std::string&>();
   const auto spec = std::ranges::find(known, name, &CommandSpec::name);
@@ -35,14 +37,19 @@ const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Jso
 Json describe(const CommandSpec& command) {
   Json arguments = Json::array();
   for (const Field& argument : command.arguments) arguments.push_back(describe(argument));
-  return {{"name", command.name}, {"meaning", command.meaning}, {"arguments", arguments}, {"gives", command.gives}, {"changes_world", command.changes_world}};
+  return {{"name", command.name},
+          {"meaning", command.meaning},
+          {"arguments", arguments},
+          {"gives", command.gives},
+          {"changes_world", command.changes_world}};
 }
 
 Json describeAll(const std::vector<CommandSpec>& commands) {
   Json all{{"keys", describeKeys()}, {"things", describeThings()}, {"metrics", describeMetrics()}};
   for (const CommandSpec& command : commands) all["commands"].push_back(describe(command));
   for (const std::string& name : shippedScenarioNames()) {
-    all["scenarios"].push_back({{"name", name}, {"description", shippedScenario(name).value("description", "")}});
+    all["scenarios"].push_back(
+        {{"name", name}, {"description", shippedScenario(name).value("description", "")}});
   }
   return all;
 }

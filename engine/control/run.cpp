@@ -16,17 +16,24 @@ Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
     given.settings();
     if (given.scenery.map) run.at("live")["map"] = given.scenario(false)["map"];
     const Plan live = Plan::read(std::move(run.at("live")), next_thing_id);
-    const Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"), run.at("arrived")};
-    return {std::move(given), live, next_thing_id, [&](Settings settings) { return World(std::move(settings), checkpoint.agents, progress, ceiling); }};
+    const Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"),
+                            run.at("arrived")};
+    return {std::move(given), live, next_thing_id, [&](Settings settings) {
+              return World(std::move(settings), checkpoint.agents, progress, ceiling);
+            }};
   } catch (const Json::exception& error) {
-    throw InputError("bad_checkpoint", std::string("the checkpoint does not describe a run: ") + error.what());
+    throw InputError("bad_checkpoint",
+                     std::string("the checkpoint does not describe a run: ") + error.what());
   }
 }
 
 Json describeEvent(const Event& event, const World& world) {
   const Species& species = world.settings().species[event.species];
   const bool caught = event.kind == Event::Kind::kCaught;
-  Json description{{"event", caught ? "caught" : "arrived"}, {"tick", world.tick()}, {"agent_id", event.agent_id}, {"species", species.name}};
+  Json description{{"event", caught ? "caught" : "arrived"},
+                   {"tick", world.tick()},
+                   {"agent_id", event.agent_id},
+                   {"species", species.name}};
   if (event.cause) description[caught ? "by" : "goal_id"] = *event.cause;
   if (!caught && species.goal) description["goal"] = *species.goal;
   return description;
@@ -40,20 +47,26 @@ size_t lastingThingsIn(const World& world) {
 }  // namespace
 
 Run::Run(const Json& scenario, Simd ceiling)
-    : state_(std::make_unique<State>(State::start(scenario, [&](Settings settings) { return World(std::move(settings), ceiling); }))) {}
+    : state_(std::make_unique<State>(State::start(
+          scenario, [&](Settings settings) { return World(std::move(settings), ceiling); }))) {}
 
 Run::Run(const Json& scenario, Agents agents, uint64_t tick, Simd ceiling) {
   const uint64_t next_id = agents.size() == 0 ? 0 : uint64_t{std::ranges::max(agents.id)} + 1;
-  state_ = std::make_unique<State>(State::start(scenario, [&](Settings settings) { return World(std::move(settings), agents, {tick, next_id}, ceiling); }));
+  state_ = std::make_unique<State>(State::start(scenario, [&](Settings settings) {
+    return World(std::move(settings), agents, {tick, next_id}, ceiling);
+  }));
 }
 
-Run::Run(Checkpoint checkpoint, Simd ceiling) : state_(std::make_unique<State>(resumed(checkpoint, ceiling))) {}
+Run::Run(Checkpoint checkpoint, Simd ceiling)
+    : state_(std::make_unique<State>(resumed(checkpoint, ceiling))) {}
 
 Run::Run(Run&& other) noexcept = default;
 Run& Run::operator=(Run&& other) noexcept = default;
 Run::~Run() = default;
 
-Json Run::apply(const Json& command, const std::atomic<bool>* abandon) { return carryOut({*state_, command, Origin::kOutside, abandon}); }
+Json Run::apply(const Json& command, const std::atomic<bool>* abandon) {
+  return carryOut({*state_, command, Origin::kOutside, abandon});
+}
 
 bool Run::step(const std::atomic<bool>* abandon) {
   State& run = *state_;
@@ -62,7 +75,8 @@ bool Run::step(const std::atomic<bool>* abandon) {
   if (lastingThingsIn(run.world) != things) ++run.revision;
   run.warnings.clear();
   run.events.clear();
-  for (const Event& event : run.world.events()) run.events.push_back(describeEvent(event, run.world));
+  for (const Event& event : run.world.events())
+    run.events.push_back(describeEvent(event, run.world));
   run.issueTimeline();
   return true;
 }
@@ -77,8 +91,12 @@ Checkpoint Run::checkpoint() const {
   const Progress& progress = state_->world.progress();
   Json live = state_->live().scenario(true);
   live.erase("map");  // it is the given one
-  const Json run{{"given", state_->given.scenario(true)}, {"live", std::move(live)}, {"next_thing_id", state_->next_thing_id},
-                 {"next_agent_id", progress.next_id}, {"caught", progress.caught}, {"arrived", progress.arrived}};
+  const Json run{{"given", state_->given.scenario(true)},
+                 {"live", std::move(live)},
+                 {"next_thing_id", state_->next_thing_id},
+                 {"next_agent_id", progress.next_id},
+                 {"caught", progress.caught},
+                 {"arrived", progress.arrived}};
   Checkpoint checkpoint{progress.tick, toText(run)};
   for (const Agents* table : state_->world.tables()) checkpoint.agents.append(*table);
   return checkpoint;

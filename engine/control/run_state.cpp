@@ -12,18 +12,22 @@ namespace {
 const std::vector<RunCommand>& allCommands() {
   static const std::vector<RunCommand> kAll = [] {
     std::vector<RunCommand> all;
-    for (const auto& part : {settingCommands(), agentCommands(), thingCommands()}) all.insert(all.end(), part.begin(), part.end());
+    for (const auto& part : {settingCommands(), agentCommands(), thingCommands()})
+      all.insert(all.end(), part.begin(), part.end());
     return all;
   }();
   return kAll;
 }
 
-std::vector<uint32_t> speciesToRecount(const Settings& before, const Settings& after, const Names& named) {
+std::vector<uint32_t> speciesToRecount(const Settings& before, const Settings& after,
+                                       const Names& named) {
   std::vector<uint32_t> indices;
   for (uint32_t index = 0; index < after.species.size(); ++index) {
     const Species& species = after.species[index];
     const auto old = std::ranges::find(before.species, species.name, &Species::name);
-    if (old == before.species.end() || old->count != species.count || std::ranges::count(named, species.name) > 0) indices.push_back(index);
+    if (old == before.species.end() || old->count != species.count ||
+        std::ranges::count(named, species.name) > 0)
+      indices.push_back(index);
   }
   return indices;
 }
@@ -35,8 +39,13 @@ const Json& timelineIn(const Json& keys) {
 
 }  // namespace
 
-Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id, const std::function<World(Settings)>& make)
-    : given(std::move(of_given)), keys(live.keys), world(make(live.settings())), timeline(keys), next_thing_id(of_next_thing_id) {}
+Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
+                  const std::function<World(Settings)>& make)
+    : given(std::move(of_given)),
+      keys(live.keys),
+      world(make(live.settings())),
+      timeline(keys),
+      next_thing_id(of_next_thing_id) {}
 
 Run::State Run::State::start(const Json& scenario, const std::function<World(Settings)>& make) {
   uint64_t next_id = 1;
@@ -48,7 +57,8 @@ Run::State Run::State::start(const Json& scenario, const std::function<World(Set
 }
 
 void Run::State::restart(const Json& scenario) {
-  State fresh = start(scenario, [&](Settings settings) { return World(std::move(settings), world.simd()); });
+  State fresh =
+      start(scenario, [&](Settings settings) { return World(std::move(settings), world.simd()); });
   fresh.revision += revision + 1;
   *this = std::move(fresh);
 }
@@ -67,7 +77,9 @@ void Run::State::change(const Edit& edit, Origin origin, const Names& recounted)
   try {
     Plan edited = given;
     edit(edited);
-    if (edited.keys != keys || !edited.scenery.sources.empty() || !edited.scenery.goals.empty() || !plan.scenery.goals.empty()) edited.settings();
+    if (edited.keys != keys || !edited.scenery.sources.empty() || !edited.scenery.goals.empty() ||
+        !plan.scenery.goals.empty())
+      edited.settings();
     given = std::move(edited);
   } catch (const InputError&) {
     // The edit is to something that the run added itself, and `reset` takes away.
@@ -83,8 +95,12 @@ void Run::State::issue(const Json& command) {
     event.update({{"event", "command"}, {"tick", tick}, {"command", command}});
     events.push_back(std::move(event));
   } catch (const InputError& error) {
-    events.push_back({{"event", "command_failed"}, {"tick", tick}, {"command", command}, {"message", error.what()}});
-    warnings.push_back(fmt::format("{} failed at tick {}: {}", toText(command["cmd"]), tick, error.what()));
+    events.push_back({{"event", "command_failed"},
+                      {"tick", tick},
+                      {"command", command},
+                      {"message", error.what()}});
+    warnings.push_back(
+        fmt::format("{} failed at tick {}: {}", toText(command["cmd"]), tick, error.what()));
   }
 }
 
@@ -99,9 +115,14 @@ std::vector<std::string> Run::State::describeStranded() const {
   std::vector<std::string> sentences;
   for (const Stranded& stranded : world.stranded()) {
     const Species& species = world.settings().species[stranded.species];
-    const std::string place = stranded.leg < species.waypoints.size() ? fmt::format("waypoint {}", stranded.leg + 1)
-                                                                      : fmt::format("the goal '{}'", excerpt(species.goal.value_or("")));
-    sentences.push_back(fmt::format("{} cannot be reached by {} of the species '{}': the way is closed, or narrower than path_cell_size", place, stranded.count, species.name));
+    const std::string place =
+        stranded.leg < species.waypoints.size()
+            ? fmt::format("waypoint {}", stranded.leg + 1)
+            : fmt::format("the goal '{}'", excerpt(species.goal.value_or("")));
+    sentences.push_back(
+        fmt::format("{} cannot be reached by {} of the species '{}': the way is closed, or "
+                    "narrower than path_cell_size",
+                    place, stranded.count, species.name));
   }
   return sentences;
 }
@@ -121,7 +142,8 @@ Json carryOut(const Request& request) {
 }
 
 Json withPathWarnings(const Run::State& run, Json reply) {
-  if (const auto sentences = run.describeStranded(); !sentences.empty()) reply["warnings"] = sentences;
+  if (const auto sentences = run.describeStranded(); !sentences.empty())
+    reply["warnings"] = sentences;
   return reply;
 }
 

@@ -20,7 +20,8 @@ struct Run::State {
   using Edit = std::function<void(Plan&)>;
 
   // `make` gives the world for the live plan's settings.
-  State(Plan of_given, const Plan& live, uint64_t of_next_thing_id, const std::function<World(Settings)>& make);
+  State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
+        const std::function<World(Settings)>& make);
 
   // A new run from tick 0.
   static State start(const Json& scenario, const std::function<World(Settings)>& make);

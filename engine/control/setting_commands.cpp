@@ -19,18 +19,23 @@ Json restartWith(Run::State& run, const Json& values) {
 }
 
 Json resetRun(const Request& request) {
-  return restartWith(request.run, request.command.contains("seed") ? Json{{"seed", request.command["seed"]}} : Json::object());
+  return restartWith(request.run, request.command.contains("seed")
+                                      ? Json{{"seed", request.command["seed"]}}
+                                      : Json::object());
 }
 
 Json loadAnother(const Request& request) {
   const Json& command = request.command;
-  if (command.contains("name") == command.contains("scenario")) throw InputError("missing_key", "load_scenario takes either 'name' or 'scenario'");
-  request.run.restart(command.contains("name") ? shippedScenario(command["name"]) : command["scenario"]);
+  if (command.contains("name") == command.contains("scenario"))
+    throw InputError("missing_key", "load_scenario takes either 'name' or 'scenario'");
+  request.run.restart(command.contains("name") ? shippedScenario(command["name"])
+                                               : command["scenario"]);
   return withPathWarnings(request.run);
 }
 
 Json getScenario(const Request& request) {
-  return {{"scenario", resolvedScenario(request.run.live())}, {"given", request.run.given.scenario(false)}};
+  return {{"scenario", resolvedScenario(request.run.live())},
+          {"given", request.run.given.scenario(false)}};
 }
 
 // Setting a count brings the flock to it, even where the key had that value already.
@@ -38,8 +43,11 @@ Names speciesCounted(const Run::State& run, const Json& values) {
   Names names;
   const std::vector<Species>& species = run.world.settings().species;
   for (size_t i = 0; i < species.size(); ++i) {
-    const bool inherits = !run.keys.contains("species") || run.keys["species"].is_null() || !run.keys["species"][i].contains("count");
-    if ((inherits && values.contains("count")) || values.contains("species." + species[i].name + ".count")) names.push_back(species[i].name);
+    const bool inherits = !run.keys.contains("species") || run.keys["species"].is_null() ||
+                          !run.keys["species"][i].contains("count");
+    if ((inherits && values.contains("count")) ||
+        values.contains("species." + species[i].name + ".count"))
+      names.push_back(species[i].name);
   }
   return names;
 }
@@ -57,28 +65,35 @@ Json setKeys(const Request& request) {
   const auto edit = [&](Plan& plan) {
     for (const auto& [key, value] : keys.items()) setKey(plan.keys, key, value);
     if (keys.size() == values.size()) return;
-    forEachKind([&](const char* kind, auto& things, const auto& list) {
-      if (values.contains(listKeyOf(kind))) things = list;
-    }, plan.scenery, lists);
-    readThings(Json::object(), run.world.space(), next_id, plan.scenery);  // refuses an id that is taken
+    forEachKind(
+        [&](const char* kind, auto& things, const auto& list) {
+          if (values.contains(listKeyOf(kind))) things = list;
+        },
+        plan.scenery, lists);
+    readThings(Json::object(), run.world.space(), next_id,
+               plan.scenery);  // refuses an id that is taken
   };
   run.change(edit, request.origin, speciesCounted(run, values));
   run.next_thing_id = next_id;
   ++run.revision;
   const auto items = values.items();
-  const bool reroutes = std::any_of(items.begin(), items.end(), [](const auto& item) { return !item.value().is_number(); });
+  const bool reroutes = std::any_of(items.begin(), items.end(),
+                                    [](const auto& item) { return !item.value().is_number(); });
   return reroutes ? withPathWarnings(run) : Json::object();
 }
 
 Json addSpecies(const Request& request) {
-  request.run.change([&](Plan& plan) { speciesListOf(plan.keys).push_back(request.command["species"]); }, request.origin);
+  request.run.change(
+      [&](Plan& plan) { speciesListOf(plan.keys).push_back(request.command["species"]); },
+      request.origin);
   ++request.run.revision;
   return withPathWarnings(request.run);
 }
 
 void forgetSpecies(Json& keys, const Json& name) {
   for (const char* relation : {"chases", "flees", "flocks_with", "keeps_clear_of"}) {
-    if (keys.contains(relation) && keys[relation].is_array()) std::erase(keys[relation].get_ref<Json::array_t&>(), name);
+    if (keys.contains(relation) && keys[relation].is_array())
+      std::erase(keys[relation].get_ref<Json::array_t&>(), name);
   }
 }
 
@@ -89,10 +104,12 @@ Json removeSpecies(const Request& request) {
     auto& list = speciesListOf(plan.keys).get_ref<Json::array_t&>();
     const std::string first = list.front()["name"];
     std::erase_if(list, [&](const Json& species) { return species["name"] == name; });
-    if (list.empty()) throw InputError("bad_value", "the last species cannot be removed; set its count to 0");
+    if (list.empty())
+      throw InputError("bad_value", "the last species cannot be removed; set its count to 0");
     for (Json& species : list) forgetSpecies(species, name);
     forgetSpecies(plan.keys, name);
-    std::erase_if(plan.scenery.sources, [&](const Source& source) { return source.species.value_or(first) == name; });
+    std::erase_if(plan.scenery.sources,
+                  [&](const Source& source) { return source.species.value_or(first) == name; });
   };
   request.run.change(edit, request.origin);
   ++request.run.revision;
@@ -102,26 +119,57 @@ Json removeSpecies(const Request& request) {
 }  // namespace
 
 bool restarts(const Json& command) {
-  if (command["cmd"] != "set") return command["cmd"] == "reset" || command["cmd"] == "load_scenario";
+  if (command["cmd"] != "set")
+    return command["cmd"] == "reset" || command["cmd"] == "load_scenario";
   const auto items = command["values"].items();
   return std::any_of(items.begin(), items.end(), [](const auto& item) {
-    return item.key() == "world" || item.key() == "seed" || item.key() == "map" || item.key().starts_with("map.");
+    return item.key() == "world" || item.key() == "seed" || item.key() == "map" ||
+           item.key().starts_with("map.");
   });
 }
 
 std::vector<RunCommand> settingCommands() {
   return {
-      {{"get", "Gives the scenario.", {}, "scenario, with every key as it is now; given, which has only what was set and is what reset starts from"}, getScenario},
-      {{"set", "Sets keys: all of them, or none. count adds or removes agents; world, seed and map restart the run.",
-        {{.name = "values", .type = kObject, .meaning = "Dotted keys and their values. Null returns a key to its default.", .required = true}}, "", true}, setKeys},
-      {{"reset", "Starts again at tick 0 with the present settings, less what the timeline changed.",
-        {{.name = "seed", .type = kInteger, .meaning = "A new seed.", .min = 0}}, "", true}, resetRun},
-      {{"load_scenario", "Starts another scenario at tick 0.",
-        {{"name", kText, "A shipped scenario."}, {"scenario", kObject, "Or the scenario itself."}}, "", true}, loadAnother},
-      {{"add_species", "Adds a species, and places its count.",
-        {{.name = "species", .type = kObject, .meaning = "As in a scenario.", .required = true}}, "", true}, addSpecies},
-      {{"remove_species", "Removes a species, with its agents and its sources.",
-        {{.name = "name", .type = kText, .meaning = "The species.", .required = true}}, "", true}, removeSpecies},
+      {{"get",
+        "Gives the scenario.",
+        {},
+        "scenario, with every key as it is now; given, which has only what was set and is what "
+        "reset starts from"},
+       getScenario},
+      {{"set",
+        "Sets keys: all of them, or none. count adds or removes agents; world, seed and map "
+        "restart the run.",
+        {{.name = "values",
+          .type = kObject,
+          .meaning = "Dotted keys and their values. Null returns a key to its default.",
+          .required = true}},
+        "",
+        true},
+       setKeys},
+      {{"reset",
+        "Starts again at tick 0 with the present settings, less what the timeline changed.",
+        {{.name = "seed", .type = kInteger, .meaning = "A new seed.", .min = 0}},
+        "",
+        true},
+       resetRun},
+      {{"load_scenario",
+        "Starts another scenario at tick 0.",
+        {{"name", kText, "A shipped scenario."}, {"scenario", kObject, "Or the scenario itself."}},
+        "",
+        true},
+       loadAnother},
+      {{"add_species",
+        "Adds a species, and places its count.",
+        {{.name = "species", .type = kObject, .meaning = "As in a scenario.", .required = true}},
+        "",
+        true},
+       addSpecies},
+      {{"remove_species",
+        "Removes a species, with its agents and its sources.",
+        {{.name = "name", .type = kText, .meaning = "The species.", .required = true}},
+        "",
+        true},
+       removeSpecies},
   };
 }
 

@@ -16,7 +16,8 @@ using enum Field::Type;
 
 template <class T>
 std::vector<T>& listOf(Scenery& scenery) {
-  return std::get<std::vector<T>&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources, scenery.attractors, scenery.food));
+  return std::get<std::vector<T>&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources,
+                                            scenery.attractors, scenery.food));
 }
 
 // Declarations hold views, so text that is put together needs a home.
@@ -29,10 +30,12 @@ std::string_view lasting(std::string text) {
 void forgetMissingGoals(Plan& plan) {
   const auto forget = [&](Json& keys) {
     if (!keys.contains("goal") || !keys["goal"].is_string()) return;
-    if (std::ranges::count(plan.scenery.goals, keys["goal"].get<std::string>(), &Goal::name) == 0) keys.erase("goal");
+    if (std::ranges::count(plan.scenery.goals, keys["goal"].get<std::string>(), &Goal::name) == 0)
+      keys.erase("goal");
   };
   forget(plan.keys);
-  if (plan.keys.contains("species")) std::for_each(plan.keys["species"].begin(), plan.keys["species"].end(), forget);
+  if (plan.keys.contains("species"))
+    std::for_each(plan.keys["species"].begin(), plan.keys["species"].end(), forget);
 }
 
 template <class T>
@@ -50,13 +53,15 @@ struct ThingCommands {
     Run::State& run = request.run;
     Json object = request.command[kind];
     if (std::is_same_v<T, Food> && !object.contains("position")) {
-      object["position"] = toJson(run.world.randomFreePoint(run.next_thing_id), run.world.space().dimensions());
+      object["position"] =
+          toJson(run.world.randomFreePoint(run.next_thing_id), run.world.space().dimensions());
     }
     T thing = readThing<T>(object, run.world.space(), kind);
     thing.id = run.next_thing_id;
     // What passes by itself is no setting, so `reset` does not bring it back.
     const bool passes = thing.lifetime || std::is_same_v<T, Food>;
-    run.change([&](Plan& plan) { listOf<T>(plan.scenery).push_back(thing); }, passes ? Origin::kItself : request.origin);
+    run.change([&](Plan& plan) { listOf<T>(plan.scenery).push_back(thing); },
+               passes ? Origin::kItself : request.origin);
     ++run.next_thing_id;
     return finish(request, {{kind + "_id", thing.id}});
   }
@@ -65,16 +70,23 @@ struct ThingCommands {
   void changeMeant(const Request& request, auto change) const {
     const Json& command = request.command;
     const bool by_name = command.contains("name");
-    if (by_name == command.contains(kind + "_id")) throw InputError("missing_key", fmt::format("give either '{}_id' or 'name'", kind));
+    if (by_name == command.contains(kind + "_id"))
+      throw InputError("missing_key", fmt::format("give either '{}_id' or 'name'", kind));
     const Json& which = command[by_name ? "name" : kind + "_id"];
-    const auto is_meant = [&](const Thing& thing) { return by_name ? thing.name == which.get<std::string>() : thing.id == which.get<uint64_t>(); };
-    request.run.change([&](Plan& plan) {
-      if (std::ranges::none_of(listOf<T>(plan.scenery), is_meant)) {
-        throw InputError("unknown_" + kind, fmt::format("no {} has the {} {}", kind, by_name ? "name" : "id", excerpt(toText(which))));
-      }
-      change(listOf<T>(plan.scenery), is_meant);
-      if constexpr (std::is_same_v<T, Goal>) forgetMissingGoals(plan);
-    }, request.origin);
+    const auto is_meant = [&](const Thing& thing) {
+      return by_name ? thing.name == which.get<std::string>() : thing.id == which.get<uint64_t>();
+    };
+    request.run.change(
+        [&](Plan& plan) {
+          if (std::ranges::none_of(listOf<T>(plan.scenery), is_meant)) {
+            throw InputError("unknown_" + kind,
+                             fmt::format("no {} has the {} {}", kind, by_name ? "name" : "id",
+                                         excerpt(toText(which))));
+          }
+          change(listOf<T>(plan.scenery), is_meant);
+          if constexpr (std::is_same_v<T, Goal>) forgetMissingGoals(plan);
+        },
+        request.origin);
   }
 
   Json move(const Request& request) const {
@@ -87,7 +99,9 @@ struct ThingCommands {
         thing.age = 0;
         if constexpr (kHasShape<T>) {
           // Read back, so that what is kept is a shape that a checkpoint can hold.
-          thing.shape = readShape(toJson(shifted(thing.shape, position - middleOf(thing.shape)), space.dimensions()), space, kind);
+          thing.shape = readShape(
+              toJson(shifted(thing.shape, position - middleOf(thing.shape)), space.dimensions()),
+              space, kind);
         } else {
           thing.position = position;
         }
@@ -97,19 +111,33 @@ struct ThingCommands {
   }
 
   Json remove(const Request& request) const {
-    changeMeant(request, [](std::vector<T>& things, auto is_meant) { std::erase_if(things, is_meant); });
+    changeMeant(request,
+                [](std::vector<T>& things, auto is_meant) { std::erase_if(things, is_meant); });
     return finish(request);
   }
 
   void declare(std::vector<RunCommand>& commands) const {
-    const auto words = [&](std::string_view pattern) { return lasting(fmt::format(fmt::runtime(pattern), kind)); };
-    const Field thing{.name = words("{}"), .type = kHasShape<T> ? kShape : kObject, .meaning = "As in a scenario.", .required = true};
+    const auto words = [&](std::string_view pattern) {
+      return lasting(fmt::format(fmt::runtime(pattern), kind));
+    };
+    const Field thing{.name = words("{}"),
+                      .type = kHasShape<T> ? kShape : kObject,
+                      .meaning = "As in a scenario.",
+                      .required = true};
     const Field id{.name = words("{}_id"), .type = kInteger, .meaning = "Which one.", .min = 0};
     const Field name{"name", kText, "Or all that have this name."};
-    const Field position{.name = "position", .type = kPoint, .meaning = "Where its middle goes.", .required = true};
-    commands.push_back({{words("add_{}"), words("Adds one {}."), {thing}, id.name, true}, std::bind_front(&ThingCommands::add, *this)});
-    commands.push_back({{words("move_{}"), words("Moves the {}, and starts its lifetime again."), {id, name, position}, "", true}, std::bind_front(&ThingCommands::move, *this)});
-    commands.push_back({{words("remove_{}"), words("Removes the {}."), {id, name}, "", true}, std::bind_front(&ThingCommands::remove, *this)});
+    const Field position{
+        .name = "position", .type = kPoint, .meaning = "Where its middle goes.", .required = true};
+    commands.push_back({{words("add_{}"), words("Adds one {}."), {thing}, id.name, true},
+                        std::bind_front(&ThingCommands::add, *this)});
+    commands.push_back({{words("move_{}"),
+                         words("Moves the {}, and starts its lifetime again."),
+                         {id, name, position},
+                         "",
+                         true},
+                        std::bind_front(&ThingCommands::move, *this)});
+    commands.push_back({{words("remove_{}"), words("Removes the {}."), {id, name}, "", true},
+                        std::bind_front(&ThingCommands::remove, *this)});
   }
 };
 
@@ -118,7 +146,9 @@ struct ThingCommands {
 std::vector<RunCommand> thingCommands() {
   std::vector<RunCommand> commands;
   const Scenery none;
-  forEachKind([&]<class T>(const char* kind, const std::vector<T>&) { ThingCommands<T>{kind}.declare(commands); }, none);
+  forEachKind([&]<class T>(const char* kind,
+                           const std::vector<T>&) { ThingCommands<T>{kind}.declare(commands); },
+              none);
   return commands;
 }
 

@@ -26,7 +26,8 @@ std::optional<uint64_t> takeTicks(Json& entry, const char* name, double least) {
 Timeline::Timeline(const Json& scenario) {
   const auto list = scenario.find("timeline");
   if (list == scenario.end()) return;
-  if (list->size() > kMostEntries) throw InputError("limit", fmt::format("'timeline' may have at most {} entries", kMostEntries));
+  if (list->size() > kMostEntries)
+    throw InputError("limit", fmt::format("'timeline' may have at most {} entries", kMostEntries));
   for (const Json& entry : *list) {
     try {
       entries_.push_back(read(entry));
@@ -37,10 +38,13 @@ Timeline::Timeline(const Json& scenario) {
 }
 
 Timeline::Entry Timeline::read(Json entry) {
-  const auto tick = takeTicks(entry, "tick", 0), every = takeTicks(entry, "every", 1), until = takeTicks(entry, "until", 0);
+  const auto tick = takeTicks(entry, "tick", 0), every = takeTicks(entry, "every", 1),
+             until = takeTicks(entry, "until", 0);
   checkOwnCommand(entry);
-  if (!tick && !every) throw InputError("missing_key", "the command needs a 'tick' to be issued at, or 'every'");
-  if (tick == 0 && restarts(entry)) throw InputError("bad_value", "a restart at tick 0 would never end");
+  if (!tick && !every)
+    throw InputError("missing_key", "the command needs a 'tick' to be issued at, or 'every'");
+  if (tick == 0 && restarts(entry))
+    throw InputError("bad_value", "a restart at tick 0 would never end");
   const uint64_t first = tick.value_or(every.value_or(0));
   return {first, every.value_or(1), every ? until.value_or(UINT64_MAX) : first, std::move(entry)};
 }
@@ -48,14 +52,16 @@ Timeline::Entry Timeline::read(Json entry) {
 std::vector<Json> Timeline::dueAt(uint64_t tick) const {
   std::vector<Json> due;
   for (const Entry& entry : entries_) {
-    if (tick >= entry.first && tick <= entry.last && (tick - entry.first) % entry.every == 0) due.push_back(entry.command);
+    if (tick >= entry.first && tick <= entry.last && (tick - entry.first) % entry.every == 0)
+      due.push_back(entry.command);
   }
   return due;
 }
 
 void checkOwnCommand(const Json& command) {
   const CommandSpec& spec = checkCommand(runCommands(), command);
-  if (!spec.changes_world) throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));
+  if (!spec.changes_world)
+    throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));
   if (spec.name != "set") return;
   for (const auto& [key, value] : command["values"].items()) {
     // A species may be added on the way, so its keys are checked when they are set.

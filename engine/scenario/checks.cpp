@@ -17,15 +17,20 @@ constexpr double kLargestAspect = 1e6, kMostWorldsInATick = 1e5;
 constexpr uint64_t kBytesPerAgent = 128;
 
 template <class... Arguments>
-void require(bool holds, fmt::format_string<const Arguments&...> message, const Arguments&... arguments) {
+void require(bool holds, fmt::format_string<const Arguments&...> message,
+             const Arguments&... arguments) {
   if (!holds) throw InputError("bad_value", fmt::format(message, arguments...));
 }
 
 void requireAtMost(size_t count, size_t most, const std::string& key) {
-  if (count > most) throw InputError("limit", fmt::format("'{}' may have at most {} entries, not {}", key, most, count));
+  if (count > most)
+    throw InputError("limit",
+                     fmt::format("'{}' may have at most {} entries, not {}", key, most, count));
 }
 
-double shortestSideOf(Vec3 world) { return std::min({world.x, world.y, world.z > 0 ? world.z : world.x}); }
+double shortestSideOf(Vec3 world) {
+  return std::min({world.x, world.y, world.z > 0 ? world.z : world.x});
+}
 
 void checkIsSpecies(const Settings& settings, const std::string& name, const std::string& key) {
   try {
@@ -37,18 +42,26 @@ void checkIsSpecies(const Settings& settings, const std::string& name, const std
 
 void checkLooks(const Settings& settings, const Species& species, const std::string& prefix) {
   const std::string &name = species.name, &color = species.color;
-  const bool printable = std::ranges::none_of(name, [](unsigned char letter) { return letter < ' '; });
-  require(!name.empty() && name.size() <= kLongestName && printable, "'{}name' must be one line of 1 to {} bytes", prefix, kLongestName);
-  require(std::ranges::count(settings.species, name, &Species::name) == 1, "two species have the name '{}'", name);
-  const bool is_color = color.size() == 7 && color[0] == '#' && color.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
+  const bool printable =
+      std::ranges::none_of(name, [](unsigned char letter) { return letter < ' '; });
+  require(!name.empty() && name.size() <= kLongestName && printable,
+          "'{}name' must be one line of 1 to {} bytes", prefix, kLongestName);
+  require(std::ranges::count(settings.species, name, &Species::name) == 1,
+          "two species have the name '{}'", name);
+  const bool is_color = color.size() == 7 && color[0] == '#' &&
+                        color.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
   require(is_color, "'{}color' must be like #56b4e9, not '{}'", prefix, excerpt(color));
 }
 
 void checkMotion(const Settings& settings, const Species& species, const std::string& prefix) {
-  require(species.min_speed <= species.max_speed, "'{0}min_speed' is {1}, and must not be above '{0}max_speed', which is {2}", prefix, species.min_speed, species.max_speed);
+  require(species.min_speed <= species.max_speed,
+          "'{0}min_speed' is {1}, and must not be above '{0}max_speed', which is {2}", prefix,
+          species.min_speed, species.max_speed);
   require(species.max_speed * settings.dt <= kMostWorldsInATick * shortestSideOf(settings.world),
-          "'{}max_speed' times 'dt' may be at most {} times the world's shortest side", prefix, kMostWorldsInATick);
-  require(species.law != Law::kPedestrian || settings.world.z == 0, "'{}law' is pedestrian, which needs a 2-D world", prefix);
+          "'{}max_speed' times 'dt' may be at most {} times the world's shortest side", prefix,
+          kMostWorldsInATick);
+  require(species.law != Law::kPedestrian || settings.world.z == 0,
+          "'{}law' is pedestrian, which needs a 2-D world", prefix);
 }
 
 void checkRelations(const Settings& settings, const Species& species, const std::string& prefix) {
@@ -63,10 +76,12 @@ void checkRelations(const Settings& settings, const Species& species, const std:
 
 void checkRoute(const Settings& settings, const Species& species, const std::string& prefix) {
   requireAtMost(species.waypoints.size(), kMostWaypoints, prefix + "waypoints");
-  for (const Vec3& waypoint : species.waypoints) requireInside(settings.space(), waypoint, prefix + "waypoints");
+  for (const Vec3& waypoint : species.waypoints)
+    requireInside(settings.space(), waypoint, prefix + "waypoints");
   if (species.home) requireInside(settings.space(), *species.home, prefix + "home");
   if (!species.goal) return;
-  require(!species.loop_waypoints, "'{0}goal' is never reached while '{0}loop_waypoints' is true", prefix);
+  require(!species.loop_waypoints, "'{0}goal' is never reached while '{0}loop_waypoints' is true",
+          prefix);
   if (std::ranges::count(settings.scenery.goals, species.goal, &Goal::name) > 0) return;
   Names known;
   for (const Goal& goal : settings.scenery.goals) known.push_back(goal.name.value_or(""));
@@ -77,17 +92,24 @@ void checkRoute(const Settings& settings, const Species& species, const std::str
 
 void checkSettings(const Settings& settings, bool lists_species) {
   const Vec3 world = settings.world;
-  require(std::max({world.x, world.y, world.z}) <= kLargestAspect * shortestSideOf(world), "one side of 'world' may be at most a million times another");
+  require(std::max({world.x, world.y, world.z}) <= kLargestAspect * shortestSideOf(world),
+          "one side of 'world' may be at most a million times another");
   uint64_t count = 0;
   for (const Species& species : settings.species) {
     const std::string prefix = lists_species ? "species." + excerpt(species.name) + "." : "";
-    for (const auto check : {checkLooks, checkMotion, checkRelations, checkRoute}) check(settings, species, prefix);
+    for (const auto check : {checkLooks, checkMotion, checkRelations, checkRoute})
+      check(settings, species, prefix);
     count += species.count;
   }
   checkMemoryFor(count);
-  forEachKind([](std::string_view kind, const auto& things) {
-    requireAtMost(things.size(), kind == "obstacle" || kind == "food" ? kMostObstaclesOrFood : kMostOtherThings, listKeyOf(kind));
-  }, settings.scenery);
+  forEachKind(
+      [](std::string_view kind, const auto& things) {
+        requireAtMost(
+            things.size(),
+            kind == "obstacle" || kind == "food" ? kMostObstaclesOrFood : kMostOtherThings,
+            listKeyOf(kind));
+      },
+      settings.scenery);
   for (const Source& source : settings.scenery.sources) {
     if (source.species) checkIsSpecies(settings, *source.species, "a source's species");
     checkMemoryFor(source.max_count);
@@ -102,7 +124,9 @@ void checkSpeciesCount(size_t count) {
 void checkMemoryFor(uint64_t agents) {
   static const uint64_t kBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (agents <= kBytes / kBytesPerAgent) return;
-  throw InputError("limit", fmt::format("a count of {} agents is more than memory holds: this machine has room for {}, at {} bytes each", agents, kBytes / kBytesPerAgent, kBytesPerAgent));
+  throw InputError("limit", fmt::format("a count of {} agents is more than memory holds: this "
+                                        "machine has room for {}, at {} bytes each",
+                                        agents, kBytes / kBytesPerAgent, kBytesPerAgent));
 }
 
 }  // namespace flockd

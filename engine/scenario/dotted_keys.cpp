@@ -46,7 +46,10 @@ Json& speciesAddressed(Json& scenario, const std::string& rest) {
     found = &species;
   }
   if (found != nullptr) return *found;
-  if (rest.find('.') == std::string::npos) throw InputError("unknown_key", "a species' key is addressed as species.NAME.KEY, not species." + excerpt(rest));
+  if (rest.find('.') == std::string::npos)
+    throw InputError(
+        "unknown_key",
+        "a species' key is addressed as species.NAME.KEY, not species." + excerpt(rest));
   throw unknownName("species", rest.substr(0, rest.find('.')), known);
 }
 
@@ -56,7 +59,10 @@ const KeyFacts* lookUpKey(std::string_view name, bool of_species, const std::str
   static const Index kAll = indexOf(false), kOfSpecies = indexOf(true);
   const Index& index = of_species ? kOfSpecies : kAll;
   if (const auto found = index.find(name); found != index.end()) return found->second;
-  if (kAll.contains(name)) throw InputError("unknown_key", "no key '" + prefix + std::string(name) + "': it is the same for all species, and goes at the top level");
+  if (kAll.contains(name))
+    throw InputError("unknown_key",
+                     "no key '" + prefix + std::string(name) +
+                         "': it is the same for all species, and goes at the top level");
   Names known;
   for (const auto& entry : index) known.emplace_back(entry.first);
   const InputError error = unknownName("key", name, known);

@@ -36,26 +36,38 @@ constexpr std::array<TypeWords, 13> kTypeWords{{
 }};
 
 bool isNumberIn(const Json& value, double min, double max) {
-  return value.is_number() && std::isfinite(value.get<double>()) && value.get<double>() >= min && value.get<double>() <= max;
+  return value.is_number() && std::isfinite(value.get<double>()) && value.get<double>() >= min &&
+         value.get<double>() <= max;
 }
 
 bool isWhole(const Json& value) { return std::floor(value.get<double>()) == value.get<double>(); }
 
-bool isListOf(const Json& value, auto fits) { return value.is_array() && std::all_of(value.begin(), value.end(), fits); }
+bool isListOf(const Json& value, auto fits) {
+  return value.is_array() && std::all_of(value.begin(), value.end(), fits);
+}
 
 bool isAllowed(const Field& field, const Json& value) {
-  const auto in_range = [&](const Json& number) { return isNumberIn(number, field.min, field.max); };
-  const auto is_point = [&](const Json& point) { return isListOf(point, in_range) && (point.size() == 2 || point.size() == 3); };
+  const auto in_range = [&](const Json& number) {
+    return isNumberIn(number, field.min, field.max);
+  };
+  const auto is_point = [&](const Json& point) {
+    return isListOf(point, in_range) && (point.size() == 2 || point.size() == 3);
+  };
   switch (field.type) {
     case Type::kNumber: return in_range(value);
-    case Type::kInteger: return in_range(value) && isWhole(value) && (!value.is_number_float() || std::abs(value.get<double>()) < 0x1p63);
+    case Type::kInteger:
+      return in_range(value) && isWhole(value) &&
+             (!value.is_number_float() || std::abs(value.get<double>()) < 0x1p63);
     case Type::kBoolean: return value.is_boolean();
     case Type::kText: return value.is_string();
-    case Type::kChoice: return value.is_string() && std::ranges::count(field.choices, value.get<std::string>()) > 0;
+    case Type::kChoice:
+      return value.is_string() && std::ranges::count(field.choices, value.get<std::string>()) > 0;
     case Type::kPoint: return is_point(value);
     case Type::kPoints: return isListOf(value, is_point);
     case Type::kNames: return isListOf(value, [](const Json& name) { return name.is_string(); });
-    case Type::kIds: return isListOf(value, [](const Json& id) { return isNumberIn(id, 0, UINT32_MAX) && isWhole(id); });
+    case Type::kIds:
+      return isListOf(value,
+                      [](const Json& id) { return isNumberIn(id, 0, UINT32_MAX) && isWhole(id); });
     case Type::kShape:
     case Type::kObject: return value.is_object();
     case Type::kList: return value.is_array();
@@ -66,8 +78,10 @@ bool isAllowed(const Field& field, const Json& value) {
 
 std::string whatIsAllowed(const Field& field) {
   const std::string_view phrase = kTypeWords[static_cast<size_t>(field.type)].phrase;
-  if (field.type == Type::kChoice) return fmt::format("{} {}", phrase, fmt::join(field.choices, ", "));
-  if (std::isfinite(field.min) && std::isfinite(field.max)) return fmt::format("{} from {} to {}", phrase, field.min, field.max);
+  if (field.type == Type::kChoice)
+    return fmt::format("{} {}", phrase, fmt::join(field.choices, ", "));
+  if (std::isfinite(field.min) && std::isfinite(field.max))
+    return fmt::format("{} from {} to {}", phrase, field.min, field.max);
   if (std::isfinite(field.min)) return fmt::format("{} of at least {}", phrase, field.min);
   return std::string(phrase);
 }
@@ -76,7 +90,8 @@ std::string whatIsAllowed(const Field& field) {
 
 void checkValue(const Field& field, const Json& value, const std::string& key) {
   if (isAllowed(field, value)) return;
-  throw InputError("bad_value", fmt::format("'{}' must be {}, not {}", key, whatIsAllowed(field), excerpt(toText(value))));
+  throw InputError("bad_value", fmt::format("'{}' must be {}, not {}", key, whatIsAllowed(field),
+                                            excerpt(toText(value))));
 }
 
 void checkMembers(std::span<const Field> fields, const Json& object, const std::string& prefix) {
@@ -91,12 +106,15 @@ void checkMembers(std::span<const Field> fields, const Json& object, const std::
   }
   for (const Field& field : fields) {
     if (!field.required || object.contains(field.name)) continue;
-    throw InputError("missing_key", fmt::format("'{}{}' is missing; it must be {}", prefix, field.name, whatIsAllowed(field)));
+    throw InputError("missing_key", fmt::format("'{}{}' is missing; it must be {}", prefix,
+                                                field.name, whatIsAllowed(field)));
   }
 }
 
 Json describe(const Field& field) {
-  Json description{{"name", field.name}, {"type", kTypeWords[static_cast<size_t>(field.type)].name}, {"meaning", field.meaning}};
+  Json description{{"name", field.name},
+                   {"type", kTypeWords[static_cast<size_t>(field.type)].name},
+                   {"meaning", field.meaning}};
   if (!field.unit.empty()) description["unit"] = field.unit;
   if (std::isfinite(field.min)) description["min"] = field.min;
   if (std::isfinite(field.max)) description["max"] = field.max;

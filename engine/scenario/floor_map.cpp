@@ -22,11 +22,13 @@ void checkRows(const std::vector<std::string>& rows) {
   const std::string known = std::string(FloorMap::kFree) + std::string(FloorMap::kWalls);
   for (size_t row = 0; row < rows.size(); ++row) {
     if (const size_t odd = rows[row].find_first_not_of(known); odd != std::string::npos) {
-      throw badMap(fmt::format("row {} of the map has {} in column {}; {} are free and {} are walls", row + 1,
-                               toText(rows[row].substr(odd, 1)), odd + 1, FloorMap::kFree, FloorMap::kWalls));
+      throw badMap(fmt::format(
+          "row {} of the map has {} in column {}; {} are free and {} are walls", row + 1,
+          toText(rows[row].substr(odd, 1)), odd + 1, FloorMap::kFree, FloorMap::kWalls));
     }
     if (rows[row].size() != rows.front().size()) {
-      throw badMap(fmt::format("row {} of the map has {} squares, but the first has {}", row + 1, rows[row].size(), rows.front().size()));
+      throw badMap(fmt::format("row {} of the map has {} squares, but the first has {}", row + 1,
+                               rows[row].size(), rows.front().size()));
     }
   }
 }
@@ -36,11 +38,13 @@ std::vector<std::string> linesOf(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<std::string> lines;
-  for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos && lines.size() < 2 * kLongestMapSide;) {
+  for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos &&
+                      lines.size() < 2 * kLongestMapSide;) {
     std::string line(text.substr(at, text.find_first_of("\r\n", at) - at));
     at += line.size();
     line.erase(line.find_last_not_of(" \t") + 1);
-    for (char& letter : line) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    for (char& letter : line)
+      letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
     lines.push_back(std::move(line));
   }
   return lines;
@@ -51,14 +55,19 @@ std::vector<std::string> linesOf(std::string_view text) {
 std::vector<std::string> parseMap(std::string_view text) {
   const std::vector<std::string> lines = linesOf(text);
   const auto header_end = std::ranges::find(lines, "MAP");
-  std::vector<std::string> rows(header_end == lines.end() ? lines.begin() : header_end + 1, lines.end());
+  std::vector<std::string> rows(header_end == lines.end() ? lines.begin() : header_end + 1,
+                                lines.end());
   checkRows(rows);
   for (auto line = lines.begin(); header_end != lines.end() && line != header_end; ++line) {
     std::string word;
     size_t stated = 0;
     std::istringstream(*line) >> word >> stated;
-    if (word == "HEIGHT" && stated != rows.size()) throw badMap(fmt::format("the map's header gives the height {}, but it has {} rows", stated, rows.size()));
-    if (word == "WIDTH" && stated != rows[0].size()) throw badMap(fmt::format("the map's header gives the width {}, but its rows have {} squares", stated, rows[0].size()));
+    if (word == "HEIGHT" && stated != rows.size())
+      throw badMap(fmt::format("the map's header gives the height {}, but it has {} rows", stated,
+                               rows.size()));
+    if (word == "WIDTH" && stated != rows[0].size())
+      throw badMap(fmt::format("the map's header gives the width {}, but its rows have {} squares",
+                               stated, rows[0].size()));
   }
   return rows;
 }
@@ -76,9 +85,11 @@ std::shared_ptr<const FloorMap> readMap(const Json& scenario) {
     if (key.field.name == "map.cell_size") cell_size = *key.fallback;
   }
   checkMembers(fields, *map, "map.");
-  if (map->contains("file")) throw badMap("'map.file' works only in a scenario file; a command must give 'map.rows'");
+  if (map->contains("file"))
+    throw badMap("'map.file' works only in a scenario file; a command must give 'map.rows'");
   if (!map->contains("rows")) throw badMap("'map' needs a 'file' or its 'rows'");
-  auto floor = std::make_shared<FloorMap>(FloorMap{map->at("rows"), map->value("cell_size", cell_size)});
+  auto floor =
+      std::make_shared<FloorMap>(FloorMap{map->at("rows"), map->value("cell_size", cell_size)});
   checkRows(floor->rows);
   return floor;
 }

@@ -14,7 +14,7 @@ namespace flockd {
 // What every key has, whatever it belongs to.
 struct KeyFacts {
   Field field;
-  std::string_view default_words;       // JSON, or what the default follows; empty for none
+  std::string_view default_words;        // JSON, or what the default follows; empty for none
   std::shared_ptr<const Json> fallback;  // the former, parsed
   std::array<double, 2> slider{};
   bool is_main = false;
@@ -30,24 +30,58 @@ template <class Owner>
 struct Key : KeyFacts {
   template <class T, class Base>
   Key(std::string_view name, Field::Type type, T Base::*member, std::string_view meaning)
-      : KeyFacts{{name, type, meaning}}, slot([member](Owner& owner) { return Slot(&(owner.*member)); }) {}
-  Key(std::string_view name, Field::Type type, std::function<Slot(Owner&)> of_slot, std::string_view meaning)
+      : KeyFacts{{name, type, meaning}},
+        slot([member](Owner& owner) { return Slot(&(owner.*member)); }) {}
+  Key(std::string_view name, Field::Type type, std::function<Slot(Owner&)> of_slot,
+      std::string_view meaning)
       : KeyFacts{{name, type, meaning}}, slot(std::move(of_slot)) {}
 
   // For a key that has a reader of its own.
-  Key(std::string_view name, Field::Type type, std::string_view meaning) : Key(name, type, [](Owner&) { return Slot(); }, meaning) {}
+  Key(std::string_view name, Field::Type type, std::string_view meaning)
+      : Key(
+            name, type, [](Owner&) { return Slot(); }, meaning) {}
 
-  Key& in(std::string_view unit) { field.unit = unit; return *this; }
-  Key& from(double min, double max) { field.min = min; field.max = max; return *this; }
-  Key& oneOf(std::vector<std::string> choices) { field.choices = std::move(choices); return *this; }  // in the enum's order
-  Key& required() { field.required = true; return *this; }
-  Key& slides(double low, double high) { slider = {low, high}; return *this; }
-  Key& main() { is_main = true; return *this; }
-  Key& under(std::vector<Law> of_laws) { laws = std::move(of_laws); return *this; }
-  Key& byDefault(std::string_view json) { default_words = json; fallback = parsedDefault(json); return *this; }
+  Key& in(std::string_view unit) {
+    field.unit = unit;
+    return *this;
+  }
+  Key& from(double min, double max) {
+    field.min = min;
+    field.max = max;
+    return *this;
+  }
+  Key& oneOf(std::vector<std::string> choices) {
+    field.choices = std::move(choices);
+    return *this;
+  }  // in the enum's order
+  Key& required() {
+    field.required = true;
+    return *this;
+  }
+  Key& slides(double low, double high) {
+    slider = {low, high};
+    return *this;
+  }
+  Key& main() {
+    is_main = true;
+    return *this;
+  }
+  Key& under(std::vector<Law> of_laws) {
+    laws = std::move(of_laws);
+    return *this;
+  }
+  Key& byDefault(std::string_view json) {
+    default_words = json;
+    fallback = parsedDefault(json);
+    return *this;
+  }
 
   // A number's default, from keys that are declared before it.
-  Key& follows(std::string_view words, double (*rule)(const Owner&)) { default_words = words; follow = rule; return *this; }
+  Key& follows(std::string_view words, double (*rule)(const Owner&)) {
+    default_words = words;
+    follow = rule;
+    return *this;
+  }
 
   std::function<Slot(Owner&)> slot;
   double (*follow)(const Owner&) = nullptr;
@@ -58,7 +92,8 @@ using Keys = std::vector<Key<Owner>>;
 
 // Gives a key its value, which is checked, or with none its default.
 template <class Owner>
-void fill(Owner& owner, const Key<Owner>& key, const Json* value, const Space& space, const std::string& prefix) {
+void fill(Owner& owner, const Key<Owner>& key, const Json* value, const Space& space,
+          const std::string& prefix) {
   if (value != nullptr) {
     const std::string name = prefix + std::string(key.field.name);
     checkValue(key.field, *value, name);

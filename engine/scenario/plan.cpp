@@ -14,17 +14,22 @@ namespace flockd {
 namespace {
 
 // Okabe and Ito's colours, which colour-blind people can tell apart.
-constexpr std::array kColors{"#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2", "#bbbbbb"};
+constexpr std::array kColors{"#56b4e9", "#e69f00", "#009e73", "#cc79a7",
+                             "#f0e442", "#d55e00", "#0072b2", "#bbbbbb"};
 
 // The values that an object gives, by dotted name.
 using Given = std::map<std::string, const Json*, std::less<>>;
 
-void collect(const Json& object, const std::string& group, const std::string& prefix, bool of_species, Given& given) {
+void collect(const Json& object, const std::string& group, const std::string& prefix,
+             bool of_species, Given& given) {
   for (const auto& [member, value] : object.items()) {
     const std::string name = group + member;
     if (of_species && name == "name") continue;
     if (member.find('.') != std::string::npos) {
-      throw InputError("unknown_key", fmt::format(R"(no key '{}{}'; in a scenario, a.b is written "a": {{"b": ...}})", prefix, excerpt(name)));
+      throw InputError(
+          "unknown_key",
+          fmt::format(R"(no key '{}{}'; in a scenario, a.b is written "a": {{"b": ...}})", prefix,
+                      excerpt(name)));
     }
     const bool is_group = lookUpKey(name, of_species, prefix) == nullptr;
     if (value.is_null()) continue;
@@ -49,19 +54,25 @@ Vec3 worldOf(const Json& keys, const FloorMap* map) {
   checkValue(key.field, value, "world");
   const Vec3 world = readPoint(value, static_cast<int>(value.size()), "world");
   if (map == nullptr) return world;
-  const Vec3 floor = Vector3<size_t>{map->rows.front().size(), map->rows.size()}.as<double>() * map->cell_size;
+  const Vec3 floor =
+      Vector3<size_t>{map->rows.front().size(), map->rows.size()}.as<double>() * map->cell_size;
   if (given && (world.z > 0 || length(world - floor) > 1e-9 * length(floor))) {
-    throw InputError("bad_value", fmt::format("the map makes the world {}; leave 'world' out, or change 'map.cell_size'", toText(toJson(floor, 2))));
+    throw InputError(
+        "bad_value",
+        fmt::format("the map makes the world {}; leave 'world' out, or change 'map.cell_size'",
+                    toText(toJson(floor, 2))));
   }
   return floor;
 }
 
-Species readSpecies(const Given& own, const Given& top, const Space& space, const std::string& prefix) {
+Species readSpecies(const Given& own, const Given& top, const Space& space,
+                    const std::string& prefix) {
   Species species;
   const std::string at_top;
   for (const Key<Species>& key : speciesKeys()) {
     const Json* value = valueOf(own, key.field.name);
-    fill(species, key, value != nullptr ? value : valueOf(top, key.field.name), space, value != nullptr ? prefix : at_top);
+    fill(species, key, value != nullptr ? value : valueOf(top, key.field.name), space,
+         value != nullptr ? prefix : at_top);
   }
   return species;
 }
@@ -91,14 +102,17 @@ template <class Owner>
 void writeKeys(Owner& owner, const Keys<Owner>& keys, int dimensions, Json& object) {
   for (const Key<Owner>& key : keys) {
     const Slot slot = key.slot(owner);
-    if (!std::holds_alternative<std::monostate>(slot)) memberAt(object, key.field.name) = valueIn(slot, key.field, dimensions);
+    if (!std::holds_alternative<std::monostate>(slot))
+      memberAt(object, key.field.name) = valueIn(slot, key.field, dimensions);
   }
 }
 
 }  // namespace
 
 Plan Plan::read(Json scenario, uint64_t& next_id) {
-  if (!scenario.is_object()) throw InputError("bad_value", "a scenario must be a JSON object, not " + excerpt(toText(scenario)));
+  if (!scenario.is_object())
+    throw InputError("bad_value",
+                     "a scenario must be a JSON object, not " + excerpt(toText(scenario)));
   Scenery scenery{.map = readMap(scenario)};
   readThings(scenario, Space(worldOf(scenario, scenery.map.get()), false), next_id, scenery);
   scenario.erase("map");
@@ -111,7 +125,8 @@ Settings Plan::settings() const {
   collect(keys, "", "", false, given);
   Settings settings{.world = worldOf(keys, scenery.map.get()), .scenery = scenery};
   const Space space(settings.world, false);
-  for (const Key<Settings>& key : worldKeys()) fill(settings, key, valueOf(given, key.field.name), space, "");
+  for (const Key<Settings>& key : worldKeys())
+    fill(settings, key, valueOf(given, key.field.name), space, "");
   if (scenery.map && !given.contains("boundary_mode")) settings.boundary_mode = Boundary::kBounce;
   settings.species = readAllSpecies(given, space);
   for (size_t i = 0; i < settings.species.size(); ++i) {

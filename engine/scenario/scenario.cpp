@@ -40,7 +40,8 @@ void readMapFile(Json& scenario, const std::filesystem::path& folder) {
 bool namesFile(const std::string& argument) {
   std::error_code ignored;
   const auto status = std::filesystem::status(argument, ignored);
-  return argument.find_first_of("./") != std::string::npos || (exists(status) && !is_directory(status));
+  return argument.find_first_of("./") != std::string::npos ||
+         (exists(status) && !is_directory(status));
 }
 
 }  // namespace

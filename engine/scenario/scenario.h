@@ -15,7 +15,8 @@ struct KeyFacts;
 // Reads a file, or a shipped scenario by name, applies each KEY=VALUE and checks the result.
 // A map file is read into it, so the result stands alone. Errors name the file.
 // With no name it starts from the defaults.
-Json loadScenario(const std::string& file_or_name, const std::vector<std::string>& assignments = {});
+Json loadScenario(const std::string& file_or_name,
+                  const std::vector<std::string>& assignments = {});
 
 // Sets one dotted key, such as "species.shark.max_speed". Null returns it to its default.
 void setKey(Json& scenario, const std::string& key, const Json& value);

@@ -14,19 +14,30 @@ constexpr double kLargestWeight = 1e4;
 bool walks(const S& s) { return s.law == kPedestrian; }
 
 SpeciesKey distance(std::string_view name, double S::*member, std::string_view meaning) {
-  return SpeciesKey(name, kNumber, member, meaning).in("length").from(0, kLargestLength).slides(0, 200);
+  return SpeciesKey(name, kNumber, member, meaning)
+      .in("length")
+      .from(0, kLargestLength)
+      .slides(0, 200);
 }
 
 SpeciesKey speed(std::string_view name, double S::*member, std::string_view meaning) {
-  return SpeciesKey(name, kNumber, member, meaning).in("length/time").from(0, kLargestLength).slides(0, 10);
+  return SpeciesKey(name, kNumber, member, meaning)
+      .in("length/time")
+      .from(0, kLargestLength)
+      .slides(0, 10);
 }
 
 SpeciesKey force(std::string_view name, double S::*member, std::string_view meaning) {
-  return SpeciesKey(name, kNumber, member, meaning).in("length/time^2").from(0, kLargestLength).under({kReynolds, kLinear});
+  return SpeciesKey(name, kNumber, member, meaning)
+      .in("length/time^2")
+      .from(0, kLargestLength)
+      .under({kReynolds, kLinear});
 }
 
 SpeciesKey weight(std::string_view name, double S::*member, std::string_view meaning) {
-  return SpeciesKey(name, kNumber, member, meaning).from(-kLargestWeight, kLargestWeight).slides(0, 10);
+  return SpeciesKey(name, kNumber, member, meaning)
+      .from(-kLargestWeight, kLargestWeight)
+      .slides(0, 10);
 }
 
 // clang-format off
@@ -137,14 +148,16 @@ Keys<S> travelKeys() {
 }  // namespace
 
 const std::vector<std::string>& lawNames() {
-  static const std::vector<std::string> kLaws{"reynolds", "linear", "vicsek", "couzin", "pedestrian"};
+  static const std::vector<std::string> kLaws{"reynolds", "linear", "vicsek", "couzin",
+                                              "pedestrian"};
   return kLaws;
 }
 
 const Keys<Species>& speciesKeys() {
   static const Keys<S> kKeys = [] {
     Keys<S> all;
-    for (const Keys<S>& part : {flockingKeys(), livingKeys(), travelKeys()}) all.insert(all.end(), part.begin(), part.end());
+    for (const Keys<S>& part : {flockingKeys(), livingKeys(), travelKeys()})
+      all.insert(all.end(), part.begin(), part.end());
     return all;
   }();
   return kKeys;

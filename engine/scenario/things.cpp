@@ -17,7 +17,8 @@ Json thingToJson(T thing, int dimensions, bool with_id) {
   if (!with_id) thing.id = 0;
   for (const Key<T>& key : thingKeys<T>()) {
     Json value = valueIn(key.slot(thing), key.field, dimensions);
-    const bool unset = value.is_null() || (value == 0 && !key.fallback && key.field.name != "remaining");
+    const bool unset =
+        value.is_null() || (value == 0 && !key.fallback && key.field.name != "remaining");
     if (!unset) object[key.field.name] = std::move(value);
   }
   return object;
@@ -25,22 +26,30 @@ Json thingToJson(T thing, int dimensions, bool with_id) {
 
 void numberThings(Scenery& scenery, uint64_t& next_id) {
   std::set<uint64_t> taken;
-  forEachKind([&](const char* kind, const auto& things) {
-    for (const Thing& thing : things) {
-      if (thing.id != 0 && !taken.insert(thing.id).second) {
-        throw InputError("bad_value", fmt::format("the {} with the id {} shares it with something else", kind, thing.id));
-      }
-      next_id = std::max(next_id, thing.id + 1);
-    }
-  }, scenery);
-  forEachKind([&](auto, auto& things) {
-    for (Thing& thing : things) thing.id = thing.id != 0 ? thing.id : next_id++;
-  }, scenery);
+  forEachKind(
+      [&](const char* kind, const auto& things) {
+        for (const Thing& thing : things) {
+          if (thing.id != 0 && !taken.insert(thing.id).second) {
+            throw InputError(
+                "bad_value",
+                fmt::format("the {} with the id {} shares it with something else", kind, thing.id));
+          }
+          next_id = std::max(next_id, thing.id + 1);
+        }
+      },
+      scenery);
+  forEachKind(
+      [&](auto, auto& things) {
+        for (Thing& thing : things) thing.id = thing.id != 0 ? thing.id : next_id++;
+      },
+      scenery);
 }
 
 }  // namespace
 
-std::string listKeyOf(std::string_view kind) { return std::string(kind) + (kind == "food" ? "" : "s"); }
+std::string listKeyOf(std::string_view kind) {
+  return std::string(kind) + (kind == "food" ? "" : "s");
+}
 
 template <class T>
 T readThing(const Json& object, const Space& space, const std::string& key) {
@@ -49,7 +58,8 @@ T readThing(const Json& object, const Space& space, const std::string& key) {
   T thing;
   if constexpr (kHasShape<T>) {
     thing.shape = readShape(object, space, key, fields);
-    if (!std::is_same_v<T, Source> && thing.shape.kind == Shape::Kind::kBall && thing.shape.radius == 0) {
+    if (!std::is_same_v<T, Source> && thing.shape.kind == Shape::Kind::kBall &&
+        thing.shape.radius == 0) {
       throw InputError("bad_value", fmt::format("'{}.radius' must be above 0", key));
     }
   } else {
@@ -71,31 +81,38 @@ template Attractor readThing(const Json&, const Space&, const std::string&);
 template Food readThing(const Json&, const Space&, const std::string&);
 
 void readThings(const Json& scenario, const Space& space, uint64_t& next_id, Scenery& scenery) {
-  forEachKind([&]<class T>(const char* kind, std::vector<T>& things) {
-    const std::string key = listKeyOf(kind);
-    const auto list = scenario.find(key);
-    if (list == scenario.end()) return;
-    if (!list->is_null()) checkValue({.type = Field::Type::kList}, *list, key);
-    things.clear();
-    for (const Json& object : *list) things.push_back(readThing<T>(object, space, fmt::format("{}[{}]", key, things.size())));
-  }, scenery);
+  forEachKind(
+      [&]<class T>(const char* kind, std::vector<T>& things) {
+        const std::string key = listKeyOf(kind);
+        const auto list = scenario.find(key);
+        if (list == scenario.end()) return;
+        if (!list->is_null()) checkValue({.type = Field::Type::kList}, *list, key);
+        things.clear();
+        for (const Json& object : *list)
+          things.push_back(readThing<T>(object, space, fmt::format("{}[{}]", key, things.size())));
+      },
+      scenery);
   numberThings(scenery, next_id);
 }
 
 void writeThings(const Scenery& scenery, int dimensions, bool with_ids, Json& scenario) {
-  forEachKind([&](const char* kind, const auto& things) {
-    if (things.empty() && !with_ids) return;
-    Json& list = scenario[listKeyOf(kind)] = Json::array();
-    for (const auto& thing : things) list.push_back(thingToJson(thing, dimensions, with_ids));
-  }, scenery);
+  forEachKind(
+      [&](const char* kind, const auto& things) {
+        if (things.empty() && !with_ids) return;
+        Json& list = scenario[listKeyOf(kind)] = Json::array();
+        for (const auto& thing : things) list.push_back(thingToJson(thing, dimensions, with_ids));
+      },
+      scenery);
 }
 
 Json describeThings() {
   Json kinds;
   const Scenery none;
-  forEachKind([&]<class T>(const char* kind, const std::vector<T>&) {
-    for (const KeyFacts& key : thingKeys<T>()) kinds[kind].push_back(describe(key));
-  }, none);
+  forEachKind(
+      [&]<class T>(const char* kind, const std::vector<T>&) {
+        for (const KeyFacts& key : thingKeys<T>()) kinds[kind].push_back(describe(key));
+      },
+      none);
   return kinds;
 }
 

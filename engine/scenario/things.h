@@ -9,7 +9,9 @@
 namespace flockd {
 
 template <class T>
-constexpr bool kHasShape = requires(T thing) { thing.shape; };
+constexpr bool kHasShape = requires(T thing) {
+  thing.shape;
+};
 
 // "obstacles" for "obstacle".
 std::string listKeyOf(std::string_view kind);

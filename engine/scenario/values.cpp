@@ -15,7 +15,11 @@ namespace {
 constexpr size_t kMostPolygonPoints = 10'000;
 
 Field coordinates(std::string_view name, Field::Type type) {
-  return {.name = name, .type = type, .min = -10 * kLargestLength, .max = 10 * kLargestLength, .required = true};
+  return {.name = name,
+          .type = type,
+          .min = -10 * kLargestLength,
+          .max = 10 * kLargestLength,
+          .required = true};
 }
 
 struct Reader {
@@ -26,19 +30,25 @@ struct Reader {
   template <class T>
   void read(const Json& value, T& into) const {
     if constexpr (std::is_enum_v<T>) {
-      into = static_cast<T>(std::ranges::find(field.choices, value.get<std::string>()) - field.choices.begin());
+      into = static_cast<T>(std::ranges::find(field.choices, value.get<std::string>()) -
+                            field.choices.begin());
     } else {
       value.get_to(into);
     }
   }
-  void read(const Json& value, Vec3& into) const { into = readPoint(value, space.dimensions(), key); }
+  void read(const Json& value, Vec3& into) const {
+    into = readPoint(value, space.dimensions(), key);
+  }
   void read(const Json& value, Shape& into) const { into = readShape(value, space, key); }
   template <class T>
-  void read(const Json& value, std::optional<T>& into) const { read(value, into.emplace()); }
+  void read(const Json& value, std::optional<T>& into) const {
+    read(value, into.emplace());
+  }
   template <class T>
   void read(const Json& value, std::vector<T>& into) const {
     into.resize(value.size());
-    for (size_t i = 0; i < into.size(); ++i) Reader{field, space, fmt::format("{}[{}]", key, i)}.read(value[i], into[i]);
+    for (size_t i = 0; i < into.size(); ++i)
+      Reader{field, space, fmt::format("{}[{}]", key, i)}.read(value[i], into[i]);
   }
 };
 
@@ -57,7 +67,9 @@ struct Writer {
   Json write(const Vec3& value) const { return toJson(value, dimensions); }
   Json write(const Shape& value) const { return toJson(value, dimensions); }
   template <class T>
-  Json write(const std::optional<T>& value) const { return value ? write(*value) : Json(); }
+  Json write(const std::optional<T>& value) const {
+    return value ? write(*value) : Json();
+  }
   template <class T>
   Json write(const std::vector<T>& values) const {
     Json list = Json::array();
@@ -66,31 +78,41 @@ struct Writer {
   }
 };
 
-InputError badShape(const std::string& key, std::string_view why) { return {"bad_value", fmt::format("'{}' {}", key, why)}; }
+InputError badShape(const std::string& key, std::string_view why) {
+  return {"bad_value", fmt::format("'{}' {}", key, why)};
+}
 
 Shape readBox(const Json& value, int dimensions, const std::string& key) {
-  const Box box{readPoint(value["min"], dimensions, key + ".min"), readPoint(value["max"], dimensions, key + ".max")};
-  if (box != boxAround(box.min, box.max)) throw badShape(key, "is a box whose min must not be above its max on any axis");
+  const Box box{readPoint(value["min"], dimensions, key + ".min"),
+                readPoint(value["max"], dimensions, key + ".max")};
+  if (box != boxAround(box.min, box.max))
+    throw badShape(key, "is a box whose min must not be above its max on any axis");
   return {.kind = Shape::Kind::kBox, .box = box};
 }
 
 Shape readPolygon(const Json& value, int dimensions, const std::string& key) {
-  if (dimensions == 3) throw badShape(key, "is a polygon, which needs a 2-D world; use a sphere or a box");
+  if (dimensions == 3)
+    throw badShape(key, "is a polygon, which needs a 2-D world; use a sphere or a box");
   if (value["points"].size() < 3 || value["points"].size() > kMostPolygonPoints) {
-    throw badShape(key, fmt::format("is a polygon, which must have from 3 to {} points", kMostPolygonPoints));
+    throw badShape(
+        key, fmt::format("is a polygon, which must have from 3 to {} points", kMostPolygonPoints));
   }
   std::vector<Vec3> points;
   for (const Json& point : value["points"]) points.push_back(readPoint(point, 2, key + ".points"));
   const auto turns = [&](Vec3 a, Vec3 b) { return cross(a - points[0], b - points[0]).z != 0; };
-  if (std::ranges::adjacent_find(points, turns) == points.end()) throw badShape(key, "is a polygon whose points must not all lie on one line");
+  if (std::ranges::adjacent_find(points, turns) == points.end())
+    throw badShape(key, "is a polygon whose points must not all lie on one line");
   return {.kind = Shape::Kind::kPolygon, .points = points};
 }
 
-std::string extentOf(const Space& space) { return "the world, which runs from 0 to " + toText(toJson(space.size(), space.dimensions())); }
+std::string extentOf(const Space& space) {
+  return "the world, which runs from 0 to " + toText(toJson(space.size(), space.dimensions()));
+}
 
 }  // namespace
 
-void readInto(Slot slot, const Field& field, const Json& value, const Space& space, const std::string& key) {
+void readInto(Slot slot, const Field& field, const Json& value, const Space& space,
+              const std::string& key) {
   const auto read = [&](auto into) {
     if constexpr (std::is_pointer_v<decltype(into)>) Reader{field, space, key}.read(value, *into);
   };
@@ -109,54 +131,73 @@ Json valueIn(Slot slot, const Field& field, int dimensions) {
 Vec3 readPoint(const Json& value, int dimensions, const std::string& key) {
   checkValue(coordinates("", Field::Type::kPoint), value, key);
   if (std::cmp_not_equal(value.size(), dimensions)) {
-    throw InputError("bad_value", fmt::format("'{0}' must have {1} numbers in a {1}-D world, not {2}", key, dimensions, toText(value)));
+    throw InputError("bad_value",
+                     fmt::format("'{0}' must have {1} numbers in a {1}-D world, not {2}", key,
+                                 dimensions, toText(value)));
   }
   Vec3 point;
   for (int axis = 0; axis < dimensions; ++axis) point[axis] = value[axis];
   return point;
 }
 
-Json toJson(Vec3 point, int dimensions) { return dimensions == 2 ? Json{point.x, point.y} : Json{point.x, point.y, point.z}; }
+Json toJson(Vec3 point, int dimensions) {
+  return dimensions == 2 ? Json{point.x, point.y} : Json{point.x, point.y, point.z};
+}
 
 void requireInside(const Space& space, Vec3 point, const std::string& key) {
   if (space.contains(point)) return;
-  throw InputError("bad_value", fmt::format("'{}' is {}, outside {}", key, toText(toJson(point, space.dimensions())), extentOf(space)));
+  throw InputError("bad_value",
+                   fmt::format("'{}' is {}, outside {}", key,
+                               toText(toJson(point, space.dimensions())), extentOf(space)));
 }
 
-Shape readShape(const Json& value, const Space& space, const std::string& key, const std::vector<Field>& others) {
+Shape readShape(const Json& value, const Space& space, const std::string& key,
+                const std::vector<Field>& others) {
   checkValue({.type = Field::Type::kShape}, value, key);
   std::vector<Field> fields = others;
-  fields.push_back({.name = "shape", .type = Field::Type::kChoice, .choices = {"circle", "sphere", "box", "polygon"}});
+  fields.push_back({.name = "shape",
+                    .type = Field::Type::kChoice,
+                    .choices = {"circle", "sphere", "box", "polygon"}});
   const Json kind = value.value("shape", Json());
   checkValue(fields.back(), kind, key + ".shape");
   if (kind == "box") {
-    fields.insert(fields.end(), {coordinates("min", Field::Type::kPoint), coordinates("max", Field::Type::kPoint)});
+    fields.insert(fields.end(), {coordinates("min", Field::Type::kPoint),
+                                 coordinates("max", Field::Type::kPoint)});
   } else if (kind == "polygon") {
     fields.push_back(coordinates("points", Field::Type::kPoints));
   } else {
-    fields.insert(fields.end(), {coordinates("center", Field::Type::kPoint), {.name = "radius", .min = 0, .max = kLargestLength, .required = true}});
+    fields.insert(fields.end(),
+                  {coordinates("center", Field::Type::kPoint),
+                   {.name = "radius", .min = 0, .max = kLargestLength, .required = true}});
   }
   checkMembers(fields, value, key + ".");
   const int dimensions = space.dimensions();
-  Shape shape = kind == "box"       ? readBox(value, dimensions, key)
-                : kind == "polygon" ? readPolygon(value, dimensions, key)
-                                    : ballAt(readPoint(value["center"], dimensions, key + ".center"), value["radius"]);
+  Shape shape =
+      kind == "box" ? readBox(value, dimensions, key)
+      : kind == "polygon"
+          ? readPolygon(value, dimensions, key)
+          : ballAt(readPoint(value["center"], dimensions, key + ".center"), value["radius"]);
   requireInside(space, shape, key);
   return shape;
 }
 
 Json toJson(const Shape& shape, int dimensions) {
   if (shape.kind == Shape::Kind::kBall) {
-    return {{"shape", dimensions == 2 ? "circle" : "sphere"}, {"center", toJson(shape.center, dimensions)}, {"radius", shape.radius}};
+    return {{"shape", dimensions == 2 ? "circle" : "sphere"},
+            {"center", toJson(shape.center, dimensions)},
+            {"radius", shape.radius}};
   }
   if (shape.kind == Shape::Kind::kBox) {
-    return {{"shape", "box"}, {"min", toJson(shape.box.min, dimensions)}, {"max", toJson(shape.box.max, dimensions)}};
+    return {{"shape", "box"},
+            {"min", toJson(shape.box.min, dimensions)},
+            {"max", toJson(shape.box.max, dimensions)}};
   }
   return {{"shape", "polygon"}, {"points", Writer{{}, dimensions}.write(shape.points)}};
 }
 
 void requireInside(const Space& space, const Shape& shape, const std::string& key) {
-  if (!overlap(boundsOf(shape), {{}, space.size()})) throw badShape(key, "lies wholly outside " + extentOf(space));
+  if (!overlap(boundsOf(shape), {{}, space.size()}))
+    throw badShape(key, "lies wholly outside " + extentOf(space));
 }
 
 }  // namespace flockd

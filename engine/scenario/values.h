@@ -14,12 +14,14 @@ namespace flockd {
 constexpr double kLargestLength = 1e9;
 
 // Where a key's value is kept. Nowhere, for a key that has a reader of its own.
-using Slot = std::variant<std::monostate, double*, uint64_t*, bool*, std::string*, Vec3*, Names*, std::vector<Vec3>*,
-                          std::optional<double>*, std::optional<uint64_t>*, std::optional<std::string>*, std::optional<Vec3>*,
-                          std::optional<Names>*, std::optional<Shape>*, std::vector<Shape>*, Boundary*, Law*, Arrival*>;
+using Slot = std::variant<std::monostate, double*, uint64_t*, bool*, std::string*, Vec3*, Names*,
+                          std::vector<Vec3>*, std::optional<double>*, std::optional<uint64_t>*,
+                          std::optional<std::string>*, std::optional<Vec3>*, std::optional<Names>*,
+                          std::optional<Shape>*, std::vector<Shape>*, Boundary*, Law*, Arrival*>;
 
 // The value has passed checkValue(). Errors name `key`.
-void readInto(Slot slot, const Field& field, const Json& value, const Space& space, const std::string& key);
+void readInto(Slot slot, const Field& field, const Json& value, const Space& space,
+              const std::string& key);
 Json valueIn(Slot slot, const Field& field, int dimensions);
 
 Vec3 readPoint(const Json& value, int dimensions, const std::string& key);
@@ -27,7 +29,8 @@ Json toJson(Vec3 point, int dimensions);
 void requireInside(const Space& space, Vec3 point, const std::string& key);
 
 // The object may also have members with the names in `others`.
-Shape readShape(const Json& value, const Space& space, const std::string& key, const std::vector<Field>& others = {});
+Shape readShape(const Json& value, const Space& space, const std::string& key,
+                const std::vector<Field>& others = {});
 Json toJson(const Shape& shape, int dimensions);
 void requireInside(const Space& space, const Shape& shape, const std::string& key);
 

@@ -11,11 +11,18 @@ constexpr double kLargestWhole = 0x1p53;
 template <class T>
 Keys<T> withCommonKeys(Keys<T> keys) {
   using K = Key<T>;
-  keys.push_back(K("id", kInteger, &T::id, "Given by the run; commands take it.").from(1, kLargestWhole));
+  keys.push_back(
+      K("id", kInteger, &T::id, "Given by the run; commands take it.").from(1, kLargestWhole));
   if constexpr (std::is_same_v<T, Goal>) return keys;
-  keys.push_back(K("name", kText, &T::name, "Commands take it in place of the id. Several may share one."));
-  keys.push_back(K("lifetime", kInteger, &T::lifetime, "It goes so long after it was added or last moved.").in("ticks").from(1, kLargestWhole));
-  keys.push_back(K("age", kInteger, &T::age, "How much of its lifetime has passed.").in("ticks").from(0, kLargestWhole));
+  keys.push_back(
+      K("name", kText, &T::name, "Commands take it in place of the id. Several may share one."));
+  keys.push_back(
+      K("lifetime", kInteger, &T::lifetime, "It goes so long after it was added or last moved.")
+          .in("ticks")
+          .from(1, kLargestWhole));
+  keys.push_back(K("age", kInteger, &T::age, "How much of its lifetime has passed.")
+                     .in("ticks")
+                     .from(0, kLargestWhole));
   return keys;
 }
 

@@ -44,7 +44,9 @@ void Agents::resize(size_t count, Columns columns) {
 }
 
 void Agents::append(const Agents& others) {
-  forEachColumn([](auto, auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); }, *this, others);
+  forEachColumn(
+      [](auto, auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); },
+      *this, others);
 }
 
 void Agents::erase(std::span<const uint32_t> indices) {

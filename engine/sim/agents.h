@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 
+#include "common/space.h"
 #include "common/vec3.h"
 #include "engine/sim/column.h"
-#include "engine/sim/space.h"
 
 namespace flockd {
 

@@ -31,12 +31,14 @@ struct Batch {
 
   // SIMD passes read and write up to one vector past `size`.
   template <class T>
-  struct alignas(kWidestVectorBytes) Values : std::array<T, kCapacity + kWidestVectorBytes / sizeof(T)> {};
+  struct alignas(kWidestVectorBytes) Values
+      : std::array<T, kCapacity + kWidestVectorBytes / sizeof(T)> {};
   using Vectors = std::array<Values<float>, 3>;
 
   // The columns are left unset: clearing them would cost more than stepping a small flock.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
-  Batch(const Scene& of_scene, uint32_t of_population, const std::atomic<bool>* abandon_flag = nullptr)
+  Batch(const Scene& of_scene, uint32_t of_population,
+        const std::atomic<bool>* abandon_flag = nullptr)
       : scene(of_scene),
         population(of_population),
         profile(scene.populations[population].profile),
@@ -46,7 +48,9 @@ struct Batch {
 
   bool abandoned() const { return abandon != nullptr && abandon->load(std::memory_order_relaxed); }
 
-  const Species& speciesOf(size_t i) const { return scene.settings.species[agents.species[first + i]]; }
+  const Species& speciesOf(size_t i) const {
+    return scene.settings.species[agents.species[first + i]];
+  }
   Place placeOf(size_t i) const { return agents.placeOf(first + i); }
   Vec3 pointOf(size_t i) const { return scene.space.point(placeOf(i)); }
   Vec3 velocityOf(size_t i) const { return agents.velocityOf(first + i).as<double>(); }

@@ -159,13 +159,16 @@ void Crowd::deliverMovers() {
 }
 
 void Crowd::sortBand(Band& band) {
-  std::ranges::sort(band.arrivals, {}, [](const Mover& mover) { return ticket(mover.row, mover.along); });
+  std::ranges::sort(band.arrivals, {},
+                    [](const Mover& mover) { return ticket(mover.row, mover.along); });
   const RowView view(front_, grid_.layout);
-  Column<Ticket> tickets(grid_.starts[band.end_row] - grid_.starts[band.first_row] + band.arrivals.size());
+  Column<Ticket> tickets(grid_.starts[band.end_row] - grid_.starts[band.first_row] +
+                         band.arrivals.size());
   band.keys.clear();
   band.starts.clear();
   size_t count = 0, row = band.first_row;
-  for (auto arrival = band.arrivals.begin(); row < band.end_row || arrival != band.arrivals.end();) {
+  for (auto arrival = band.arrivals.begin();
+       row < band.end_row || arrival != band.arrivals.end();) {
     const uint32_t key = std::min(row < band.end_row ? grid_.keys[row] : UINT32_MAX,
                                   arrival != band.arrivals.end() ? arrival->row : UINT32_MAX);
     Ticket* row_tickets = tickets.data() + count;
@@ -178,7 +181,8 @@ void Crowd::sortBand(Band& band) {
       sortNearlySorted(row_tickets, stayers);
       ++row;
     }
-    const auto past = std::find_if(arrival, band.arrivals.end(), [key](const Mover& mover) { return mover.row != key; });
+    const auto past = std::find_if(arrival, band.arrivals.end(),
+                                   [key](const Mover& mover) { return mover.row != key; });
     const std::span<const Mover> arrivals(std::exchange(arrival, past), past);
     if (stayers + arrivals.size() == 0) continue;
     mergeArrivals(row_tickets, stayers, arrivals);

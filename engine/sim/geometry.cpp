@@ -25,7 +25,9 @@ Box boxAround(Vec3 a, Vec3 b) {
           {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
 }
 
-Box widened(const Box& box, double by) { return {box.min - Vec3{by, by, by}, box.max + Vec3{by, by, by}}; }
+Box widened(const Box& box, double by) {
+  return {box.min - Vec3{by, by, by}, box.max + Vec3{by, by, by}};
+}
 
 bool overlap(const Box& a, const Box& b) {
   return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
@@ -78,7 +80,8 @@ Vec3 closestPoint(const Shape& shape, Vec3 point) {
 Vec3 closestOnSegment(Vec3 from, Vec3 to, Vec3 point) {
   const Vec3 along = to - from;
   const double length2 = dot(along, along);
-  return length2 > 0 ? from + along * std::clamp(dot(point - from, along) / length2, 0.0, 1.0) : from;
+  return length2 > 0 ? from + along * std::clamp(dot(point - from, along) / length2, 0.0, 1.0)
+                     : from;
 }
 
 Vec3 closestOnOutline(const std::vector<Vec3>& polygon, Vec3 point) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/sim/space.h"
+#include "common/space.h"
 
 namespace flockd {
 

@@ -21,9 +21,11 @@ Vec3 changeByRule(Batch& batch, const LawPasses& law, Batch::Vectors Batch::*kep
 std::vector<uint32_t> neighbourIds(Batch& batch) {
   std::vector<uint32_t> ids;
   for (const Population& population : batch.scene.populations) {
-    listNeighbours(batch, {population.crowd, batch.profile.traits.perception_radius}, [&](size_t, std::span<const uint32_t> near) {
-      for (const uint32_t row : near) ids.push_back(population.crowd.agents().id[row]);
-    });
+    listNeighbours(batch, {population.crowd, batch.profile.traits.perception_radius},
+                   [&](size_t, std::span<const uint32_t> near) {
+                     for (const uint32_t row : near)
+                       ids.push_back(population.crowd.agents().id[row]);
+                   });
   }
   std::ranges::sort(ids);
   return ids;

@@ -16,8 +16,9 @@ void steerLanes(Batch& batch, Trait<float> Traits::*force) {
     if (none(urge != all(0))) continue;
     const Block block = blockAt(batch, at);
     const Vector<D> wish = load<D>(batch.wish, at);
-    const Vector<D> change = batch.profile.accelerates() ? steering(block, wish, block.trait(force))
-                                                         : withLength(wish, block.trait(&Traits::max_speed));
+    const Vector<D> change = batch.profile.accelerates()
+                                 ? steering(block, wish, block.trait(force))
+                                 : withLength(wish, block.trait(&Traits::max_speed));
     const Vector<D> next = load<D>(batch.next, at);
     store(choose(urge != all(0), next + change * urge, next), batch.next, at);
   }
@@ -28,10 +29,12 @@ void pushLanesFromWalls(Batch& batch) {
   const Settings& settings = batch.scene.settings;
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
-    const Floats force = block.trait(&Traits::wall_force) * all(static_cast<float>(settings.boundary_weight));
+    const Floats force =
+        block.trait(&Traits::wall_force) * all(static_cast<float>(settings.boundary_weight));
     Vector<D> next = load<D>(batch.next, at);
     for (int axis = 0; axis < D; ++axis) {
-      const Floats margins = all(static_cast<float>(batch.scene.space.quantum()[axis] / settings.boundary_margin));
+      const Floats margins =
+          all(static_cast<float>(batch.scene.space.quantum()[axis] / settings.boundary_margin));
       const Ints near = hn::BitCast(kInts, load(&batch.agents.position[axis][block.index()]));
       const Ints far = hn::BitCast(kInts, allWords(Space::kFarWall) - hn::BitCast(kWords, near));
       next[axis] += force * (hn::Max(all(1) - hn::ConvertTo(kFloats, near) * margins, all(0)) -
@@ -47,14 +50,16 @@ HWY_INLINE Vector<D> limitTurn(const Block& block, const Vector<D>& next) {
   const Floats speed = length(next), ahead = dot(next, heading);
   const Vector<D> side = next - heading * ahead;
   Vector<D> left = zero<D>();
-  left[0] = hn::IfThenElse(hn::Abs(heading[0]) + hn::Abs(heading[1]) > all(0), hn::Neg(heading[1]), all(1));
+  left[0] = hn::IfThenElse(hn::Abs(heading[0]) + hn::Abs(heading[1]) > all(0), hn::Neg(heading[1]),
+                           all(1));
   left[1] = heading[0];
   // What is left sideways of an exact reversal is rounding.
   const Mask reverses = dot(side, side) <= speed * speed * all(1e-12F);
   const Floats cosine = block.trait(&Traits::turn_cos), sine = block.trait(&Traits::turn_sin);
   const Vector<D> turned = (heading * cosine + unit(choose(reverses, left, side)) * sine) * speed;
   // The sine of the angle by which the turn passes the limit: precise for small limits too.
-  const Mask too_far = hn::Or(length(side) * cosine > ahead * sine, hn::And(reverses, ahead < all(0)));
+  const Mask too_far =
+      hn::Or(length(side) * cosine > ahead * sine, hn::And(reverses, ahead < all(0)));
   return choose(hn::And(too_far, cosine > all(-1)), turned, next);
 }
 
@@ -65,13 +70,15 @@ void limitLanes(Batch& batch) {
     Vector<D> next = load<D>(batch.next, at);
     if (batch.profile.limits_turns) next = limitTurn(block, next);
     const Floats speed = length(next);
-    const Floats allowed = hn::Min(hn::Max(speed, block.tired(&Traits::min_speed)), block.tired(&Traits::max_speed));
+    const Floats allowed =
+        hn::Min(hn::Max(speed, block.tired(&Traits::min_speed)), block.tired(&Traits::max_speed));
     store(onlyIf(speed > all(0), next * (allowed / speed)), batch.next, at);
   }
 }
 
 // Each speed times `scale`, held within `most` and rounded, modulo 2^32.
-HWY_INLINE void toFractions(const float* speeds, size_t count, double scale, double most, uint32_t* fractions) {
+HWY_INLINE void toFractions(const float* speeds, size_t count, double scale, double most,
+                            uint32_t* fractions) {
   const hn::ScalableTag<double> doubles;
   const hn::Rebind<float, decltype(doubles)> floats;
   const hn::Rebind<uint32_t, decltype(doubles)> words;
@@ -79,7 +86,8 @@ HWY_INLINE void toFractions(const float* speeds, size_t count, double scale, dou
     auto exact = hn::PromoteTo(doubles, hn::LoadU(floats, speeds + i)) * hn::Set(doubles, scale);
     exact = hn::Min(hn::Max(exact, hn::Set(doubles, -most)), hn::Set(doubles, most));
     // Adding this leaves the nearest integer in the low bits.
-    const auto bits = hn::BitCast(hn::RebindToUnsigned<decltype(doubles)>(), exact + hn::Set(doubles, 0x1.8p52));
+    const auto bits =
+        hn::BitCast(hn::RebindToUnsigned<decltype(doubles)>(), exact + hn::Set(doubles, 0x1.8p52));
     hn::StoreU(hn::TruncateTo(words, bits), words, fractions + i);
   }
 }
@@ -98,9 +106,11 @@ HWY_INLINE void moveAlong(int axis, Batch& batch, Agents& back) {
       // The upper half of the range is the world's mirror image.
       const auto outside = position > allWords(Space::kFarWall);
       const bool clamps = boundary == Boundary::kClamp;
-      const Words wall = hn::IfThenElseZero(hn::RebindMask(kWords, velocity > all(0)), allWords(Space::kFarWall));
+      const Words wall =
+          hn::IfThenElseZero(hn::RebindMask(kWords, velocity > all(0)), allWords(Space::kFarWall));
       position = hn::IfThenElse(outside, clamps ? wall : hn::Not(position), position);
-      velocity = hn::IfThenElse(hn::RebindMask(kFloats, outside), clamps ? all(0) : hn::Neg(velocity), velocity);
+      velocity = hn::IfThenElse(hn::RebindMask(kFloats, outside),
+                                clamps ? all(0) : hn::Neg(velocity), velocity);
     }
     block.write(position, &back.position[axis][block.index()]);
     // Adding 0 turns -0 into 0, so that equal states have equal bits.
@@ -115,7 +125,8 @@ void moveLanes(Batch& batch, Agents& back) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
     const Floats spent = length(load<D>(batch.next, at)) * block.trait(&Traits::energy_use);
-    block.write(hn::Max(load(&batch.agents.energy[block.index()]) - spent, all(0)), &back.energy[block.index()]);
+    block.write(hn::Max(load(&batch.agents.energy[block.index()]) - spent, all(0)),
+                &back.energy[block.index()]);
   }
 }
 
@@ -125,7 +136,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace flockd {
 
-void steer(Batch& batch, Trait<float> Traits::*force) { FLOCKD_KERNEL(batch.scene, steerLanes)(batch, force); }
+void steer(Batch& batch, Trait<float> Traits::*force) {
+  FLOCKD_KERNEL(batch.scene, steerLanes)(batch, force);
+}
 
 void pushFromSoftWalls(Batch& batch) {
   const Settings& settings = batch.scene.settings;

@@ -23,7 +23,8 @@ HWY_INLINE Words scramble(Words bits) {
 
 // In [-1/2, 1/2].
 HWY_INLINE Floats uniform(Words agent, uint32_t key) {
-  return hn::ConvertTo(kFloats, hn::BitCast(kInts, scramble(agent + allWords(key)))) * all(0x1p-32F);
+  return hn::ConvertTo(kFloats, hn::BitCast(kInts, scramble(agent + allWords(key)))) *
+         all(0x1p-32F);
 }
 
 // (cos, sin) of so many turns, by a series at a quarter of the angle and two doublings.
@@ -52,7 +53,8 @@ HWY_INLINE Vector<3> perpendicular(const Vector<3>& n, const Vector<2>& round) {
 template <int D>
 void turnLanesByNoise(Batch& batch) {
   constexpr int kBellDraws = 12;  // their sum has the deviation 1
-  Random random = randomFor(batch.scene.settings.seed, Purpose::kNoise, batch.scene.progress.tick, 0);
+  Random random =
+      randomFor(batch.scene.settings.seed, Purpose::kNoise, batch.scene.progress.tick, 0);
   std::array<uint32_t, kBellDraws + 2> keys{};
   for (uint32_t& key : keys) key = random.bits();
   const int draws = batch.profile.law == Law::kCouzin ? kBellDraws : 1;
@@ -61,7 +63,8 @@ void turnLanesByNoise(Batch& batch) {
     const Words agent = scramble(hn::Xor(load(&batch.agents.id[block.index()]), allWords(keys[0])));
     Floats sum = all(0);
     for (int draw = 0; draw < draws; ++draw) sum += uniform(agent, keys[2 + draw]);
-    const Vector<2> turn = onCircle(sum * block.trait(&Traits::noise) * all(std::numbers::inv_pi_v<float> / 2));
+    const Vector<2> turn =
+        onCircle(sum * block.trait(&Traits::noise) * all(std::numbers::inv_pi_v<float> / 2));
     const Vector<D> next = load<D>(batch.next, at);
     Vector<D> side;
     if constexpr (D == 2) {

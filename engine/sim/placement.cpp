@@ -16,18 +16,24 @@ constexpr int kTries = 100'000, kSourceTries = 100, kProbes = 1000;
 // The places taken so far, for keeping bodies apart.
 class Bodies {
  public:
-  Bodies(const Scene& scene, double own_radius) : space_(scene.space), own_radius_(own_radius),
-    reach_(own_radius + std::ranges::max(scene.settings.species, {}, &Species::body_radius).body_radius),
-    raster_(Raster::ofAbout(space_, cellsOfSide(space_, reach_))) {}
+  Bodies(const Scene& scene, double own_radius)
+      : space_(scene.space),
+        own_radius_(own_radius),
+        reach_(own_radius +
+               std::ranges::max(scene.settings.species, {}, &Species::body_radius).body_radius),
+        raster_(Raster::ofAbout(space_, cellsOfSide(space_, reach_))) {}
 
-  void add(const Place& place, double radius) { bodies_.emplace(raster_.indexAt(place), Body{place, radius}); }
+  void add(const Place& place, double radius) {
+    bodies_.emplace(raster_.indexAt(place), Body{place, radius});
+  }
 
   bool hasRoomAt(const Place& place) const {
     bool room = true;
     const Vec3 point = space_.point(place);
     raster_.forEachIn(raster_.span(widened({point, point}, reach_)), [&](uint32_t cell, auto) {
       for (auto [body, end] = bodies_.equal_range(cell); body != end && room; ++body) {
-        room = length(space_.offset(place, body->second.place)) >= own_radius_ + body->second.radius;
+        room =
+            length(space_.offset(place, body->second.place)) >= own_radius_ + body->second.radius;
       }
     });
     return room;
@@ -41,7 +47,8 @@ class Bodies {
 
   static double cellsOfSide(const Space& space, double side) {
     double cells = 1;
-    for (int axis = 0; axis < space.dimensions(); ++axis) cells *= std::max(space.size()[axis] / side, 1.0);
+    for (int axis = 0; axis < space.dimensions(); ++axis)
+      cells *= std::max(space.size()[axis] / side, 1.0);
     return std::min(cells, 0x1p28);
   }
 
@@ -54,11 +61,15 @@ class Bodies {
 class Placer {
  public:
   Placer(const Scene& scene, const Spawn& spawn)
-      : scene_(scene), spawn_(spawn), species_(scene.settings.species[spawn.species]),
-        region_(spawn.region.value_or(species_.start.value_or(Shape{.kind = Shape::Kind::kBox, .box = {{}, scene.space.size()}}))),
+      : scene_(scene),
+        spawn_(spawn),
+        species_(scene.settings.species[spawn.species]),
+        region_(spawn.region.value_or(species_.start.value_or(
+            Shape{.kind = Shape::Kind::kBox, .box = {{}, scene.space.size()}}))),
         bounds_(boundsOf(region_)) {
     const Box world{{}, scene.space.size()};
-    if (!scene.space.wraps()) bounds_ = {closestPoint(world, bounds_.min), closestPoint(world, bounds_.max)};
+    if (!scene.space.wraps())
+      bounds_ = {closestPoint(world, bounds_.min), closestPoint(world, bounds_.max)};
     if (species_.body_radius > 0) noteBodies();
     if (scene.terrain) probeForPaths();
   }
@@ -67,14 +78,19 @@ class Placer {
   bool isSerial() const { return bodies_ || species_.party_size > 1 || spawn_.as_many_as_fit; }
 
   std::optional<Agent> place(uint64_t number) {
-    Agent agent{.id = static_cast<uint32_t>(scene_.progress.next_id + number), .species = spawn_.species};
+    Agent agent{.id = static_cast<uint32_t>(scene_.progress.next_id + number),
+                .species = spawn_.species};
     Random random = randomFor(scene_.settings.seed, Purpose::kPlacement, 0, agent.id);
-    if (spawn_.as_many_as_fit) random = randomFor(scene_.settings.seed, Purpose::kPlacement, scene_.progress.tick, agent.id);
+    if (spawn_.as_many_as_fit)
+      random = randomFor(scene_.settings.seed, Purpose::kPlacement, scene_.progress.tick, agent.id);
     const bool follows = number % species_.party_size != 0;
     const std::optional<Place> place = findPlace(random, follows);
     if (!place) return std::nullopt;
     agent.place = *place;
-    agent.velocity = spawn_.velocity.value_or(randomDirection(random, dimensions()) * species_.start_speed).as<float>() + Vec3f{};
+    agent.velocity =
+        spawn_.velocity.value_or(randomDirection(random, dimensions()) * species_.start_speed)
+            .as<float>() +
+        Vec3f{};
     if (species_.loop_waypoints) agent.waypoint = waypointAfterNearest(agent.place);
     if (bodies_) bodies_->add(agent.place, species_.body_radius);
     if (species_.party_size > 1) {
@@ -90,12 +106,16 @@ class Placer {
   void noteBodies() {
     bodies_.emplace(scene_, species_.body_radius);
     const Vec3 middle = middleOf(region_);
-    const Box near = isOnePoint() ? widened(bounds_, INFINITY) : widened(bounds_, 2 * std::ranges::max(scene_.settings.species, {}, &Species::body_radius).body_radius);
+    const Box near = isOnePoint() ? widened(bounds_, INFINITY)
+                                  : widened(bounds_, 2 * std::ranges::max(scene_.settings.species,
+                                                                          {}, &Species::body_radius)
+                                                             .body_radius);
     for (const Population& population : scene_.populations) {
       const Agents& agents = population.crowd.agents();
       for (size_t i = 0; i < agents.size(); ++i) {
         const Vec3 point = scene_.space.imageNear(scene_.space.point(agents.placeOf(i)), middle);
-        if (contains(near, point)) bodies_->add(agents.placeOf(i), scene_.settings.species[agents.species[i]].body_radius);
+        if (contains(near, point))
+          bodies_->add(agents.placeOf(i), scene_.settings.species[agents.species[i]].body_radius);
       }
     }
   }
@@ -106,7 +126,8 @@ class Placer {
     for (int probe = 0; first != nullptr && probe < kProbes && must_reach_ == nullptr; ++probe) {
       const Vec3 point = pointInBounds(random);
       const Place place = scene_.space.place(point);
-      if (contains(region_, point) && isFree(place) && first->reachableFrom(place)) must_reach_ = first;
+      if (contains(region_, point) && isFree(place) && first->reachableFrom(place))
+        must_reach_ = first;
     }
   }
 
@@ -114,30 +135,37 @@ class Placer {
 
   Vec3 pointInBounds(Random& random) const {
     Vec3 point;
-    for (int axis = 0; axis < dimensions(); ++axis) point[axis] = random.uniform(bounds_.min[axis], bounds_.max[axis]);
+    for (int axis = 0; axis < dimensions(); ++axis)
+      point[axis] = random.uniform(bounds_.min[axis], bounds_.max[axis]);
     return point;
   }
 
   bool isFree(const Place& place) const {
     const Terrain* terrain = scene_.terrain.get();
-    return terrain == nullptr || !terrain->mayBeNear(place, 0) || !terrain->contains(scene_.space.point(place));
+    return terrain == nullptr || !terrain->mayBeNear(place, 0) ||
+           !terrain->contains(scene_.space.point(place));
   }
 
   std::optional<Place> findPlace(Random& random, bool follows) const {
-    const double elbow_room = species_.body_radius > 0 ? 2 * species_.body_radius : species_.separation_radius / 2;
+    const double elbow_room =
+        species_.body_radius > 0 ? 2 * species_.body_radius : species_.separation_radius / 2;
     for (int attempt = 0; attempt < (spawn_.as_many_as_fit ? kSourceTries : kTries); ++attempt) {
       Vec3 point = pointInBounds(random);
       if (follows && attempt < kSourceTries / 2) {
-        point = scene_.space.point(leader_.place) + randomInUnitBall(random, dimensions()) * (2 * elbow_room);
+        point = scene_.space.point(leader_.place) +
+                randomInUnitBall(random, dimensions()) * (2 * elbow_room);
       }
       if (isOnePoint()) {
         // Bodies cannot share a point, so they gather round it.
-        point = region_.center + randomInUnitBall(random, dimensions()) * (bodies_ ? elbow_room * std::sqrt(attempt) : 0);
+        point = region_.center + randomInUnitBall(random, dimensions()) *
+                                     (bodies_ ? elbow_room * std::sqrt(attempt) : 0);
       } else if (!contains(region_, point)) {
         continue;
       }
       const Place place = scene_.space.place(point);
-      if (isFree(place) && (must_reach_ == nullptr || must_reach_->reachableFrom(place)) && (!bodies_ || bodies_->hasRoomAt(place))) return place;
+      if (isFree(place) && (must_reach_ == nullptr || must_reach_->reachableFrom(place)) &&
+          (!bodies_ || bodies_->hasRoomAt(place)))
+        return place;
     }
     return std::nullopt;
   }
@@ -145,8 +173,11 @@ class Placer {
   uint32_t waypointAfterNearest(const Place& place) const {
     const std::vector<Vec3>& waypoints = species_.waypoints;
     if (waypoints.empty()) return 0;
-    const auto distance = [&](Vec3 waypoint) { return length(scene_.space.offset(place, scene_.space.place(waypoint))); };
-    return (std::ranges::min_element(waypoints, {}, distance) - waypoints.begin() + 1) % waypoints.size();
+    const auto distance = [&](Vec3 waypoint) {
+      return length(scene_.space.offset(place, scene_.space.place(waypoint)));
+    };
+    return (std::ranges::min_element(waypoints, {}, distance) - waypoints.begin() + 1) %
+           waypoints.size();
   }
 
   const Scene& scene_;
@@ -162,7 +193,8 @@ class Placer {
 }  // namespace
 
 Agents placeAgents(const Scene& scene, const Spawn& spawn) {
-  if (spawn.count > kMostIds - scene.progress.next_id) throw InputError("too_large", "this run has used up its 4,294,967,295 agent ids");
+  if (spawn.count > kMostIds - scene.progress.next_id)
+    throw InputError("too_large", "this run has used up its 4,294,967,295 agent ids");
   Agents agents;
   if (spawn.count == 0) return agents;
   agents.resize(spawn.count, scene.columns);
@@ -178,8 +210,10 @@ Agents placeAgents(const Scene& scene, const Spawn& spawn) {
     }
   });
   if (fitting < spawn.count && !spawn.as_many_as_fit) {
-    throw InputError("no_room", "there is no free room for " + std::to_string(spawn.count) + " of the species '" +
-                                    excerpt(scene.settings.species[spawn.species].name) + "': obstacles, walls or other bodies fill the place where they start");
+    throw InputError("no_room",
+                     "there is no free room for " + std::to_string(spawn.count) +
+                         " of the species '" + excerpt(scene.settings.species[spawn.species].name) +
+                         "': obstacles, walls or other bodies fill the place where they start");
   }
   agents.resize(fitting, scene.columns);
   return agents;

@@ -42,9 +42,12 @@ struct Members {
 
   template <class T = float>
   Trait<T> trait(auto value_of) const {
-    const auto value = [&](uint32_t index) { return static_cast<T>(std::invoke(value_of, all[index])); };
+    const auto value = [&](uint32_t index) {
+      return static_cast<T>(std::invoke(value_of, all[index]));
+    };
     Trait<T> trait{{}, value(indices.front())};
-    if (std::ranges::all_of(indices, [&](uint32_t index) { return value(index) == trait.largest; })) {
+    if (std::ranges::all_of(indices,
+                            [&](uint32_t index) { return value(index) == trait.largest; })) {
       return trait;
     }
     trait.of_species.resize(all.size());
@@ -56,10 +59,12 @@ struct Members {
   }
 
   bool any(auto holds) const {
-    return std::ranges::any_of(indices, [&](uint32_t index) { return std::invoke(holds, all[index]); });
+    return std::ranges::any_of(indices,
+                               [&](uint32_t index) { return std::invoke(holds, all[index]); });
   }
 
-  Trait<uint32_t> relation(const std::vector<uint32_t>& others, bool (*holds)(const Species&, const Species&)) const {
+  Trait<uint32_t> relation(const std::vector<uint32_t>& others,
+                           bool (*holds)(const Species&, const Species&)) const {
     return trait<uint32_t>([&](const Species& one) {
       uint32_t bits = 0;
       for (size_t slot = 0; slot < others.size(); ++slot) {
@@ -94,7 +99,8 @@ Traits traitsOf(const Members& members, const Settings& settings, bool accelerat
       }),
       .max_force = per_tick(&Species::max_force),
       .steering_force = per_tick(&Species::steering_force),
-      .wall_force = accelerates ? per_tick(&Species::max_force) : members.trait(&Species::max_speed),
+      .wall_force =
+          accelerates ? per_tick(&Species::max_force) : members.trait(&Species::max_speed),
       .noise = members.trait(&Species::noise),
       .turn_cos = members.trait([&](const Species& one) { return exact::cos(turn(one)); }),
       .turn_sin = members.trait([&](const Species& one) { return exact::sin(turn(one)); }),
@@ -111,7 +117,8 @@ std::vector<Profile> groupSpecies(const std::vector<Species>& species) {
   std::vector<Profile> profiles;
   for (const uint32_t index : order) {
     const Species& one = species[index];
-    if (profiles.empty() || profiles.back().law != one.law || profiles.back().reach > 2 * reachOf(one) ||
+    if (profiles.empty() || profiles.back().law != one.law ||
+        profiles.back().reach > 2 * reachOf(one) ||
         profiles.back().species.size() == kSpeciesPerPopulation) {
       profiles.push_back({.law = one.law, .reach = reachOf(one)});
     }
@@ -128,17 +135,24 @@ std::vector<Profile> profilesFor(const Settings& settings) {
   for (Profile& profile : profiles) {
     const Members members{settings.species, profile.species};
     profile.layout = RowLayout(settings.space(), profile.reach);
-    profile.solid_reach = members.trait<double>([&](const Species& one) {
-      const double looks = one.law == Law::kPedestrian ? one.perception_radius : one.hasRoute() ? 0 : one.look_ahead;
-      return std::max(looks, 1.001 * one.max_speed * settings.dt);
-    }).largest;
+    profile.solid_reach = members
+                              .trait<double>([&](const Species& one) {
+                                const double looks = one.law == Law::kPedestrian
+                                                         ? one.perception_radius
+                                                     : one.hasRoute() ? 0
+                                                                      : one.look_ahead;
+                                return std::max(looks, 1.001 * one.max_speed * settings.dt);
+                              })
+                              .largest;
     profile.traits = traitsOf(members, settings, profile.accelerates());
     for (const Profile& other : profiles) {
       profile.relations.push_back({
           members.relation(other.species, flocksWith),
           members.relation(other.species, keepsClearOf),
-          members.relation(other.species, [](const Species& a, const Species& b) { return lists(a.chases, b); }),
-          members.relation(other.species, [](const Species& a, const Species& b) { return lists(a.flees, b); }),
+          members.relation(other.species,
+                           [](const Species& a, const Species& b) { return lists(a.chases, b); }),
+          members.relation(other.species,
+                           [](const Species& a, const Species& b) { return lists(a.flees, b); }),
       });
     }
     profile.narrow_view = members.any([](const Species& one) { return one.fov < 360; });
@@ -147,10 +161,12 @@ std::vector<Profile> profilesFor(const Settings& settings) {
         return !flocksWith(one, other) || !keepsClearOf(one, other);
       });
     });
-    profile.limits_turns = members.any([](const Species& one) { return one.max_turn_rate.has_value(); });
+    profile.limits_turns =
+        members.any([](const Species& one) { return one.max_turn_rate.has_value(); });
     profile.has_routes = members.any(&Species::hasRoute);
     profile.has_homes = members.any([](const Species& one) { return one.home.has_value(); });
-    profile.has_directions = members.any([](const Species& one) { return one.direction.has_value(); });
+    profile.has_directions =
+        members.any([](const Species& one) { return one.direction.has_value(); });
     profile.has_parties = members.any([](const Species& one) { return one.party_size > 1; });
   }
   return profiles;

@@ -38,14 +38,15 @@ struct Traits {
 struct Profile {
   std::vector<uint32_t> species;
   Law law = Law::kReynolds;
-  double reach = 0;  // the largest radius of the law
+  double reach = 0;        // the largest radius of the law
   double solid_reach = 0;  // how far off an obstacle can matter
   RowLayout layout;
   Traits traits;
   std::vector<Relations> relations;  // with each population
 
   bool narrow_view = false;
-  bool plain_sight = false;  // sees all round, treats its members alike, aligns as far as it coheres
+  bool plain_sight =
+      false;  // sees all round, treats its members alike, aligns as far as it coheres
   bool limits_turns = false;
   bool has_routes = false, has_homes = false, has_directions = false, has_parties = false;
 

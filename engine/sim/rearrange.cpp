@@ -25,9 +25,12 @@ std::vector<uint32_t> matchSpecies(const Settings& before, const Settings& after
 // Then the tables can be handed over as they are.
 bool storesAlike(const Scene& before, const Scene& after) {
   const auto same_species = [](const Species& a, const Species& b) {
-    return a.name == b.name && a.goal == b.goal && a.waypoints == b.waypoints && a.loop_waypoints == b.loop_waypoints;
+    return a.name == b.name && a.goal == b.goal && a.waypoints == b.waypoints &&
+           a.loop_waypoints == b.loop_waypoints;
   };
-  const auto members = [](const Population& population) -> auto& { return population.profile.species; };
+  const auto members = [](const Population& population) -> auto& {
+    return population.profile.species;
+  };
   return before.space == after.space && before.columns == after.columns &&
          std::ranges::equal(before.settings.species, after.settings.species, same_species) &&
          std::ranges::equal(before.populations, after.populations, {}, members, members);
@@ -35,7 +38,8 @@ bool storesAlike(const Scene& before, const Scene& after) {
 
 // A changed route is walked anew from where it differs.
 uint32_t waypointsStillPassed(uint32_t passed, const Species& before, const Species& after) {
-  if (before.waypoints != after.waypoints || before.loop_waypoints != after.loop_waypoints) return 0;
+  if (before.waypoints != after.waypoints || before.loop_waypoints != after.loop_waypoints)
+    return 0;
   return before.goal == after.goal ? passed : std::min<uint32_t>(passed, after.waypoints.size());
 }
 
@@ -49,7 +53,8 @@ void copyAgents(const Scene& from, const std::vector<uint32_t>& indices, Scene& 
       const Species& species = from.settings.species[agent.species];
       agent.species = indices[agent.species];
       if (agent.species == kGone) continue;
-      agent.waypoint = waypointsStillPassed(agent.waypoint, species, to.settings.species[agent.species]);
+      agent.waypoint =
+          waypointsStillPassed(agent.waypoint, species, to.settings.species[agent.species]);
       if (from.space != to.space) agent.place = to.space.place(from.space.point(agent.place));
       copies.set(count++, agent);
     }
@@ -70,9 +75,12 @@ std::vector<Eviction> planEvictions(Scene& scene) {
     const Agents& agents = population.crowd.agents();
     for (uint32_t row = 0; row < agents.size() && scene.terrain; ++row) {
       const Place place = agents.placeOf(row);
-      if (!scene.terrain->mayBeNear(place, 0) || !scene.terrain->contains(scene.space.point(place))) continue;
+      if (!scene.terrain->mayBeNear(place, 0) || !scene.terrain->contains(scene.space.point(place)))
+        continue;
       const std::optional<Place> free = scene.terrain->freePlaceNear(scene.space.point(place));
-      if (!free) throw InputError("no_room", "the obstacles leave no free room for agent " + std::to_string(agents.id[row]));
+      if (!free)
+        throw InputError("no_room", "the obstacles leave no free room for agent " +
+                                        std::to_string(agents.id[row]));
       evictions.push_back({&population.crowd, row, *free});
     }
   }
@@ -95,7 +103,9 @@ void keepOldest(Scene& scene, uint32_t species, uint64_t count) {
   }
   if (ids.size() <= count) return;
   std::ranges::nth_element(ids, ids.begin() + static_cast<ptrdiff_t>(count));
-  scene.eraseIf([&](const Agents& table, size_t row) { return table.species[row] == species && table.id[row] >= ids[count]; });
+  scene.eraseIf([&](const Agents& table, size_t row) {
+    return table.species[row] == species && table.id[row] >= ids[count];
+  });
 }
 
 // Each species is added before the next is placed, so that their bodies keep apart.
@@ -111,16 +121,20 @@ void recount(Scene& scene, const std::vector<uint32_t>& recounted) {
 }
 
 void swapCrowds(Scene& a, Scene& b) {
-  for (size_t i = 0; i < a.populations.size(); ++i) std::swap(a.populations[i].crowd, b.populations[i].crowd);
+  for (size_t i = 0; i < a.populations.size(); ++i)
+    std::swap(a.populations[i].crowd, b.populations[i].crowd);
 }
 
 void checkAgent(const Scene& scene, const Agent& agent) {
-  const auto refuse = [&](const std::string& why) { throw InputError("bad_value", "agent " + std::to_string(agent.id) + " " + why); };
+  const auto refuse = [&](const std::string& why) {
+    throw InputError("bad_value", "agent " + std::to_string(agent.id) + " " + why);
+  };
   if (agent.id >= scene.progress.next_id) refuse("has an id that is too large");
   if (agent.species >= scene.settings.species.size()) refuse("belongs to no species");
   if (!(length(agent.velocity) <= kFastest)) refuse("has a speed that is not a number up to 1e9");
   if (!(agent.energy >= 0 && agent.energy <= 1)) refuse("has an energy that is not from 0 to 1");
-  if (!scene.space.wraps() && std::ranges::max(agent.place) > Space::kFarWall) refuse("is outside the world");
+  if (!scene.space.wraps() && std::ranges::max(agent.place) > Space::kFarWall)
+    refuse("is outside the world");
 }
 
 }  // namespace
@@ -155,13 +169,16 @@ void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& rec
 void admit(Scene& scene, const Agents& agents) {
   const auto fits = [&](const char* name, const auto& column) {
     if (column.empty() || column.size() == agents.size()) return;
-    throw InputError("bad_value", std::string("the agents' column ") + name + " has the wrong length");
+    throw InputError("bad_value",
+                     std::string("the agents' column ") + name + " has the wrong length");
   };
   forEachColumn(fits, agents);
   for (int axis = 0; axis < 3 && agents.size() > 0; ++axis) {
     const bool absent = axis >= scene.space.dimensions();
-    if (agents.species.empty() || agents.position[axis].empty() != absent || agents.velocity[axis].empty() != absent) {
-      throw InputError("bad_value", "the agents do not have the columns of a " + std::to_string(scene.space.dimensions()) + "-D world");
+    if (agents.species.empty() || agents.position[axis].empty() != absent ||
+        agents.velocity[axis].empty() != absent) {
+      throw InputError("bad_value", "the agents do not have the columns of a " +
+                                        std::to_string(scene.space.dimensions()) + "-D world");
     }
   }
   for (size_t row = 0; row < agents.size(); ++row) checkAgent(scene, agents.get(row));
@@ -175,8 +192,11 @@ void admit(Scene& scene, const Agents& agents) {
   // One that stands on an outline is nudged off it.
   const std::vector<Eviction> evictions = planEvictions(scene);
   for (const auto& [crowd, row, place] : evictions) {
-    if (length(scene.space.offset(crowd->agents().placeOf(row), place)) <= 1000 * scene.terrain->coat()) continue;
-    throw InputError("bad_value", "agent " + std::to_string(crowd->agents().id[row]) + " is inside an obstacle or a wall");
+    if (length(scene.space.offset(crowd->agents().placeOf(row), place)) <=
+        1000 * scene.terrain->coat())
+      continue;
+    throw InputError("bad_value", "agent " + std::to_string(crowd->agents().id[row]) +
+                                      " is inside an obstacle or a wall");
   }
   evict(evictions);
 }

@@ -7,7 +7,10 @@
 namespace flockd {
 
 Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
-    : settings(std::move(of_settings)), space(settings.space()), simd(of_simd), columns(columnsFor(settings)) {
+    : settings(std::move(of_settings)),
+      space(settings.space()),
+      simd(of_simd),
+      columns(columnsFor(settings)) {
   std::vector<Profile> profiles = profilesFor(settings);
   memberships = membershipsOf(profiles);
   for (Profile& profile : profiles) populations.push_back({std::move(profile), {}});
@@ -39,8 +42,10 @@ void Scene::layOutFood() {
   food = {};
   if (all.empty()) return;
   food.edit().resize(all.size(), {.depth = columns.depth});
-  for (uint32_t i = 0; i < all.size(); ++i) food.edit().set(i, {.id = i, .place = space.place(all[i].position)});
-  food.sort(RowLayout(space, std::ranges::max(settings.species, {}, &Species::food_radius).food_radius));
+  for (uint32_t i = 0; i < all.size(); ++i)
+    food.edit().set(i, {.id = i, .place = space.place(all[i].position)});
+  food.sort(
+      RowLayout(space, std::ranges::max(settings.species, {}, &Species::food_radius).food_radius));
 }
 
 size_t Scene::count() const {

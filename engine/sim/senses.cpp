@@ -44,11 +44,16 @@ struct NearestJob {
 template <int D>
 struct NearestFinder {
   HWY_INLINE NearestFinder(const Block& block, const Frame<D>& frame, const NearestJob& job)
-      : seeker(block, frame, job.search), output(&job.nearest[block.at]), distance2(seeker.radius2), id(allWords(0)), index(allWords(kNobody)) {}
+      : seeker(block, frame, job.search),
+        output(&job.nearest[block.at]),
+        distance2(seeker.radius2),
+        id(allWords(0)),
+        index(allWords(kNobody)) {}
 
   HWY_INLINE void see(const Pair<D>& pair) {
     const Words other_id = allWords(seeker.frame.observed.agents().id[pair.other]);
-    const Mask wins_tie = hn::And(pair.distance2 == distance2, hn::RebindMask(kFloats, other_id < id));
+    const Mask wins_tie =
+        hn::And(pair.distance2 == distance2, hn::RebindMask(kFloats, other_id < id));
     const Mask better = hn::And(seeker.sees(pair), hn::Or(pair.distance2 < distance2, wins_tie));
     distance2 = hn::IfThenElse(better, pair.distance2, distance2);
     id = hn::IfThenElse(hn::RebindMask(kWords, better), other_id, id);
@@ -90,7 +95,8 @@ struct Lister {
 
   HWY_INLINE void see(const Pair<D>& pair) {
     uint64_t lanes = 0;
-    hn::StoreMaskBits(kFloats, hn::And(seeker.block.used(), seeker.finds(pair, pair.distance2)), reinterpret_cast<uint8_t*>(&lanes));
+    hn::StoreMaskBits(kFloats, hn::And(seeker.block.used(), seeker.finds(pair, pair.distance2)),
+                      reinterpret_cast<uint8_t*>(&lanes));
     for (; lanes != 0; lanes &= lanes - 1) job.lists[std::countr_zero(lanes)].push_back(pair.other);
   }
   HWY_INLINE void finish() {
@@ -133,7 +139,9 @@ void findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& ne
   FLOCKD_KERNEL(batch.scene, findNearestInLanes)(batch, search, nearest);
 }
 
-bool wishAwayFrom(Batch& batch, const Search& search) { return FLOCKD_KERNEL(batch.scene, wishAwayInLanes)(batch, search); }
+bool wishAwayFrom(Batch& batch, const Search& search) {
+  return FLOCKD_KERNEL(batch.scene, wishAwayInLanes)(batch, search);
+}
 
 void listNeighbours(Batch& batch, const Search& search, const NeighbourVisit& visit) {
   FLOCKD_KERNEL(batch.scene, listInLanes)(batch, search, visit);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common/shape.h"
+#include "common/space.h"
 #include "engine/sim/scenery.h"
-#include "engine/sim/space.h"
 
 // Units, defaults, ranges and meanings are declared in engine/scenario/*_keys.cpp, which also fill
 // these structures. The simulation trusts them.

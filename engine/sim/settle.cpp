@@ -25,7 +25,8 @@ class Referee {
 
   void removeTheGone() {
     for (size_t population = 0; population < gone_.size(); ++population) {
-      scene_.populations[population].crowd.erase(std::vector(gone_[population].begin(), gone_[population].end()));
+      scene_.populations[population].crowd.erase(
+          std::vector(gone_[population].begin(), gone_[population].end()));
     }
   }
 
@@ -36,7 +37,9 @@ class Referee {
 
   void feed(Claim::Where where) {
     Agent agent = agentAt(where);
-    agent.energy = std::min(agent.energy + static_cast<float>(scene_.settings.species[agent.species].food_energy), 1.0F);
+    agent.energy = std::min(
+        agent.energy + static_cast<float>(scene_.settings.species[agent.species].food_energy),
+        1.0F);
     tableOf(where).set(where.index, agent);
   }
 
@@ -57,17 +60,21 @@ class Referee {
 
   void passWaypoint(const Claim& claim) {
     const Agent agent = agentAt(claim.agent);
-    tableOf(claim.agent).waypoint[claim.agent.index] = (agent.waypoint + 1) % scene_.routes->of(agent.species).size();
+    tableOf(claim.agent).waypoint[claim.agent.index] =
+        (agent.waypoint + 1) % scene_.routes->of(agent.species).size();
   }
 
   void grantArrival(const Claim& claim) {
     const Agent agent = agentAt(claim.agent);
-    const std::vector<const Goal*> goals = goalsOf(scene_.settings.species[agent.species], scene_.settings.scenery);
+    const std::vector<const Goal*> goals =
+        goalsOf(scene_.settings.species[agent.species], scene_.settings.scenery);
     const Goal* goal = goals.empty() ? nullptr : goals[claim.target.index];
     ++tableOf(claim.agent).waypoint[claim.agent.index];
     ++scene_.progress.arrived[agent.species];
-    scene_.events.push_back({Event::Kind::kArrived, agent.id, agent.species, goal != nullptr ? std::optional(goal->id) : std::nullopt});
-    if (goal != nullptr && goal->on_arrival == Arrival::kLeave) gone_[claim.agent.population].insert(claim.agent.index);
+    scene_.events.push_back({Event::Kind::kArrived, agent.id, agent.species,
+                             goal != nullptr ? std::optional(goal->id) : std::nullopt});
+    if (goal != nullptr && goal->on_arrival == Arrival::kLeave)
+      gone_[claim.agent.population].insert(claim.agent.index);
   }
 
   Scene& scene_;
@@ -87,7 +94,9 @@ void settle(Scene& scene, std::vector<Claim> claims) {
   scene.events.clear();
   if (claims.empty()) return;
   std::ranges::sort(claims, {}, [&](const Claim& claim) {
-    return std::tuple(claim.kind, claim.distance, scene.populations[claim.agent.population].crowd.agents().id[claim.agent.index]);
+    return std::tuple(
+        claim.kind, claim.distance,
+        scene.populations[claim.agent.population].crowd.agents().id[claim.agent.index]);
   });
   Referee referee(scene);
   for (const Claim& claim : claims) referee.grant(claim);
@@ -98,7 +107,8 @@ void ageScenery(Scene& scene) {
   Scenery& scenery = scene.settings.scenery;
   age(scenery.sources);
   age(scenery.attractors);
-  const bool eaten = std::erase_if(scenery.food, [](const Food& food) { return food.amount == 0; }) > 0;
+  const bool eaten =
+      std::erase_if(scenery.food, [](const Food& food) { return food.amount == 0; }) > 0;
   if (age(scenery.food) || eaten) scene.layOutFood();
   if (age(scenery.obstacles)) scene.layOutTerrain();
 }
@@ -110,11 +120,14 @@ void releaseFromSources(Scene& scene) {
     const double per_tick = source.rate * scene.settings.dt;
     // A blocked source does not save up for a burst.
     source.owed = std::min(source.owed + per_tick, per_tick + static_cast<double>(together));
-    const uint64_t room = std::min({source.max_count - std::min<uint64_t>(scene.count(), source.max_count),
-                                    source.remaining.value_or(UINT64_MAX), kMostIds - scene.progress.next_id});
-    const uint64_t due = std::min(static_cast<uint64_t>(source.owed + 1e-9) / together * together, room);
+    const uint64_t room =
+        std::min({source.max_count - std::min<uint64_t>(scene.count(), source.max_count),
+                  source.remaining.value_or(UINT64_MAX), kMostIds - scene.progress.next_id});
+    const uint64_t due =
+        std::min(static_cast<uint64_t>(source.owed + 1e-9) / together * together, room);
     if (due == 0) continue;
-    const Agents released = placeAgents(scene, {.species = species, .count = due, .region = source.shape, .as_many_as_fit = true});
+    const Agents released = placeAgents(
+        scene, {.species = species, .count = due, .region = source.shape, .as_many_as_fit = true});
     source.owed = std::max(source.owed - static_cast<double>(released.size()), 0.0);
     if (source.remaining) *source.remaining -= released.size();
     scene.progress.next_id += released.size();

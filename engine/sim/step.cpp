@@ -10,16 +10,11 @@ namespace flockd {
 namespace {
 
 constexpr std::array kBehaviours{
-    Behaviour{"chase", chasePrey},
-    Behaviour{"flee", fleePredators},
-    Behaviour{"attractor", feelAttractors},
-    Behaviour{"food", seekFood},
-    Behaviour{"home", returnHome},
-    Behaviour{"direction", holdCourse},
-    Behaviour{"party", stayWithParty},
-    Behaviour{"goal", followRoute},
-    Behaviour{"obstacle", avoidObstacles},
-    Behaviour{"boundary", pushFromSoftWalls},
+    Behaviour{"chase", chasePrey},          Behaviour{"flee", fleePredators},
+    Behaviour{"attractor", feelAttractors}, Behaviour{"food", seekFood},
+    Behaviour{"home", returnHome},          Behaviour{"direction", holdCourse},
+    Behaviour{"party", stayWithParty},      Behaviour{"goal", followRoute},
+    Behaviour{"obstacle", avoidObstacles},  Behaviour{"boundary", pushFromSoftWalls},
 };
 
 // Reads the front buffers, and writes the batch's own rows of the back one.
@@ -42,17 +37,18 @@ std::vector<Claim> stepPopulations(Scene& scene, const std::atomic<bool>* abando
   std::mutex claims_mutex;
   for (uint32_t population = 0; population < scene.populations.size(); ++population) {
     Crowd& crowd = scene.populations[population].crowd;
-    inParallel((crowd.size() + Batch::kCapacity - 1) / Batch::kCapacity, 1, [&](size_t begin, size_t end) {
-      Batch batch(scene, population, abandon);
-      for (size_t number = begin; number < end && !batch.abandoned(); ++number) {
-        batch.first = number * Batch::kCapacity;
-        batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
-        stepBatch(batch, crowd.back());
-      }
-      if (batch.claims.empty()) return;
-      const std::scoped_lock lock(claims_mutex);
-      claims.insert(claims.end(), batch.claims.begin(), batch.claims.end());
-    });
+    inParallel((crowd.size() + Batch::kCapacity - 1) / Batch::kCapacity, 1,
+               [&](size_t begin, size_t end) {
+                 Batch batch(scene, population, abandon);
+                 for (size_t number = begin; number < end && !batch.abandoned(); ++number) {
+                   batch.first = number * Batch::kCapacity;
+                   batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
+                   stepBatch(batch, crowd.back());
+                 }
+                 if (batch.claims.empty()) return;
+                 const std::scoped_lock lock(claims_mutex);
+                 claims.insert(claims.end(), batch.claims.begin(), batch.claims.end());
+               });
   }
   return claims;
 }
@@ -72,7 +68,8 @@ bool step(Scene& scene, const std::atomic<bool>* abandon) {
 }
 
 LawPasses lawOf(const Batch& batch) {
-  constexpr std::array kLaws{reynoldsLaw, linearLaw, vicsekLaw, couzinLaw, pedestrianLaw};  // in the order of Law
+  constexpr std::array kLaws{reynoldsLaw, linearLaw, vicsekLaw, couzinLaw,
+                             pedestrianLaw};  // in the order of Law
   return kLaws[static_cast<size_t>(batch.profile.law)](batch.scene);
 }
 

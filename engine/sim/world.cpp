@@ -19,11 +19,14 @@
 namespace flockd {
 namespace {
 
-InputError noSuchAgent(uint32_t id) { return {"unknown_agent", "no agent has the id " + std::to_string(id)}; }
+InputError noSuchAgent(uint32_t id) {
+  return {"unknown_agent", "no agent has the id " + std::to_string(id)};
+}
 
 }  // namespace
 
-World::World(Settings settings, Simd ceiling) : scene_(std::make_unique<Scene>(std::move(settings), availableSimd(ceiling))) {
+World::World(Settings settings, Simd ceiling)
+    : scene_(std::make_unique<Scene>(std::move(settings), availableSimd(ceiling))) {
   for (uint32_t species = 0; species < scene_->settings.species.size(); ++species) {
     spawn({.species = species, .count = scene_->settings.species[species].count});
   }
@@ -44,7 +47,9 @@ World::~World() = default;
 
 bool World::step(const std::atomic<bool>* abandon) { return flockd::step(*scene_, abandon); }
 
-void World::configure(Settings settings, const std::vector<uint32_t>& recounted) { rearrange(*scene_, std::move(settings), recounted); }
+void World::configure(Settings settings, const std::vector<uint32_t>& recounted) {
+  rearrange(*scene_, std::move(settings), recounted);
+}
 
 uint32_t World::spawn(const Spawn& spawn) {
   const Agents agents = placeAgents(*scene_, spawn);
@@ -64,7 +69,9 @@ void World::remove(std::vector<uint32_t> ids) {
   }
   const auto missing = std::find(found.begin(), found.end(), false);
   if (missing != found.end()) throw noSuchAgent(ids[missing - found.begin()]);
-  scene_->eraseIf([&](const Agents& table, size_t row) { return std::ranges::binary_search(ids, table.id[row]); });
+  scene_->eraseIf([&](const Agents& table, size_t row) {
+    return std::ranges::binary_search(ids, table.id[row]);
+  });
 }
 
 const Progress& World::progress() const { return scene_->progress; }
@@ -80,7 +87,8 @@ Measurement World::measure(Passes passes, const std::atomic<bool>* abandon) cons
 
 std::vector<const Agents*> World::tables() const {
   std::vector<const Agents*> tables;
-  for (const Population& population : scene_->populations) tables.push_back(&population.crowd.agents());
+  for (const Population& population : scene_->populations)
+    tables.push_back(&population.crowd.agents());
   return tables;
 }
 
@@ -100,11 +108,13 @@ Agents World::agents() const {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](uint32_t row) { return all.id[row]; });
   }
-  forEachColumn([&](auto, auto& column) {
-    std::remove_reference_t<decltype(column)> ordered(column.size());
-    for (size_t row = 0; row < column.size(); ++row) ordered[row] = column[order[row]];
-    column = std::move(ordered);
-  }, all);
+  forEachColumn(
+      [&](auto, auto& column) {
+        std::remove_reference_t<decltype(column)> ordered(column.size());
+        for (size_t row = 0; row < column.size(); ++row) ordered[row] = column[order[row]];
+        column = std::move(ordered);
+      },
+      all);
   return all;
 }
 

@@ -28,7 +28,8 @@ void feelAttractors(Batch& batch) {
   if (!pulled) return;
   batch.clear(batch.urge);
   for (size_t i = 0; i < batch.size; ++i) {
-    batch.urge[i] = static_cast<float>(length(batch.get(batch.wish, i)) * batch.speciesOf(i).attractor_weight);
+    batch.urge[i] =
+        static_cast<float>(length(batch.get(batch.wish, i)) * batch.speciesOf(i).attractor_weight);
   }
   steer(batch, &Traits::max_force);
 }

@@ -28,7 +28,8 @@ std::vector<Prey> nearestPrey(Batch& batch) {
       const Agent prey = crowd.agents().get(nearest[i]);
       const Vec3 offset = batch.scene.space.offset(batch.placeOf(i), prey.place);
       if (std::pair(length(offset), prey.id) >= std::pair(best[i].distance, best[i].id)) continue;
-      best[i] = {length(offset), prey.id, {population, nearest[i]}, offset, prey.velocity.as<double>()};
+      best[i] = {
+          length(offset), prey.id, {population, nearest[i]}, offset, prey.velocity.as<double>()};
     }
   }
   return best;
@@ -47,7 +48,8 @@ void chasePrey(Batch& batch) {
     const double closing_speed = species.max_speed + length(prey.velocity);
     const double lead = closing_speed > 0 ? prey.distance / closing_speed : 0;
     batch.wantToGo(i, prey.offset + prey.velocity * lead, species.chase_weight);
-    if (prey.distance < species.catch_radius) batch.claims.push_back({Claim::Kind::kCatch, batch.where(i), prey.where, prey.distance});
+    if (prey.distance < species.catch_radius)
+      batch.claims.push_back({Claim::Kind::kCatch, batch.where(i), prey.where, prey.distance});
   }
   steer(batch, &Traits::max_force);
 }

@@ -7,18 +7,21 @@ namespace flockd {
 
 void fleePredators(Batch& batch) {
   const std::vector<Relations>& relations = batch.profile.relations;
-  if (std::ranges::none_of(relations, [](const Relations& with) { return with.flees.used(); })) return;
+  if (std::ranges::none_of(relations, [](const Relations& with) { return with.flees.used(); }))
+    return;
   batch.clear(batch.wish);
   bool threatened = false;
   for (size_t population = 0; population < relations.size(); ++population) {
     if (!relations[population].flees.used()) continue;
     const Crowd& predators = batch.scene.populations[population].crowd;
-    threatened |= wishAwayFrom(batch, {predators, batch.profile.traits.flee_radius, &relations[population].flees});
+    threatened |= wishAwayFrom(
+        batch, {predators, batch.profile.traits.flee_radius, &relations[population].flees});
   }
   if (!threatened) return;
   batch.clear(batch.urge);
   for (size_t i = 0; i < batch.size; ++i) {
-    if (batch.get(batch.wish, i) != Vec3{}) batch.urge[i] = static_cast<float>(batch.speciesOf(i).flee_weight);
+    if (batch.get(batch.wish, i) != Vec3{})
+      batch.urge[i] = static_cast<float>(batch.speciesOf(i).flee_weight);
   }
   steer(batch, &Traits::max_force);
 }

@@ -15,11 +15,15 @@ void seekFood(Batch& batch) {
   for (size_t i = 0; i < batch.size; ++i) {
     if (nearest[i] == kNobody) continue;
     const Species& species = batch.speciesOf(i);
-    const Vec3 offset = batch.scene.space.offset(batch.placeOf(i), food.agents().placeOf(nearest[i]));
+    const Vec3 offset =
+        batch.scene.space.offset(batch.placeOf(i), food.agents().placeOf(nearest[i]));
     const double energy = batch.agents.energy.empty() ? 1 : batch.agents.energy[batch.first + i];
     batch.wantToGo(i, offset, species.food_weight * (2 - energy));
     if (length(offset) >= species.catch_radius) continue;
-    batch.claims.push_back({Claim::Kind::kEat, batch.where(i), {.index = food.agents().id[nearest[i]]}, length(offset)});
+    batch.claims.push_back({Claim::Kind::kEat,
+                            batch.where(i),
+                            {.index = food.agents().id[nearest[i]]},
+                            length(offset)});
   }
   steer(batch, &Traits::max_force);
 }

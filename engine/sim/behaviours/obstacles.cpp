@@ -13,7 +13,8 @@ void noticeSolids(Batch& batch) {
   const Terrain* terrain = batch.scene.terrain.get();
   if (terrain == nullptr) return;
   for (size_t i = 0; i < batch.size; ++i) {
-    if (terrain->mayBeNear(batch.placeOf(i), batch.profile.solid_reach)) batch.near_solids.push_back(i);
+    if (terrain->mayBeNear(batch.placeOf(i), batch.profile.solid_reach))
+      batch.near_solids.push_back(i);
   }
 }
 
@@ -25,11 +26,13 @@ void avoidObstacles(Batch& batch) {
     const Species& species = batch.speciesOf(i);
     if (species.hasRoute()) continue;
     const Vec3 heading = unit(batch.velocityOf(i));
-    const std::optional<Hit> hit = batch.scene.terrain->cast(batch.pointOf(i), heading * std::min(species.look_ahead, farthest));
+    const std::optional<Hit> hit = batch.scene.terrain->cast(
+        batch.pointOf(i), heading * std::min(species.look_ahead, farthest));
     if (!hit) continue;
     const Vec3 slide = slideAlong(heading, hit->normal);
     const Vec3 along = unit(dot(slide, slide) > 1e-12 ? slide : leftOf(heading));
-    batch.wantToGo(i, along + hit->normal * (1 - hit->share), species.obstacle_weight * (1 - hit->share));
+    batch.wantToGo(i, along + hit->normal * (1 - hit->share),
+                   species.obstacle_weight * (1 - hit->share));
   }
   steer(batch, &Traits::steering_force);
 }

@@ -14,17 +14,21 @@ void followRoute(Batch& batch) {
   const double dt = batch.scene.settings.dt;
   batch.clear(batch.urge);
   for (size_t i = 0; i < batch.size; ++i) {
-    const uint32_t kind = batch.agents.species[batch.first + i], passed = batch.agents.waypoint[batch.first + i];
+    const uint32_t kind = batch.agents.species[batch.first + i],
+                   passed = batch.agents.waypoint[batch.first + i];
     const Destination* destination = routes.next(kind, passed);
     if (destination == nullptr) continue;
     const Species& species = batch.speciesOf(i);
-    const auto [direction, close] = destination->adviseAt(batch.placeOf(i), 1.001 * species.max_speed * dt);
+    const auto [direction, close] =
+        destination->adviseAt(batch.placeOf(i), 1.001 * species.max_speed * dt);
     batch.wantToGo(i, direction, species.goal_weight);
     if (!close) continue;
     if (passed < routes.of(kind).size()) {
       batch.near_goals.push_back(i);
     } else if (direction == Vec3{} && batch.profile.accelerates()) {
-      Batch::put(batch.next, i, batch.get(batch.next, i) - limited(batch.velocityOf(i), species.steering_force * dt));
+      Batch::put(
+          batch.next, i,
+          batch.get(batch.next, i) - limited(batch.velocityOf(i), species.steering_force * dt));
     }
   }
   steer(batch, &Traits::steering_force);
@@ -34,11 +38,15 @@ void followRoute(Batch& batch) {
 void claimArrivals(Batch& batch, const Agents& back) {
   const Routes& routes = *batch.scene.routes;
   for (const uint32_t i : batch.near_goals) {
-    const uint32_t kind = batch.agents.species[batch.first + i], passed = batch.agents.waypoint[batch.first + i];
-    const std::optional<size_t> shape = routes.next(kind, passed)->touchedBy(batch.pointOf(i), batch.moveOf(i, back));
+    const uint32_t kind = batch.agents.species[batch.first + i],
+                   passed = batch.agents.waypoint[batch.first + i];
+    const std::optional<size_t> shape =
+        routes.next(kind, passed)->touchedBy(batch.pointOf(i), batch.moveOf(i, back));
     if (!shape) continue;
     const bool last = passed + 1 == routes.of(kind).size() && !batch.speciesOf(i).loop_waypoints;
-    batch.claims.push_back({last ? Claim::Kind::kArrive : Claim::Kind::kPassWaypoint, batch.where(i), {.index = static_cast<uint32_t>(*shape)}});
+    batch.claims.push_back({last ? Claim::Kind::kArrive : Claim::Kind::kPassWaypoint,
+                            batch.where(i),
+                            {.index = static_cast<uint32_t>(*shape)}});
   }
 }
 

@@ -22,7 +22,8 @@ Outcome slide(const Terrain& terrain, const Place& start, Vec3 move, Vec3 veloci
     move = space.imageNear(space.point(end), from + move) - from;
     const std::optional<Hit> hit = terrain.cast(from, move);
     if (!hit) return {end, velocity};
-    move = move * hit->share + slideAlong(move * (1 - hit->share), hit->normal) + hit->normal * terrain.coat();
+    move = move * hit->share + slideAlong(move * (1 - hit->share), hit->normal) +
+           hit->normal * terrain.coat();
     const Vec3 along = slideAlong(velocity, hit->normal);
     velocity = rebounds ? along * 2 - velocity : along;
   }
@@ -37,10 +38,13 @@ void stopAtSolids(Batch& batch, Agents& back) {
   const double longest = 4 * length(batch.scene.space.size());  // bounds the work on a torus
   for (const uint32_t i : batch.near_solids) {
     const Species& species = batch.speciesOf(i);
-    if (!terrain.mayBeNear(batch.placeOf(i), 1.001 * species.max_speed * batch.scene.settings.dt)) continue;
+    if (!terrain.mayBeNear(batch.placeOf(i), 1.001 * species.max_speed * batch.scene.settings.dt))
+      continue;
     const size_t row = batch.first + i;
     const bool rebounds = !species.hasRoute() && species.law != Law::kPedestrian;
-    const Outcome outcome = slide(terrain, batch.placeOf(i), limited(batch.moveOf(i, back), longest), back.velocityOf(row).as<double>(), rebounds);
+    const Outcome outcome =
+        slide(terrain, batch.placeOf(i), limited(batch.moveOf(i, back), longest),
+              back.velocityOf(row).as<double>(), rebounds);
     for (int axis = 0; axis < batch.scene.space.dimensions(); ++axis) {
       back.position[axis][row] = outcome.place[axis];
       back.velocity[axis][row] = static_cast<float>(outcome.velocity[axis]) + 0.0F;  // never -0

@@ -12,8 +12,10 @@ struct LinearTerms : UsualTerms {
   static constexpr bool kCounts = true;
 
   template <int D>
-  static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones, const Frame<D>& frame) {
-    sums.away = sums.away - pair.offset * onlyIf(zones.separation, all(1) / hn::Sqrt(pair.distance2));
+  static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
+                             const Frame<D>& frame) {
+    sums.away =
+        sums.away - pair.offset * onlyIf(zones.separation, all(1) / hn::Sqrt(pair.distance2));
     sums.heading = addIf(zones.alignment, sums.heading, frame.velocityOf(pair.other));
     sums.centre = addIf(zones.cohesion, sums.centre, pair.offset);
     sums.heading_count += onlyIf(zones.alignment, all(1));
@@ -22,7 +24,9 @@ struct LinearTerms : UsualTerms {
 };
 
 template <int D>
-void perceiveLinear(Batch& batch) { perceive<D, LinearTerms>(batch); }
+void perceiveLinear(Batch& batch) {
+  perceive<D, LinearTerms>(batch);
+}
 
 template <int D>
 void decideLinear(Batch& batch) {
@@ -31,8 +35,10 @@ void decideLinear(Batch& batch) {
     const Floats aligned = load(&batch.heading_count[at]), near = load(&batch.centre_count[at]);
     const Floats unit_length = all(Frame<D>(batch, batch.crowd).unit_length);
     const Vector<D> velocity = block.velocity<D>();
-    const Vector<D> alignment = onlyIf(aligned > all(0), load<D>(batch.heading, at) * (all(1) / aligned) - velocity);
-    const Vector<D> cohesion = onlyIf(near > all(0), load<D>(batch.centre, at) * (unit_length / near));
+    const Vector<D> alignment =
+        onlyIf(aligned > all(0), load<D>(batch.heading, at) * (all(1) / aligned) - velocity);
+    const Vector<D> cohesion =
+        onlyIf(near > all(0), load<D>(batch.centre, at) * (unit_length / near));
     const Vector<D> pull = load<D>(batch.away, at) * block.trait(&Traits::separation_weight) +
                            alignment * block.trait(&Traits::alignment_weight) +
                            cohesion * block.tired(&Traits::cohesion_weight);

@@ -13,7 +13,8 @@ namespace {
 
 constexpr double kPushAtContact = 3.3;  // times weights.separation
 constexpr double kPushRange = 4;        // in body radii
-constexpr double kSidestep = 0.3;       // of the push from someone oncoming, so that both keep to one side
+constexpr double kSidestep =
+    0.3;  // of the push from someone oncoming, so that both keep to one side
 
 struct Other {
   Vec3 offset, velocity;
@@ -29,19 +30,22 @@ void forEachOther(Batch& batch, auto matters, auto meet) {
     const Trait<uint32_t>& minds = batch.profile.relations[population].keeps_clear_of;
     if (!minds.used()) continue;
     const Crowd& crowd = scene.populations[population].crowd;
-    listNeighbours(batch, {crowd, batch.profile.traits.perception_radius, &minds}, [&](size_t i, std::span<const uint32_t> near) {
-      const Place place = batch.placeOf(i);
-      const double radius = batch.speciesOf(i).body_radius;
-      for (const uint32_t index : near) {
-        const Agents& others = crowd.agents();
-        const Vec3 offset = scene.space.offset(place, others.placeOf(index));
-        const Other other{offset, others.velocityOf(index).as<double>(), length(offset),
-                          radius + scene.settings.species[others.species[index]].body_radius};
-        if (!matters(i, other)) continue;
-        const bool hidden = scene.terrain && scene.terrain->mayBeNear(place, other.distance) && scene.terrain->cast(batch.pointOf(i), offset);
-        if (!hidden) meet(i, other);
-      }
-    });
+    listNeighbours(
+        batch, {crowd, batch.profile.traits.perception_radius, &minds},
+        [&](size_t i, std::span<const uint32_t> near) {
+          const Place place = batch.placeOf(i);
+          const double radius = batch.speciesOf(i).body_radius;
+          for (const uint32_t index : near) {
+            const Agents& others = crowd.agents();
+            const Vec3 offset = scene.space.offset(place, others.placeOf(index));
+            const Other other{offset, others.velocityOf(index).as<double>(), length(offset),
+                              radius + scene.settings.species[others.species[index]].body_radius};
+            if (!matters(i, other)) continue;
+            const bool hidden = scene.terrain && scene.terrain->mayBeNear(place, other.distance) &&
+                                scene.terrain->cast(batch.pointOf(i), offset);
+            if (!hidden) meet(i, other);
+          }
+        });
   }
 }
 
@@ -54,9 +58,12 @@ void feelOthers(Batch& batch) {
         // The eighth power stands in for the model's exponential.
         double push = std::min(1 - other.gap() / range(i), 1.5);
         for (int squaring = 0; squaring < 3; ++squaring) push *= push;
-        Vec3 away = other.distance > 0 ? other.offset / -other.distance : directionFromId(batch.agents.id[batch.first + i], 2);
+        Vec3 away = other.distance > 0 ? other.offset / -other.distance
+                                       : directionFromId(batch.agents.id[batch.first + i], 2);
         if (dot(other.velocity, batch.get(batch.next, i)) <= 0) away -= leftOf(away) * kSidestep;
-        Batch::put(batch.away, i, batch.get(batch.away, i) + away * (push * kPushAtContact * batch.speciesOf(i).separation_weight));
+        Batch::put(batch.away, i,
+                   batch.get(batch.away, i) +
+                       away * (push * kPushAtContact * batch.speciesOf(i).separation_weight));
       });
 }
 
@@ -66,7 +73,8 @@ std::optional<Vec3> touchedWall(const Batch& batch, size_t i) {
   const Vec3 point = batch.pointOf(i);
   const double radius = batch.speciesOf(i).body_radius;
   std::optional<Vec3> nearest;
-  if (scene.terrain && scene.terrain->mayBeNear(batch.placeOf(i), radius)) nearest = scene.terrain->nearestSurface(point, radius);
+  if (scene.terrain && scene.terrain->mayBeNear(batch.placeOf(i), radius))
+    nearest = scene.terrain->nearestSurface(point, radius);
   for (int side = 0; side < 4 && !scene.space.wraps(); ++side) {
     Vec3 way;
     way[side / 2] = side % 2 * scene.space.size()[side / 2] - point[side / 2];
@@ -79,14 +87,17 @@ std::optional<Vec3> touchedWall(const Batch& batch, size_t i) {
 void chooseDirections(Batch& batch) {
   for (size_t i = 0; i < batch.size; ++i) {
     const Species& species = batch.speciesOf(i);
-    const Vec3 wish = species.max_speed > 0 ? limited(batch.get(batch.next, i) / species.max_speed, 1) : Vec3{};
+    const Vec3 wish =
+        species.max_speed > 0 ? limited(batch.get(batch.next, i) / species.max_speed, 1) : Vec3{};
     const Vec3 push = batch.get(batch.away, i);
     Vec3 direction = unit(wish + push);
     if (const std::optional<Vec3> wall = touchedWall(batch, i)) {
       const Vec3 normal = -unit(*wall);
-      direction = unit(slideAlong(direction, normal) + normal * (1 - length(*wall) / species.body_radius));
+      direction =
+          unit(slideAlong(direction, normal) + normal * (1 - length(*wall) / species.body_radius));
     }
-    batch.wantToGo(i, direction, species.max_speed * std::min(std::max(length(wish), length(push)), 1.0));
+    batch.wantToGo(i, direction,
+                   species.max_speed * std::min(std::max(length(wish), length(push)), 1.0));
   }
 }
 
@@ -96,9 +107,12 @@ void measureGapsAhead(Batch& batch, Batch::Values<float>& gaps) {
       batch,
       [&](size_t i, const Other& other) {
         const Vec3 direction = batch.get(batch.wish, i);
-        return other.gap() < gaps[i] && dot(direction, other.offset) > 0 && std::abs(cross(direction, other.offset).z) < other.contact;
+        return other.gap() < gaps[i] && dot(direction, other.offset) > 0 &&
+               std::abs(cross(direction, other.offset).z) < other.contact;
       },
-      [&](size_t i, const Other& other) { gaps[i] = static_cast<float>(std::max(other.gap(), 0.0)); });
+      [&](size_t i, const Other& other) {
+        gaps[i] = static_cast<float>(std::max(other.gap(), 0.0));
+      });
 }
 
 // People with somewhere to go get their wish from the behaviours. The others walk on.
@@ -106,14 +120,17 @@ void decidePedestrian(Batch& batch) {
   batch.clear(batch.next);
   for (size_t i = 0; i < batch.size; ++i) {
     const Species& species = batch.speciesOf(i);
-    if (!species.hasRoute() && !species.direction) Batch::put(batch.next, i, unit(batch.velocityOf(i)) * species.max_speed);
+    if (!species.hasRoute() && !species.direction)
+      Batch::put(batch.next, i, unit(batch.velocityOf(i)) * species.max_speed);
   }
 }
 
 }  // namespace
 
 // Whom a person minds depends on where they want to go, so they perceive in walk().
-LawPasses pedestrianLaw(const Scene& /*scene*/) { return {[](Batch&) {}, decidePedestrian}; }
+LawPasses pedestrianLaw(const Scene& /*scene*/) {
+  return {[](Batch&) {}, decidePedestrian};
+}
 
 void walk(Batch& batch) {
   if (batch.profile.law != Law::kPedestrian) return;
@@ -124,7 +141,8 @@ void walk(Batch& batch) {
   const double dt = batch.scene.settings.dt;
   for (size_t i = 0; i < batch.size; ++i) {
     const Species& species = batch.speciesOf(i);
-    const double wanted = std::min<double>(batch.urge[i], gaps[i] / species.time_gap), now = length(batch.velocityOf(i));
+    const double wanted = std::min<double>(batch.urge[i], gaps[i] / species.time_gap),
+                 now = length(batch.velocityOf(i));
     const double speed = now + (wanted - now) * dt / std::max(species.reaction_time, dt);
     // Two who meet may each use half of the gap.
     Batch::put(batch.next, i, batch.get(batch.wish, i) * std::min(speed, gaps[i] / (2 * dt)));

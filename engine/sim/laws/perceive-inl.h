@@ -110,7 +110,8 @@ HWY_INLINE void perceive(Batch& batch) {
     if (other == batch.population && profile.plain_sight) {
       visitNeighbours<D, Perceiver<D, Terms, true>>(batch, observed, profile.reach, relations);
     } else if (relations.flocks_with.used() || relations.keeps_clear_of.used()) {
-      const double radius = relations.flocks_with.used() ? profile.reach : profile.traits.separation_radius.largest;
+      const double radius =
+          relations.flocks_with.used() ? profile.reach : profile.traits.separation_radius.largest;
       visitNeighbours<D, Perceiver<D, Terms, false>>(batch, observed, radius, relations);
     }
   }

@@ -11,7 +11,8 @@ namespace flockd::HWY_NAMESPACE {
 
 struct ReynoldsTerms : UsualTerms {
   template <int D>
-  static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones, const Frame<D>& frame) {
+  static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
+                             const Frame<D>& frame) {
     sums.away = sums.away - pair.offset * onlyIf(zones.separation, all(1) / pair.distance2);
     sums.heading = addIf(zones.alignment, sums.heading, frame.velocityOf(pair.other));
     sums.centre = addIf(zones.cohesion, sums.centre, pair.offset);
@@ -19,7 +20,9 @@ struct ReynoldsTerms : UsualTerms {
 };
 
 template <int D>
-void perceiveReynolds(Batch& batch) { perceive<D, ReynoldsTerms>(batch); }
+void perceiveReynolds(Batch& batch) {
+  perceive<D, ReynoldsTerms>(batch);
+}
 
 template <int D>
 void decideReynolds(Batch& batch) {
@@ -28,7 +31,8 @@ void decideReynolds(Batch& batch) {
     const Floats force = block.trait(&Traits::max_force);
     const Vector<D> change =
         steering(block, load<D>(batch.away, at), force) * block.trait(&Traits::separation_weight) +
-        steering(block, load<D>(batch.heading, at), force) * block.trait(&Traits::alignment_weight) +
+        steering(block, load<D>(batch.heading, at), force) *
+            block.trait(&Traits::alignment_weight) +
         steering(block, load<D>(batch.centre, at), force) * block.tired(&Traits::cohesion_weight);
     store(block.velocity<D>() + change, batch.next, at);
   }

@@ -12,13 +12,16 @@ struct VicsekTerms : UsualTerms {
   static constexpr Trait<float> Traits::*kAlignmentRadius = &Traits::perception_radius;
 
   template <int D>
-  static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones, const Frame<D>& frame) {
+  static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
+                             const Frame<D>& frame) {
     sums.heading = addIf(zones.alignment, sums.heading, frame.velocityOf(pair.other));
   }
 };
 
 template <int D>
-void perceiveVicsek(Batch& batch) { perceive<D, VicsekTerms>(batch); }
+void perceiveVicsek(Batch& batch) {
+  perceive<D, VicsekTerms>(batch);
+}
 
 template <int D>
 void decideVicsek(Batch& batch) {

@@ -12,14 +12,14 @@
 #include "engine/sim/batch.h"
 
 // The instance of `template <int kDimensions> kernel` for a scene's instruction set and dimensions.
-#define FLOCKD_TARGETS(kernel)                                                          \
-  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4> {                               \
-    &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel),     \
-        HWY_CHOOSE_AVX3(kernel)                                                         \
+#define FLOCKD_TARGETS(kernel)                                                      \
+  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4> {                           \
+    &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
+        HWY_CHOOSE_AVX3(kernel)                                                     \
   }
-#define FLOCKD_KERNEL(scene, kernel)                                                           \
-  ((scene).space.dimensions() == 2 ? FLOCKD_TARGETS(kernel<2>) : FLOCKD_TARGETS(kernel<3>))    \
-      [static_cast<size_t>((scene).simd)]
+#define FLOCKD_KERNEL(scene, kernel)                           \
+  ((scene).space.dimensions() == 2 ? FLOCKD_TARGETS(kernel<2>) \
+                                   : FLOCKD_TARGETS(kernel<3>))[static_cast<size_t>((scene).simd)]
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
@@ -51,21 +51,31 @@ struct Vector {
 };
 
 // A Vector<D> whose part on each `axis` is the expression.
-#define FLOCKD_EACH_AXIS(expression)                                  \
-  Vector<D> result;                                                   \
-  for (int axis = 0; axis < D; ++axis) result[axis] = (expression);   \
+#define FLOCKD_EACH_AXIS(expression)                                \
+  Vector<D> result;                                                 \
+  for (int axis = 0; axis < D; ++axis) result[axis] = (expression); \
   return result
 
 template <int D>
-HWY_INLINE Vector<D> zero() { FLOCKD_EACH_AXIS(all(0)); }
+HWY_INLINE Vector<D> zero() {
+  FLOCKD_EACH_AXIS(all(0));
+}
 template <int D>
-HWY_INLINE Vector<D> operator+(const Vector<D>& a, const Vector<D>& b) { FLOCKD_EACH_AXIS(a[axis] + b[axis]); }
+HWY_INLINE Vector<D> operator+(const Vector<D>& a, const Vector<D>& b) {
+  FLOCKD_EACH_AXIS(a[axis] + b[axis]);
+}
 template <int D>
-HWY_INLINE Vector<D> operator-(const Vector<D>& a, const Vector<D>& b) { FLOCKD_EACH_AXIS(a[axis] - b[axis]); }
+HWY_INLINE Vector<D> operator-(const Vector<D>& a, const Vector<D>& b) {
+  FLOCKD_EACH_AXIS(a[axis] - b[axis]);
+}
 template <int D>
-HWY_INLINE Vector<D> operator*(const Vector<D>& a, Floats k) { FLOCKD_EACH_AXIS(a[axis] * k); }
+HWY_INLINE Vector<D> operator*(const Vector<D>& a, Floats k) {
+  FLOCKD_EACH_AXIS(a[axis] * k);
+}
 template <int D>
-HWY_INLINE Vector<D> onlyIf(Mask mask, const Vector<D>& a) { FLOCKD_EACH_AXIS(onlyIf(mask, a[axis])); }
+HWY_INLINE Vector<D> onlyIf(Mask mask, const Vector<D>& a) {
+  FLOCKD_EACH_AXIS(onlyIf(mask, a[axis]));
+}
 template <int D>
 HWY_INLINE Vector<D> choose(Mask mask, const Vector<D>& yes, const Vector<D>& no) {
   FLOCKD_EACH_AXIS(hn::IfThenElse(mask, yes[axis], no[axis]));
@@ -78,7 +88,9 @@ HWY_INLINE Vector<D> addIf(Mask mask, const Vector<D>& sum, const Vector<D>& a) 
 }
 
 template <int D>
-HWY_INLINE Vector<D> load(const auto& columns, size_t i) { FLOCKD_EACH_AXIS(load(columns[axis].data() + i)); }
+HWY_INLINE Vector<D> load(const auto& columns, size_t i) {
+  FLOCKD_EACH_AXIS(load(columns[axis].data() + i));
+}
 
 template <int D>
 HWY_INLINE void store(const Vector<D>& a, Batch::Vectors& columns, size_t i) {
@@ -93,7 +105,9 @@ HWY_INLINE Floats dot(const Vector<D>& a, const Vector<D>& b) {
 }
 
 template <int D>
-HWY_INLINE Floats length(const Vector<D>& a) { return hn::Sqrt(dot(a, a)); }
+HWY_INLINE Floats length(const Vector<D>& a) {
+  return hn::Sqrt(dot(a, a));
+}
 
 // Zero stays zero.
 template <int D>
@@ -103,7 +117,9 @@ HWY_INLINE Vector<D> withLength(const Vector<D>& a, Floats wanted) {
 }
 
 template <int D>
-HWY_INLINE Vector<D> unit(const Vector<D>& a) { return withLength(a, all(1)); }
+HWY_INLINE Vector<D> unit(const Vector<D>& a) {
+  return withLength(a, all(1));
+}
 
 template <int D>
 HWY_INLINE Vector<D> limit(const Vector<D>& a, Floats most) {
@@ -122,10 +138,13 @@ struct Block {
   HWY_INLINE auto trait(const Trait<T>& values) const {
     const hn::ScalableTag<T> tag;
     if (values.of_species.empty()) return hn::Set(tag, values.largest);
-    const Words species = hn::IfThenElseZero(hn::FirstN(kWords, size), load(&batch.agents.species[index()]));
+    const Words species =
+        hn::IfThenElseZero(hn::FirstN(kWords, size), load(&batch.agents.species[index()]));
     return hn::GatherIndex(tag, values.of_species.data(), hn::BitCast(kInts, species));
   }
-  HWY_INLINE Floats trait(Trait<float> Traits::*which) const { return trait(batch.profile.traits.*which); }
+  HWY_INLINE Floats trait(Trait<float> Traits::*which) const {
+    return trait(batch.profile.traits.*which);
+  }
 
   // A trait that tiredness lowers, to half with no energy left.
   HWY_INLINE Floats tired(Trait<float> Traits::*which) const {
@@ -134,7 +153,9 @@ struct Block {
   }
 
   template <int D>
-  HWY_INLINE Vector<D> velocity() const { return load<D>(batch.agents.velocity, index()); }
+  HWY_INLINE Vector<D> velocity() const {
+    return load<D>(batch.agents.velocity, index());
+  }
 
   // Writes this block's lanes, and leaves those after them as they are.
   template <class V, class T>
@@ -145,7 +166,9 @@ struct Block {
   }
 };
 
-HWY_INLINE Block blockAt(Batch& batch, size_t at) { return {batch, at, std::min(kLanes, batch.size - at)}; }
+HWY_INLINE Block blockAt(Batch& batch, size_t at) {
+  return {batch, at, std::min(kLanes, batch.size - at)};
+}
 
 // Reynolds' steering, as a change of velocity: towards full speed in a direction, within a force.
 template <int D>

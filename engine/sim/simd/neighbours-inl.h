@@ -43,7 +43,9 @@ struct Frame {
     const Floats fractions = radius * all(per_length);
     return fractions * fractions;
   }
-  HWY_INLINE Vector<D> velocityOf(uint32_t other) const { FLOCKD_EACH_AXIS(all(velocities[axis][other])); }
+  HWY_INLINE Vector<D> velocityOf(uint32_t other) const {
+    FLOCKD_EACH_AXIS(all(velocities[axis][other]));
+  }
   HWY_INLINE Vector<D> read(const auto& columns, size_t i) const {
     FLOCKD_EACH_AXIS(load(columns[axes[axis]].data() + i));
   }
@@ -74,13 +76,15 @@ HWY_INLINE uint32_t advance(const uint32_t* along, uint32_t cursor, uint32_t end
   }
   uint32_t passed = 0;
   for (uint32_t i = cursor; i < end; i += kLanes) {
-    passed += hn::CountTrue(kWords, hn::And(hn::FirstN(kWords, end - i), load(along + i) < allWords(bound)));
+    passed += hn::CountTrue(
+        kWords, hn::And(hn::FirstN(kWords, end - i), load(along + i) < allWords(bound)));
   }
   return cursor + passed;
 }
 
 template <bool kMayBeSelf, int D, class Visitor>
-HWY_INLINE void meet(const Block& block, const Frame<D>& frame, uint32_t begin, uint32_t end, Visitor& visitor) {
+HWY_INLINE void meet(const Block& block, const Frame<D>& frame, uint32_t begin, uint32_t end,
+                     Visitor& visitor) {
   Words own[D];  // NOLINT(modernize-avoid-c-arrays): as in Vector
   for (int axis = 0; axis < D; ++axis) {
     own[axis] = load(&block.batch.agents.position[frame.axes[axis]][block.index()]);
@@ -107,13 +111,15 @@ HWY_INLINE void meet(const Block& block, const Frame<D>& frame, uint32_t begin, 
 
 // Shows a block every agent of the batch's windows that lies in `span` along its row.
 template <class Visitor, int D, class Context>
-HWY_INLINE bool visitBlock(const Block& block, const Frame<D>& frame, Interval span, bool sees_self, Context& context) {
+HWY_INLINE bool visitBlock(const Block& block, const Frame<D>& frame, Interval span, bool sees_self,
+                           Context& context) {
   const uint32_t* along = frame.positions[0];
   const bool wraps_below = span.low < 0, wraps_above = span.high >= UINT32_MAX;
   bool any = block.batch.scene.space.wraps() && (wraps_below || wraps_above);
   for (Batch::Window& window : block.batch.windows) {
     if (!wraps_below) window.begin = advance(along, window.begin, window.row_end, span.low);
-    window.end = wraps_above ? window.row_end : advance(along, window.end, window.row_end, span.high + 1);
+    window.end =
+        wraps_above ? window.row_end : advance(along, window.end, window.row_end, span.high + 1);
     any |= window.begin < window.end;
   }
   if (!any) return false;
@@ -122,15 +128,23 @@ HWY_INLINE bool visitBlock(const Block& block, const Frame<D>& frame, Interval s
   for (const Batch::Window& window : block.batch.windows) {
     // What lies across the seam is at the other end of the row: before the window or after it.
     uint32_t head_end = window.row_begin, tail_begin = window.row_end;
-    if (wraps_above) head_end = std::upper_bound(along + window.row_begin, along + window.begin, span.high - (1LL << 32)) - along;
-    if (wraps_below) tail_begin = std::lower_bound(along + window.end, along + window.row_end, span.low + (1LL << 32)) - along;
-    if (HWY_UNLIKELY(head_end > window.row_begin)) meet<false>(block, frame, window.row_begin, head_end, visitor);
+    if (wraps_above)
+      head_end = std::upper_bound(along + window.row_begin, along + window.begin,
+                                  span.high - (1LL << 32)) -
+                 along;
+    if (wraps_below)
+      tail_begin =
+          std::lower_bound(along + window.end, along + window.row_end, span.low + (1LL << 32)) -
+          along;
+    if (HWY_UNLIKELY(head_end > window.row_begin))
+      meet<false>(block, frame, window.row_begin, head_end, visitor);
     if (sees_self && block.index() - window.row_begin < window.row_end - window.row_begin) {
       meet<true>(block, frame, window.begin, window.end, visitor);
     } else {
       meet<false>(block, frame, window.begin, window.end, visitor);
     }
-    if (HWY_UNLIKELY(tail_begin < window.row_end)) meet<false>(block, frame, tail_begin, window.row_end, visitor);
+    if (HWY_UNLIKELY(tail_begin < window.row_end))
+      meet<false>(block, frame, tail_begin, window.row_end, visitor);
   }
   visitor.finish();
   return true;
@@ -140,12 +154,14 @@ HWY_INLINE bool visitBlock(const Block& block, const Frame<D>& frame, Interval s
 // Visitor(block, frame, context), calls its see(pair) for each candidate, and then its finish().
 // The visitor tests the distance. Returns whether there was such a block.
 template <int D, class Visitor, class Context>
-HWY_NOINLINE bool visitNeighbours(Batch& batch, const Crowd& observed, double radius, Context& context) {
+HWY_NOINLINE bool visitNeighbours(Batch& batch, const Crowd& observed, double radius,
+                                  Context& context) {
   const Frame<D> frame(batch, observed);
   const Grid &own = batch.crowd.grid(), &grid = observed.grid();
   const uint32_t* own_along = batch.agents.position[frame.axes[0]].data();
   std::array<uint32_t, 3> reach{};
-  for (int axis = 0; axis < D; ++axis) reach[axis] = batch.scene.space.reach(frame.axes[axis], radius);
+  for (int axis = 0; axis < D; ++axis)
+    reach[axis] = batch.scene.space.reach(frame.axes[axis], radius);
 
   bool any = false;
   const size_t end = batch.first + batch.size;
@@ -180,7 +196,8 @@ class Eyes {
         limit_(all(Traits::kAllRound)) {
     if (!narrow_) return;
     heading_ = unit(frame.read(block.batch.agents.velocity, block.index()));
-    limit_ = hn::IfThenElse(dot(heading_, heading_) > all(0), block.trait(&Traits::view_limit), limit_);
+    limit_ =
+        hn::IfThenElse(dot(heading_, heading_) > all(0), block.trait(&Traits::view_limit), limit_);
   }
 
   // The pair's squared distance, or infinity where it is out of view.

@@ -19,7 +19,8 @@ Lattice::Lattice(std::shared_ptr<const Terrain> terrain, const Raster& raster, i
 void Lattice::linkCells() {
   const Space& space = raster_.space();
   const FloorMap* map = terrain_->map().get();
-  const int per_square = map != nullptr ? raster_.counts()[1] / static_cast<int>(map->rows.size()) : 1;
+  const int per_square =
+      map != nullptr ? raster_.counts()[1] / static_cast<int>(map->rows.size()) : 1;
   // A map's walls are read off its rows, which is far quicker than casting at them.
   const Terrain shapes(space, terrain_->shapes(), nullptr);
   const double diagonal = length(raster_.cellSize());
@@ -28,12 +29,15 @@ void Lattice::linkCells() {
     for (uint32_t index = begin; index < end; ++index) {
       const Raster::Cell cell = raster_.cell(index);
       const Vec3 middle = raster_.middle(cell);
-      blocked[index] = map != nullptr && map->isWall(cell[0] / per_square, cell[1] / per_square) ? 1 : 0;
+      blocked[index] =
+          map != nullptr && map->isWall(cell[0] / per_square, cell[1] / per_square) ? 1 : 0;
       for (int axis = 0; axis < space.dimensions(); ++axis) {
         if (cell[axis] == 0) cells_[index].wrapping |= 1 << 2 * axis;
         if (cell[axis] == raster_.counts()[axis] - 1) cells_[index].wrapping |= 2 << 2 * axis;
       }
-      if (blocked[index] != 0 || shapes.shapes().empty() || !shapes.mayBeNear(space.place(middle), diagonal)) continue;
+      if (blocked[index] != 0 || shapes.shapes().empty() ||
+          !shapes.mayBeNear(space.place(middle), diagonal))
+        continue;
       blocked[index] = shapes.contains(middle) ? 1 : 0;
       cells_[index].rough = blocked[index] != 0 || shapes.nearestSurface(middle, diagonal);
       for (int axis = 0; axis < space.dimensions() && cells_[index].rough; ++axis) {

@@ -12,7 +12,8 @@ namespace flockd {
 // against the solids themselves, so a wall that is thinner than a cell still cuts them.
 class Lattice {
  public:
-  // Paths keep `margin` cells from the walls where they can. A map's cells must be whole cells here.
+  // Paths keep `margin` cells from the walls where they can. A map's cells must be whole cells
+  // here.
   Lattice(std::shared_ptr<const Terrain> terrain, const Raster& raster, int margin);
 
   const Terrain& terrain() const { return *terrain_; }
@@ -21,7 +22,9 @@ class Lattice {
 
   // A side is 2 * axis for the lower neighbour, and one more for the higher.
   bool isOpen(uint32_t cell, int side) const { return (cells_[cell].open >> side & 1) != 0; }
-  uint32_t neighbour(uint32_t cell, int side) const { return cell + strides_[cells_[cell].wrapping >> side & 1][side]; }
+  uint32_t neighbour(uint32_t cell, int side) const {
+    return cell + strides_[cells_[cell].wrapping >> side & 1][side];
+  }
 
   // Something solid may lie between its middle and another of its points.
   bool isRough(uint32_t cell) const { return cells_[cell].rough; }

@@ -23,14 +23,16 @@ std::vector<uint32_t> PathField::seed(const std::vector<Shape>& targets) {
   const Terrain& terrain = lattice_->terrain();
   std::vector<uint32_t> seeds;
   for (const Shape& target : targets) {
-    raster.forEachIn(raster.span(widened(boundsOf(target), diagonal_)), [&](uint32_t index, const Raster::Cell& cell) {
-      const Vec3 middle = raster.middle(cell), way = closestPoint(target, middle) - middle;
-      const auto distance = static_cast<float>(length(way));
-      if (distance > 0.6 * diagonal_ || distance >= cells_[index].distance) return;
-      if (terrain.contains(middle) || terrain.cast(middle, way)) return;
-      cells_[index] = {.distance = distance, .settled = true};
-      seeds.push_back(index);
-    });
+    raster.forEachIn(raster.span(widened(boundsOf(target), diagonal_)),
+                     [&](uint32_t index, const Raster::Cell& cell) {
+                       const Vec3 middle = raster.middle(cell),
+                                  way = closestPoint(target, middle) - middle;
+                       const auto distance = static_cast<float>(length(way));
+                       if (distance > 0.6 * diagonal_ || distance >= cells_[index].distance) return;
+                       if (terrain.contains(middle) || terrain.cast(middle, way)) return;
+                       cells_[index] = {.distance = distance, .settled = true};
+                       seeds.push_back(index);
+                     });
   }
   return seeds;
 }
@@ -81,14 +83,16 @@ float PathField::distanceByNeighbours(uint32_t cell) const {
   for (int axis = 0; axis < dimensions_; ++axis) {
     const int side = lowerSide(cell, axis);
     if (side < 0) continue;
-    const double known = cells_[lattice_->neighbour(cell, side)].distance, weight = 1 / (side_[axis] * side_[axis]);
+    const double known = cells_[lattice_->neighbour(cell, side)].distance,
+                 weight = 1 / (side_[axis] * side_[axis]);
     a += weight;
     b += weight * known;
     c += weight * known * known;
     along_one = std::min(along_one, known + side_[axis] * slowness);
   }
   const double discriminant = b * b - a * c;
-  return static_cast<float>(discriminant < 0 ? along_one : std::min(along_one, (b + std::sqrt(discriminant)) / a));
+  return static_cast<float>(
+      discriminant < 0 ? along_one : std::min(along_one, (b + std::sqrt(discriminant)) / a));
 }
 
 void PathField::pointDownhill(uint32_t cell) {
@@ -96,7 +100,9 @@ void PathField::pointDownhill(uint32_t cell) {
   for (int axis = 0; axis < dimensions_; ++axis) {
     const int side = lowerSide(cell, axis);
     if (side < 0) continue;
-    const float fall = std::max(cells_[cell].distance - cells_[lattice_->neighbour(cell, side)].distance, 1e-3F * side_[axis]);
+    const float fall =
+        std::max(cells_[cell].distance - cells_[lattice_->neighbour(cell, side)].distance,
+                 1e-3F * side_[axis]);
     slope[axis] = (side % 2 == 0 ? -fall : fall) / side_[axis];
   }
   cells_[cell].downhill = (unit(slope) * 127).as<int8_t>();
@@ -109,15 +115,16 @@ std::optional<Bearing> PathField::bearingByLooking(const Place& place, uint32_t 
   std::optional<Bearing> best;
   for (int steps = 1; steps <= 3 && !best; ++steps) {
     double least = INFINITY;
-    raster.forEachIn(raster.around(raster.cell(index), steps), [&](uint32_t near, const Raster::Cell& cell) {
-      const Vec3 way = raster.middle(cell) - point;
-      // Half the way there counts, so that a farther cell on the path beats a nearer one.
-      const double cost = cells_[near].distance + length(way) / 2;
-      if (cost >= least || lattice_->terrain().cast(point, way)) return;
-      least = cost;
-      const bool at_target = near == index && cells_[near].downhill == Vector3<int8_t>{};
-      best = {at_target ? Vec3{} : way, cells_[near].distance};
-    });
+    raster.forEachIn(
+        raster.around(raster.cell(index), steps), [&](uint32_t near, const Raster::Cell& cell) {
+          const Vec3 way = raster.middle(cell) - point;
+          // Half the way there counts, so that a farther cell on the path beats a nearer one.
+          const double cost = cells_[near].distance + length(way) / 2;
+          if (cost >= least || lattice_->terrain().cast(point, way)) return;
+          least = cost;
+          const bool at_target = near == index && cells_[near].downhill == Vector3<int8_t>{};
+          best = {at_target ? Vec3{} : way, cells_[near].distance};
+        });
   }
   return best;
 }

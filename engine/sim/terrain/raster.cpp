@@ -2,7 +2,8 @@
 
 namespace flockd {
 
-Raster::Raster(const Space& space, Cell counts) : space_(space), counts_(counts), bits_(space.wraps() ? 32 : 31) {
+Raster::Raster(const Space& space, Cell counts)
+    : space_(space), counts_(counts), bits_(space.wraps() ? 32 : 31) {
   for (int axis = 0; axis < space.dimensions(); ++axis) {
     cell_size_[axis] = space.size()[axis] / counts[axis];
     per_length_[axis] = counts[axis] / space.size()[axis];
@@ -19,7 +20,9 @@ Raster Raster::ofAbout(const Space& space, double cells) {
   };
   // A search, since a thin world has one cell across, and a cube root is not the same everywhere.
   double side = std::max({size.x, size.y, size.z});
-  for (Vec3 finer = counts_for(side * 0.95); finer.x * finer.y * finer.z <= cells; finer = counts_for(side * 0.95)) side *= 0.95;
+  for (Vec3 finer = counts_for(side * 0.95); finer.x * finer.y * finer.z <= cells;
+       finer = counts_for(side * 0.95))
+    side *= 0.95;
   const auto counts = counts_for(side).as<int>();
   return {space, {counts.x, counts.y, counts.z}};
 }

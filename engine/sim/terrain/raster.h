@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "common/shape.h"
-#include "engine/sim/space.h"
+#include "common/space.h"
 
 namespace flockd {
 
@@ -24,14 +24,19 @@ class Raster {
   size_t size() const { return static_cast<size_t>(counts_[0]) * counts_[1] * counts_[2]; }
   Vec3 cellSize() const { return cell_size_; }
 
-  uint32_t index(const Cell& cell) const { return (cell[2] * counts_[1] + cell[1]) * counts_[0] + cell[0]; }
+  uint32_t index(const Cell& cell) const {
+    return (cell[2] * counts_[1] + cell[1]) * counts_[0] + cell[0];
+  }
   Cell cell(uint32_t index) const;
   Vec3 middle(const Cell& cell) const {
-    return {(cell[0] + 0.5) * cell_size_.x, (cell[1] + 0.5) * cell_size_.y, (cell[2] + 0.5) * cell_size_.z};
+    return {(cell[0] + 0.5) * cell_size_.x, (cell[1] + 0.5) * cell_size_.y,
+            (cell[2] + 0.5) * cell_size_.z};
   }
 
   uint32_t indexAt(const Place& place) const {
-    const auto along = [&](int axis) { return static_cast<int>(uint64_t{place[axis]} * counts_[axis] >> bits_); };
+    const auto along = [&](int axis) {
+      return static_cast<int>(uint64_t{place[axis]} * counts_[axis] >> bits_);
+    };
     return index({along(0), along(1), along(2)});
   }
 
@@ -40,7 +45,9 @@ class Raster {
 
   // Calls visit(index, cell) for each cell of a span. A cell outside a torus has its copy's index.
   void forEachIn(const std::array<Cell, 2>& span, auto visit) const {
-    const auto wrap = [&](int at, int axis) { return at < 0 ? at + counts_[axis] : at >= counts_[axis] ? at - counts_[axis] : at; };
+    const auto wrap = [&](int at, int axis) {
+      return at < 0 ? at + counts_[axis] : at >= counts_[axis] ? at - counts_[axis] : at;
+    };
     for (int z = span[0][2]; z <= span[1][2]; ++z) {
       for (int y = span[0][1]; y <= span[1][1]; ++y) {
         for (int x = span[0][0]; x <= span[1][0]; ++x) {
@@ -55,7 +62,9 @@ class Raster {
 
   // From the world to the copy of it that a cell lies in.
   Vec3 shiftOf(const Cell& cell) const {
-    const auto along = [&](int axis) { return cell[axis] < 0 ? -1 : cell[axis] >= counts_[axis] ? 1 : 0; };
+    const auto along = [&](int axis) {
+      return cell[axis] < 0 ? -1 : cell[axis] >= counts_[axis] ? 1 : 0;
+    };
     return {along(0) * space_.size().x, along(1) * space_.size().y, along(2) * space_.size().z};
   }
 
@@ -71,7 +80,8 @@ class Raster {
 inline std::array<Raster::Cell, 2> Raster::span(const Box& box) const {
   const auto at = [&](Vec3 point) {
     const auto along = [&](int axis) {
-      const double cells = std::clamp<double>(point[axis] * per_length_[axis], lowest_[axis], highest_[axis]);
+      const double cells =
+          std::clamp<double>(point[axis] * per_length_[axis], lowest_[axis], highest_[axis]);
       return static_cast<int>(cells - lowest_[axis]) + lowest_[axis];
     };
     return Cell{along(0), along(1), along(2)};

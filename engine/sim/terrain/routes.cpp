@@ -17,7 +17,8 @@ using Shapes = std::vector<Shape>;
 
 std::vector<Shapes> legsOf(const Species& species, const Scenery& scenery) {
   std::vector<Shapes> legs;
-  for (const Vec3& waypoint : species.waypoints) legs.push_back({ballAt(waypoint, species.waypoint_radius)});
+  for (const Vec3& waypoint : species.waypoints)
+    legs.push_back({ballAt(waypoint, species.waypoint_radius)});
   Shapes goals;
   for (const Goal* goal : goalsOf(species, scenery)) goals.push_back(goal->shape);
   if (!goals.empty()) legs.push_back(std::move(goals));
@@ -29,35 +30,44 @@ Raster rasterForPaths(const Settings& settings, double fields) {
   double cells = std::clamp(kUsualAllCells / fields, 0x1p12, kUsualCells);
   if (settings.path_cell_size) {
     cells = 1;
-    for (int axis = 0; axis < space.dimensions(); ++axis) cells *= std::ceil(space.size()[axis] / *settings.path_cell_size);
+    for (int axis = 0; axis < space.dimensions(); ++axis)
+      cells *= std::ceil(space.size()[axis] / *settings.path_cell_size);
   }
   const FloorMap* map = settings.scenery.map.get();
   const int width = map != nullptr ? static_cast<int>(map->rows.front().size()) : 1;
   const int height = map != nullptr ? static_cast<int>(map->rows.size()) : 1;
   if (std::max<double>(cells, width * height) * fields > kMostCells) {
-    throw InputError("too_large", "the paths to " + std::to_string(static_cast<int>(fields)) + " goals and waypoints need more than the 134 million cells allowed; use fewer, or a larger path_cell_size");
+    throw InputError("too_large", "the paths to " + std::to_string(static_cast<int>(fields)) +
+                                      " goals and waypoints need more than the 134 million cells "
+                                      "allowed; use fewer, or a larger path_cell_size");
   }
   if (map == nullptr) return Raster::ofAbout(space, cells);
   const int per_square = std::max(1, static_cast<int>(std::sqrt(cells / (width * height))));
   return {space, {width * per_square, height * per_square, 1}};
 }
 
-std::shared_ptr<const Lattice> latticeFor(const Settings& settings, const std::shared_ptr<const Terrain>& terrain,
-                                          size_t fields, const std::shared_ptr<const Lattice>& before) {
+std::shared_ptr<const Lattice> latticeFor(const Settings& settings,
+                                          const std::shared_ptr<const Terrain>& terrain,
+                                          size_t fields,
+                                          const std::shared_ptr<const Lattice>& before) {
   if (terrain == nullptr || fields == 0) return nullptr;
   const Raster raster = rasterForPaths(settings, static_cast<double>(fields));
   double room = 0;
   for (const Species& one : settings.species) {
-    if (one.hasRoute()) room = std::max(room, one.law == Law::kPedestrian ? 2 * one.body_radius : one.max_speed * settings.dt);
+    if (one.hasRoute())
+      room = std::max(
+          room, one.law == Law::kPedestrian ? 2 * one.body_radius : one.max_speed * settings.dt);
   }
   const int margin = static_cast<int>(std::min(room / raster.cellSize().x + 0.5, 32.0));
-  const bool holds = before && &before->terrain() == terrain.get() && before->raster() == raster && before->margin() == margin;
+  const bool holds = before && &before->terrain() == terrain.get() && before->raster() == raster &&
+                     before->margin() == margin;
   return holds ? before : std::make_shared<Lattice>(terrain, raster, margin);
 }
 
 }  // namespace
 
-Destination::Destination(const Space& space, std::vector<Shape> shapes) : space_(space), shapes_(std::move(shapes)) {
+Destination::Destination(const Space& space, std::vector<Shape> shapes)
+    : space_(space), shapes_(std::move(shapes)) {
   for (const Shape& shape : shapes_) {
     middles_.push_back(middleOf(shape));
     appendSolids(shape, length(space.quantum()), length(space.size()), solids_.emplace_back());
@@ -67,7 +77,8 @@ Destination::Destination(const Space& space, std::vector<Shape> shapes) : space_
 Destination::Advice Destination::adviseAt(const Place& place, double stride) const {
   if (field_) {
     const std::optional<Bearing> bearing = field_->bearingFrom(place);
-    if (bearing && bearing->direction != Vec3{}) return {bearing->direction, bearing->distance <= field_->bound(stride)};
+    if (bearing && bearing->direction != Vec3{})
+      return {bearing->direction, bearing->distance <= field_->bound(stride)};
   }
   Vec3 nearest;
   double least = INFINITY;
@@ -77,7 +88,9 @@ Destination::Advice Destination::adviseAt(const Place& place, double stride) con
     if (dot(way, way) >= least) continue;
     least = dot(way, way);
     // Aiming at a box's very corner would graze it.
-    nearest = shapes_[i].kind == Shape::Kind::kBox && least > 0 ? way + limited(middles_[i] - point - way, stride) : way;
+    nearest = shapes_[i].kind == Shape::Kind::kBox && least > 0
+                  ? way + limited(middles_[i] - point - way, stride)
+                  : way;
   }
   return {nearest, least <= stride * stride};
 }
@@ -85,13 +98,17 @@ Destination::Advice Destination::adviseAt(const Place& place, double stride) con
 std::optional<size_t> Destination::touchedBy(Vec3 from, Vec3 move) const {
   for (size_t i = 0; i < shapes_.size(); ++i) {
     const Vec3 start = space_.imageNear(from + move / 2, middles_[i]) - move / 2;
-    const auto touched = [&](const Solid& solid) { return solid.cast(start, move) || solid.contains(start); };
+    const auto touched = [&](const Solid& solid) {
+      return solid.cast(start, move) || solid.contains(start);
+    };
     if (std::ranges::any_of(solids_[i], touched)) return i;
   }
   return std::nullopt;
 }
 
-Routes::Routes(const Settings& settings, const std::shared_ptr<const Terrain>& terrain, const Routes* before) : space_(settings.space()) {
+Routes::Routes(const Settings& settings, const std::shared_ptr<const Terrain>& terrain,
+               const Routes* before)
+    : space_(settings.space()) {
   std::vector<Shapes> legs;
   std::vector<std::vector<size_t>> legs_of_species;
   for (const Species& species : settings.species) {
@@ -101,9 +118,13 @@ Routes::Routes(const Settings& settings, const std::shared_ptr<const Terrain>& t
       if (legs_of_species.back().back() == legs.size()) legs.push_back(std::move(leg));
     }
   }
-  lattice_ = latticeFor(settings, terrain, legs.size(), before != nullptr ? before->lattice_ : nullptr);
+  lattice_ =
+      latticeFor(settings, terrain, legs.size(), before != nullptr ? before->lattice_ : nullptr);
 
-  const Route reusable = before != nullptr && before->lattice_ == lattice_ && before->space_ == space_ ? before->distinct_ : Route();
+  const Route reusable =
+      before != nullptr && before->lattice_ == lattice_ && before->space_ == space_
+          ? before->distinct_
+          : Route();
   std::vector<std::shared_ptr<Destination>> fresh;
   for (const Shapes& leg : legs) {
     const auto kept = std::ranges::find(reusable, leg, &Destination::shapes);

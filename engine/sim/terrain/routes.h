@@ -16,7 +16,9 @@ class Destination {
   Destination(const Space& space, std::vector<Shape> shapes);
 
   const std::vector<Shape>& shapes() const { return shapes_; }
-  void findPaths(std::shared_ptr<const Lattice> lattice) { field_.emplace(std::move(lattice), shapes_); }
+  void findPaths(std::shared_ptr<const Lattice> lattice) {
+    field_.emplace(std::move(lattice), shapes_);
+  }
 
   bool reachableFrom(const Place& place) const { return !field_ || field_->bearingFrom(place); }
 
@@ -45,7 +47,8 @@ class Routes {
   using Route = std::vector<std::shared_ptr<const Destination>>;
 
   // Takes from `before` every field that still holds.
-  Routes(const Settings& settings, const std::shared_ptr<const Terrain>& terrain, const Routes* before);
+  Routes(const Settings& settings, const std::shared_ptr<const Terrain>& terrain,
+         const Routes* before);
 
   const Route& of(uint32_t species) const { return routes_[species]; }
 

@@ -26,7 +26,8 @@ std::optional<Hit> castAtBox(const Box& box, Vec3 from, Vec3 move) {
       if (from[axis] < box.min[axis] || from[axis] > box.max[axis]) return std::nullopt;
       continue;
     }
-    const double low = (box.min[axis] - from[axis]) / move[axis], high = (box.max[axis] - from[axis]) / move[axis];
+    const double low = (box.min[axis] - from[axis]) / move[axis],
+                 high = (box.max[axis] - from[axis]) / move[axis];
     exit = std::min(exit, std::max(low, high));
     if (std::min(low, high) <= entry.share) continue;
     entry = {std::min(low, high), {}};
@@ -61,7 +62,8 @@ Vec3 exitFromBox(const Box& box, Vec3 point, double gap, int dimensions) {
 
 bool Solid::contains(Vec3 point) const {
   if (!flockd::contains(bounds, point)) return false;
-  return kind == Kind::kInterior ? flockd::contains(*polygon, point - a) : cast(point, {}).has_value();
+  return kind == Kind::kInterior ? flockd::contains(*polygon, point - a)
+                                 : cast(point, {}).has_value();
 }
 
 std::optional<Hit> Solid::cast(Vec3 from, Vec3 move) const {
@@ -80,24 +82,32 @@ std::optional<Vec3> Solid::closestTo(Vec3 point) const {
 
 Vec3 Solid::exitFrom(Vec3 point, double gap, int dimensions) const {
   if (kind == Kind::kBox) return exitFromBox(bounds, point, gap, dimensions);
-  if (kind == Kind::kBall) return a + (point == a ? Vec3{1, 0, 0} : unit(point - a)) * (radius + gap);
-  const Vec3 outline = kind == Kind::kEdge ? closestOnSegment(a, b, point) : a + closestOnOutline(polygon->points, point - a);
+  if (kind == Kind::kBall)
+    return a + (point == a ? Vec3{1, 0, 0} : unit(point - a)) * (radius + gap);
+  const Vec3 outline = kind == Kind::kEdge ? closestOnSegment(a, b, point)
+                                           : a + closestOnOutline(polygon->points, point - a);
   return outline + unit(outline - point) * (kind == Kind::kEdge ? -2 * gap : 2 * gap);
 }
 
-Solid Solid::shifted(Vec3 by) const { return {kind, {bounds.min + by, bounds.max + by}, a + by, b + by, radius, polygon}; }
+Solid Solid::shifted(Vec3 by) const {
+  return {kind, {bounds.min + by, bounds.max + by}, a + by, b + by, radius, polygon};
+}
 
 void appendSolids(const Shape& shape, double coat, double longest, std::vector<Solid>& solids) {
   const Box bounds = widened(boundsOf(shape), coat);
-  if (shape.kind == Shape::Kind::kBall) return solids.push_back({Solid::Kind::kBall, bounds, shape.center, {}, shape.radius + coat});
+  if (shape.kind == Shape::Kind::kBall)
+    return solids.push_back({Solid::Kind::kBall, bounds, shape.center, {}, shape.radius + coat});
   if (shape.kind == Shape::Kind::kBox) return solids.push_back({Solid::Kind::kBox, bounds});
   solids.push_back({.kind = Solid::Kind::kInterior, .bounds = bounds, .polygon = &shape});
   Vec3 from = shape.points.back();
   for (const Vec3& to : shape.points) {
     const int pieces = static_cast<int>(std::min(std::ceil(length(to - from) / longest), 16.0));
     for (int piece = 0; piece < pieces; ++piece) {
-      const Vec3 start = from + (to - from) * piece / pieces, end = from + (to - from) * (piece + 1) / pieces;
-      if (start != end) solids.push_back({Solid::Kind::kEdge, widened(boxAround(start, end), 2 * coat), start, end, coat});
+      const Vec3 start = from + (to - from) * piece / pieces,
+                 end = from + (to - from) * (piece + 1) / pieces;
+      if (start != end)
+        solids.push_back(
+            {Solid::Kind::kEdge, widened(boxAround(start, end), 2 * coat), start, end, coat});
     }
     from = to;
   }

@@ -18,9 +18,9 @@ struct Solid {
   enum class Kind { kBall, kBox, kEdge, kInterior };
 
   Kind kind;
-  Box bounds;   // a box's own
-  Vec3 a, b;    // a ball's center; an edge's ends; how far an interior is shifted
-  double radius = 0;               // of a ball, or round an edge
+  Box bounds;         // a box's own
+  Vec3 a, b;          // a ball's center; an edge's ends; how far an interior is shifted
+  double radius = 0;  // of a ball, or round an edge
   const Shape* polygon = nullptr;  // of an interior
 
   bool contains(Vec3 point) const;

@@ -26,7 +26,9 @@ void appendWalls(const FloorMap& map, double coat, std::vector<Solid>& solids) {
       const size_t begin = x;
       while (x < width && map.isWall(x, y)) ++x;
       if (x == begin) continue;
-      const auto corner = [&](size_t column, size_t row) { return Vector3<size_t>{column, row}.as<double>() * map.cell_size; };
+      const auto corner = [&](size_t column, size_t row) {
+        return Vector3<size_t>{column, row}.as<double>() * map.cell_size;
+      };
       const Box box = widened({corner(begin, y), corner(x, y + 1)}, coat);
       Run& run = above[begin];
       if (run.end != x || run.next_row != y) {
@@ -48,18 +50,23 @@ void appendImages(const Space& space, std::vector<Solid>& solids) {
         Vec3 shift;
         shift[axis] = side * space.size()[axis];
         const Solid image = solids[i].shifted(shift);
-        if (image.bounds.max[axis] >= 0 && image.bounds.min[axis] <= world.max[axis]) solids.push_back(image);
+        if (image.bounds.max[axis] >= 0 && image.bounds.min[axis] <= world.max[axis])
+          solids.push_back(image);
       }
     }
   }
 }
 
-std::vector<Solid> solidsOf(const Space& space, const std::vector<Shape>& shapes, const FloorMap* map, double coat) {
+std::vector<Solid> solidsOf(const Space& space, const std::vector<Shape>& shapes,
+                            const FloorMap* map, double coat) {
   std::vector<Solid> solids;
-  for (const Shape& shape : shapes) appendSolids(shape, coat, longestSide(space.size()) / 32, solids);
+  for (const Shape& shape : shapes)
+    appendSolids(shape, coat, longestSide(space.size()) / 32, solids);
   if (map != nullptr) appendWalls(*map, coat, solids);
   if (space.wraps()) appendImages(space, solids);
-  std::erase_if(solids, [&](const Solid& solid) { return !overlap(solid.bounds, {{}, space.size()}); });
+  std::erase_if(solids, [&](const Solid& solid) {
+    return !overlap(solid.bounds, {{}, space.size()});
+  });
   return solids;
 }
 
@@ -73,7 +80,8 @@ std::array<Raster::Cell, 2> cellsUnder(const Raster& raster, const Solid& solid)
 
 // Fine enough for few solids in a cell, and coarse enough that large ones do not fill the memory.
 Raster rasterFor(const Space& space, const std::vector<Solid>& solids) {
-  for (double cells = std::clamp(256 * static_cast<double>(solids.size()), 0x1p12, 0x1p18);; cells /= 4) {
+  for (double cells = std::clamp(256 * static_cast<double>(solids.size()), 0x1p12, 0x1p18);;
+       cells /= 4) {
     const Raster raster = Raster::ofAbout(space, cells);
     double filed = 0;
     for (const Solid& solid : solids) {
@@ -105,7 +113,8 @@ void Terrain::fileSolids() {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   filed_.resize(starts_.back());
   for (uint32_t i = 0; i < solids_.size(); ++i) {
-    raster_.forEachIn(cellsUnder(raster_, solids_[i]), [&](uint32_t cell, auto) { filed_[--starts_[cell]] = i; });
+    raster_.forEachIn(cellsUnder(raster_, solids_[i]),
+                      [&](uint32_t cell, auto) { filed_[--starts_[cell]] = i; });
   }
 }
 
@@ -122,7 +131,8 @@ void Terrain::measureClearance() {
   }
   for (size_t head = 0; head < queue.size();) {
     const uint32_t from = queue[head++];
-    raster_.forEachIn(raster_.around(raster_.cell(from), 1), [&](uint32_t to, auto) { reach(to, clearance_[from] + 1); });
+    raster_.forEachIn(raster_.around(raster_.cell(from), 1),
+                      [&](uint32_t to, auto) { reach(to, clearance_[from] + 1); });
   }
 }
 
@@ -130,14 +140,16 @@ void Terrain::measureClearance() {
 // that shift is taken from it.
 void Terrain::forEachSolid(const Box& box, auto visit) const {
   raster_.forEachIn(raster_.span(box), [&](uint32_t index, const Raster::Cell& cell) {
-    for (uint32_t at = starts_[index]; at < starts_[index + 1]; ++at) visit(solids_[filed_[at]], raster_.shiftOf(cell));
+    for (uint32_t at = starts_[index]; at < starts_[index + 1]; ++at)
+      visit(solids_[filed_[at]], raster_.shiftOf(cell));
   });
 }
 
 std::optional<Vec3> Terrain::exitFrom(Vec3 point) const {
   std::optional<Vec3> exit;
   forEachSolid({point, point}, [&](const Solid& solid, Vec3 shift) {
-    if (!exit && solid.contains(point - shift)) exit = solid.exitFrom(point - shift, coat_, space().dimensions());
+    if (!exit && solid.contains(point - shift))
+      exit = solid.exitFrom(point - shift, coat_, space().dimensions());
   });
   return exit;
 }

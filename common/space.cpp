@@ -1,4 +1,4 @@
-#include "engine/sim/space.h"
+#include "common/space.h"
 
 #include <algorithm>
 #include <cmath>

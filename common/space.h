@@ -51,7 +51,8 @@ class Space {
   Vec3 imageNear(Vec3 point, Vec3 near) const {
     for (int axis = 0; wraps_ && axis < dimensions(); ++axis) {
       const double apart = near[axis] - point[axis];
-      if (2 * std::abs(apart) > size_[axis]) point[axis] += size_[axis] * std::floor(apart / size_[axis] + 0.5);
+      if (2 * std::abs(apart) > size_[axis])
+        point[axis] += size_[axis] * std::floor(apart / size_[axis] + 0.5);
     }
     return point;
   }
