@@ -81,6 +81,12 @@ bool Run::step(const std::atomic<bool>* abandon) {
   return true;
 }
 
+void Run::restore(const Checkpoint& checkpoint) {
+  State restored = resumed(checkpoint, world().simd());
+  restored.revision = revision() + 1;
+  *state_ = std::move(restored);
+}
+
 Json Run::events() const { return state_->events; }
 const std::vector<std::string>& Run::warnings() const { return state_->warnings; }
 const World& Run::world() const { return state_->world; }

@@ -57,6 +57,9 @@ class Run {
 
   Checkpoint checkpoint() const;
 
+  // Goes on from a checkpoint instead. Throws InputError, and then nothing has changed.
+  void restore(const Checkpoint& checkpoint);
+
   struct State;
 
  private:
