@@ -60,7 +60,8 @@ HWY_INLINE Vector<D> limitTurn(const Block& block, const Vector<D>& next) {
   // The sine of the angle by which the turn passes the limit: precise for small limits too.
   const Mask too_far =
       hn::Or(length(side) * cosine > ahead * sine, hn::And(reverses, ahead < all(0)));
-  return choose(hn::And(too_far, cosine > all(-1)), turned, next);
+  const Mask is_bound = hn::And(cosine > all(-1), dot(heading, heading) > all(0));
+  return choose(hn::And(too_far, is_bound), turned, next);
 }
 
 template <int D>

@@ -1,0 +1,162 @@
+#include "tests/sim/reference.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace flockd {
+namespace {
+
+constexpr double kTie = 2e-6, kDegree = std::numbers::pi / 180;
+
+Vec3 limit(Vec3 u, double most) { return length(u) > most ? unit(u) * most : u; }
+double angleBetween(Vec3 a, Vec3 b) { return std::atan2(length(cross(a, b)), dot(a, b)); }
+
+struct Sum {
+  Vec3 total;
+  double sizes = 0;
+  int count = 0;
+
+  void add(Vec3 term) {
+    total += term;
+    sizes += length(term);
+    ++count;
+  }
+  bool cancels() const { return length(total) < 2e-3 * sizes; }
+};
+
+class Stepper {
+ public:
+  Stepper(const Settings& settings, const std::vector<Body>& bodies, const Body& self)
+      : settings_(settings), self_(self), kind_(settings.species[self.species]) {
+    for (const Body& other : bodies) {
+      if (&other != &self) meet(other);
+    }
+  }
+
+  Expected step() {
+    Vec3 velocity = turnLimited(byLaw() + fromSoftWalls());
+    const bool constant = kind_.law == Law::kVicsek || kind_.law == Law::kCouzin;
+    velocity =
+        unit(velocity) *
+        std::clamp(length(velocity), constant ? kind_.max_speed : kind_.min_speed, kind_.max_speed);
+    Body body{self_.position + velocity * settings_.dt, velocity, self_.species};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (settings_.world[axis] > 0)
+        keepInside(settings_.world[axis], body.position[axis], body.velocity[axis]);
+    }
+    return {body, tie_};
+  }
+
+ private:
+  bool below(double value, double bound) {
+    tie_ |= std::abs(value - bound) < kTie * bound;
+    return value < bound;
+  }
+
+  void meet(const Body& other) {
+    Vec3 o = other.position - self_.position;
+    for (int axis = 0; axis < 3 && settings_.boundary_mode == Boundary::kWrapping; ++axis) {
+      if (settings_.world[axis] > 0) o[axis] = std::remainder(o[axis], settings_.world[axis]);
+    }
+    const double d = length(o);
+    const bool seen = kind_.fov == 360 || self_.velocity == Vec3{} ||
+                      below(angleBetween(o, self_.velocity), kind_.fov / 2 * kDegree);
+    const bool mate =
+        seen && (kind_.flocks_with ? std::ranges::count(*kind_.flocks_with,
+                                                        settings_.species[other.species].name) > 0
+                                   : other.species == self_.species);
+    const bool near = below(d, kind_.separation_radius),
+               attracts = mate && below(d, kind_.cohesion_radius);
+    const bool aligns = mate && below(d, kind_.law == Law::kVicsek ? kind_.perception_radius
+                                                                   : kind_.alignment_radius);
+    if (kind_.law == Law::kCouzin) {
+      if (near) away_.add(o / -d);
+      if (aligns) heading_.add(unit(other.velocity));
+      if (attracts && !aligns) heading_.add(o / d);
+      return;
+    }
+    if (seen && near) away_.add(o / (kind_.law == Law::kReynolds ? -d * d : -d));
+    if (aligns) heading_.add(other.velocity);
+    if (attracts) centre_.add(o);
+  }
+
+  Vec3 steer(const Sum& sum) {
+    tie_ |= sum.cancels();
+    return sum.total == Vec3{}
+               ? Vec3{}
+               : limit(unit(sum.total) * kind_.max_speed - self_.velocity, kind_.max_force);
+  }
+
+  Vec3 byLaw() {
+    const Vec3 v = self_.velocity;
+    const double ws = kind_.separation_weight, wa = kind_.alignment_weight,
+                 wc = kind_.cohesion_weight;
+    if (kind_.law == Law::kReynolds)
+      return v + (steer(away_) * ws + steer(heading_) * wa + steer(centre_) * wc) * settings_.dt;
+    if (kind_.law == Law::kLinear) {
+      const Vec3 alignment = heading_.count > 0 ? heading_.total / heading_.count - v : Vec3{};
+      const Vec3 cohesion = centre_.count > 0 ? centre_.total / centre_.count : Vec3{};
+      return v + limit(away_.total * ws + alignment * wa + cohesion * wc, kind_.max_force) *
+                     settings_.dt;
+    }
+    if (kind_.law == Law::kVicsek) heading_.add(v);
+    const Sum& wish = kind_.law == Law::kCouzin && away_.count > 0 ? away_ : heading_;
+    tie_ |= wish.cancels() || (wish.total == Vec3{} && v == Vec3{});
+    return unit(wish.total == Vec3{} ? v : wish.total) * kind_.max_speed;
+  }
+
+  Vec3 fromSoftWalls() const {
+    Vec3 depth;
+    for (int axis = 0; axis < 3 && settings_.boundary_mode == Boundary::kSoft; ++axis) {
+      const double at = self_.position[axis], margin = settings_.boundary_margin;
+      if (settings_.world[axis] > 0)
+        depth[axis] =
+            (std::max(margin - at, 0.0) - std::max(margin - (settings_.world[axis] - at), 0.0)) /
+            margin;
+    }
+    const bool accelerates = kind_.law == Law::kReynolds || kind_.law == Law::kLinear;
+    return depth * settings_.boundary_weight *
+           (accelerates ? kind_.max_force * settings_.dt : kind_.max_speed);
+  }
+
+  Vec3 turnLimited(Vec3 next) {
+    tie_ |= next != Vec3{} && length(next) < 0.01 * kind_.max_speed;
+    if (!kind_.max_turn_rate || self_.velocity == Vec3{}) return next;
+    const double most = *kind_.max_turn_rate * settings_.dt * kDegree,
+                 angle = angleBetween(self_.velocity, next);
+    if (angle <= most) return next;
+    tie_ |= angle > 179 * kDegree;
+    const Vec3 ahead = unit(self_.velocity), side = unit(next - ahead * dot(next, ahead));
+    return (ahead * std::cos(most) + side * std::sin(most)) * length(next);
+  }
+
+  void keepInside(double side, double& at, double& speed) {
+    if (settings_.boundary_mode == Boundary::kWrapping) {
+      at -= side * std::floor(at / side);
+      return;
+    }
+    tie_ |= std::abs(std::remainder(at, side)) < 10 * kTie * kind_.max_speed;
+    while (at < 0 || at > side) {
+      const double wall = at < 0 ? 0 : side;
+      const bool clamps = settings_.boundary_mode == Boundary::kClamp;
+      at = clamps ? wall : 2 * wall - at;
+      speed = clamps ? 0 : -speed;
+    }
+  }
+
+  const Settings& settings_;
+  const Body& self_;
+  const Species& kind_;
+  Sum away_, heading_, centre_;
+  bool tie_ = false;
+};
+
+}  // namespace
+
+std::vector<Expected> referenceStep(const Settings& settings, const std::vector<Body>& bodies) {
+  std::vector<Expected> expected;
+  for (const Body& body : bodies) expected.push_back(Stepper(settings, bodies, body).step());
+  return expected;
+}
+
+}  // namespace flockd
