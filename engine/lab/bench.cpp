@@ -54,7 +54,7 @@ double millisecondsToMeasure(Run& run) {
   for (double& time : times) {
     run.step();  // so that the agents are out of order, as they are in use
     const Stopwatch watch;
-    run.measure();
+    run.world().measure();
     time = 1e3 * watch.seconds();
   }
   return spreadOf(times).median;

@@ -85,7 +85,7 @@ class RunRecorder {
     const bool plotted = !options_.plot.empty() && steps_done % plot_every_ == 0;
     const bool averaged = options_.steps - steps_done < options_.average.value_or(0);
     if (!tabled && !plotted && !averaged) return;
-    const Measurement measurement = run_.measure();
+    const Measurement measurement = run_.world().measure();
     if (averaged) means_.add(measurement);
     if (plotted) series_.add(run_.world().tick(), measurement);
     if (tabled) {

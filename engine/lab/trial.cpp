@@ -16,7 +16,7 @@ std::string runTrial(const std::string& task) {
   MetricMeans means(metricColumns(run.world().settings()));
   for (uint64_t done = 0; done <= steps; ++done) {
     if (done > 0) run.step();
-    if (steps - done < average) means.add(run.measure());
+    if (steps - done < average) means.add(run.world().measure());
   }
   return toText({{"state_hash", run.stateHash()}, {"values", means.toJson()}});
 }
