@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from daemon_driver import Daemon, Site
+from lab_driver import Lab
 from viewer_driver import Screen
 
 
@@ -39,3 +40,8 @@ def new_screen(site):
 @pytest.fixture
 def screen(new_screen):
     return new_screen()
+
+
+@pytest.fixture
+def lab(bin_dir, tmp_path):
+    return Lab(bin_dir / "flocklab", tmp_path)

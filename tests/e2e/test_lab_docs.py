@@ -1,0 +1,21 @@
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", "lab.md"])
+def test_the_pages_commands_run_and_draw_its_plots(page, root, bin_dir, tmp_path):
+    text = (root / "docs" / page).read_text()
+    environment = {**os.environ, "PATH": f"{bin_dir}:{os.environ['PATH']}"}
+    blocks = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
+    assert blocks
+    for block in blocks:
+        done = subprocess.run(["bash", "-ec", block], cwd=tmp_path, env=environment,
+                              capture_output=True, text=True, timeout=300)
+        assert (done.returncode, done.stderr) == (0, ""), block
+        assert all("version" in json.loads(line) for line in done.stdout.splitlines())
+    for plot in re.findall(r"\]\(plots/(.*?)\)", text):
+        assert (tmp_path / plot).exists() and (root / "docs/plots" / plot).exists()

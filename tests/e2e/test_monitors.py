@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from lab_driver import EXAMPLE
+
+
+def watched(**monitor):
+    return {**EXAMPLE, "monitors": [{"name": "watch", **monitor}]}
+
+
+@pytest.mark.parametrize("ticks, every", [(1, 1), (7, 1), (10, 5)])
+def test_a_monitor_fires_when_its_condition_has_held_long_enough(lab, ticks, every):
+    scenario = watched(when="clusters > 4 && polarization < 0.9", every=every, **{"for": ticks})
+    report = lab("run", scenario, "--steps 400 --metrics m.csv")
+    expected, held = [], 0
+    for row in lab.rows("m.csv")[:-1:every]:
+        holds = int(row["clusters"]) > 4 and float(row["polarization"]) < 0.9
+        held = held + every if holds else 0
+        if held >= ticks:
+            expected.append((int(row["tick"]) + 1, int(row["clusters"])))
+            held = 0
+    assert expected
+    assert [(event["tick"], event["values"]["clusters"]) for event in report["events"]] == expected
+    assert report["state_hash"] == lab("run", EXAMPLE, "--steps 400")["state_hash"]
+
+
+def test_a_monitor_adjusts_a_key_within_bounds(lab):
+    widen = {"cmd": "adjust", "key": "perception_radius", "by": 15, "max": 100}
+    report = lab("run", watched(when="count > 0", then=widen), "--steps 4")
+    assert [event["reply"]["value"] for event in report["events"]] == [75, 90, 100, 100]
+
+
+def test_a_command_that_fails_is_reported_and_the_run_goes_on(lab):
+    hurry = {"cmd": "adjust", "key": "min_speed", "by": 1.5}
+    report = lab("run", watched(when="count > 0", then=hurry), "--steps 2")
+    assert "max_speed" in report["events"][1]["error"]["message"]
+
+
+def test_a_metric_with_no_value_holds_no_condition(lab):
+    assert "events" not in lab("run", watched(when="mean_speed != 1"), "--steps 3 --set count=0")
+
+
+def test_a_monitor_can_watch_one_species(lab):
+    scenario = {**watched(when="species.hawk.count < 3"),
+                "species": [{"name": "dove"}, {"name": "hawk", "count": 2}]}
+    assert lab("run", scenario, "--steps 1")["events"][0]["values"] == {"species.hawk.count": 2}
+
+
+@pytest.mark.parametrize("monitor, expected", [
+    ({"when": "clustres > 1"}, "did you mean 'clusters'"),
+    ({"when": "clusters = 1"}, "=="),
+    ({}, "when"),
+    ({"when": "count", "for": 0}, "for"),
+    ({"when": "count", "then": {"cmd": "shutdown"}}, "shutdown"),
+    ({"when": "count", "then": {"cmd": "adjust", "key": "cohesoin", "by": 1}}, "weights.cohesion"),
+    ({"when": "count", "then": {"cmd": "set", "values": {"fvo": 1}}}, "fov"),
+])
+def test_a_bad_monitor_is_refused_at_the_start(lab, monitor, expected):
+    assert expected in lab.refusal("run", watched(**monitor), "--steps 0")
+
+
+def test_the_shipped_monitor_regroups_more_flocks_than_leaving_them_alone(lab, root):
+    scenario = json.loads((root / "deploy/scenarios/regroup.json").read_text())
+    whole = {}
+    for name, monitors in [("watched", scenario["monitors"]), ("alone", [])]:
+        lab("sweep", {**scenario, "monitors": monitors}, f"--steps 1500 --seeds 30 --out {name}")
+        whole[name] = sum(row["clusters"] == "1" for row in lab.rows(name))
+    assert whole["watched"] >= max(24, whole["alone"] + 8), whole
