@@ -4,15 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <stdexcept>
 
-namespace flockd {
+#include "protocol/system.h"
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one
-  return value != nullptr ? value : "";
-}
+namespace flockd {
 
 std::string defaultEndpoint() {
   if (std::string chosen = environment("FLOCKD_CONTROL"); !chosen.empty()) return chosen;

@@ -24,7 +24,4 @@ Address controlAddress(const std::string& endpoint = {}, const std::string& key_
 // host of `control`, which is known to work from here.
 Address besideControl(const Address& control, const std::string& endpoint);
 
-// The value of an environment variable; empty if it is not set.
-std::string environment(const char* name);
-
 }  // namespace flockd

@@ -59,16 +59,18 @@ Json Client::call(const Json& command) {
   return reply;
 }
 
-void Client::send(const Json& command) {
+void Client::send(const Json& command) { sendEncoded(encodeMessage(command)); }
+
+void Client::sendEncoded(std::span<const std::string> parts) {
   if (link_ && link_->unanswered == 0) {
     link_->readMonitor();
     link_->deadline = steady_clock::now() + patience_;
     if (link_->dropped) link_.reset();  // nothing was lost, so try whoever is there now
   }
   if (!link_) link_ = std::make_unique<Link>(address_, patience_);
-  Parts parts(1);
-  for (const std::string& part : encodeMessage(command)) parts.emplace_back(part);
-  sendParts(link_->socket, parts);  // fails only on a dead link, which receive() reports
+  Parts message(1);
+  for (const std::string& part : parts) message.emplace_back(part);
+  sendParts(link_->socket, message);  // fails only on a dead link, which receive() reports
   ++link_->unanswered;
 }
 

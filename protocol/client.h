@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 
 #include "common/json_fwd.h"
@@ -29,6 +30,7 @@ class Client {
 
   // For pipelining, or to stay responsive. Replies come in the order sent, "ok" or not.
   void send(const Json& command);
+  void sendEncoded(std::span<const std::string> parts);  // as they are, for the daemon to judge
   std::optional<Json> receive(std::chrono::milliseconds wait);
   Json receive();
 

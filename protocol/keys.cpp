@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "protocol/system.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
@@ -128,20 +128,6 @@ void makeKeys(const fs::path& folder, const std::vector<std::string>& in_control
     writeKeyFile(folder / (clients[i].name + ".key"), key);
   }
   writeAllowList(folder, clients);
-}
-
-void checkFileName(const std::string& name) {
-  constexpr size_t kLongest = 100;
-  const auto allowed = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c >= 0x80 || c == '-' || c == '_' || c == '.' || c == ' ';
-  };
-  if (name.empty() || name.size() > kLongest || name[0] == '.' ||
-      !std::ranges::all_of(name, allowed)) {
-    throw InputError("bad_value",
-                     fmt::format("'{}' is not a name: use 1 to {} letters, digits, spaces, '-', "
-                                 "'_' and '.', with no '.' first",
-                                 excerpt(name), kLongest));
-  }
 }
 
 }  // namespace flockd

@@ -32,7 +32,4 @@ std::vector<AllowedClient> readAllowList(const std::filesystem::path& folder);
 void makeKeys(const std::filesystem::path& folder, const std::vector<std::string>& in_control,
               const std::vector<std::string>& watch_only);
 
-// Throws InputError unless the name is safe as a file's: no path, and not hidden.
-void checkFileName(const std::string& name);
-
 }  // namespace flockd

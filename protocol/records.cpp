@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "common/error.h"
-#include "protocol/descriptor.h"
+#include "protocol/system.h"
 
 namespace flockd {
 namespace {
@@ -16,6 +16,8 @@ struct RecordHeader {
   uint32_t size_check;  // tells a damaged size from a record that was cut short
   uint32_t payload_check;
 };
+
+static_assert(sizeof(RecordHeader) == kRecordHeaderBytes);
 
 uint32_t checksum(std::string_view bytes) {
   return static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));

@@ -20,6 +20,8 @@ struct FileFormat {
   std::string_view name;  // for messages
 };
 
+constexpr size_t kRecordHeaderBytes = 16;
+
 std::string fileHeader(const FileFormat& format);
 std::string recordHeader(std::string_view payload);
 

@@ -17,7 +17,6 @@ struct Subscriber::State {
 
 Subscriber::Subscriber(const Address& stream, const std::string& topic)
     : state_(std::make_unique<State>()) {
-  constexpr int kQueuedMessages = 16;  // a frame can be many megabytes
   state_->socket = clientSocket(state_->context, zmq::socket_type::sub, stream);
   state_->socket.set(zmq::sockopt::rcvhwm, kQueuedMessages);
   state_->socket.set(zmq::sockopt::subscribe, topic);

@@ -1,0 +1,6 @@
+add_library(flockd_ctl feed.cpp loadtest.cpp output.cpp send.cpp state.cpp streams.cpp)
+target_link_libraries(flockd_ctl PUBLIC flockd_protocol)
+
+add_executable(flockctl main.cpp)
+target_link_libraries(flockctl PRIVATE flockd_ctl)
+target_compile_options(flockctl PRIVATE -O0) # it only reads the options, and is slow to optimise

@@ -1,0 +1,41 @@
+#include "protocol/flockctl/feed.h"
+
+#include <poll.h>
+
+#include "common/json.h"
+#include "protocol/system.h"
+
+namespace flockd {
+
+Feed::Feed(Client& client, const char* socket, const std::string& topic, FeedLimits limits)
+    : Feed(client, client.call({{"cmd", "status"}}), socket, topic, limits) {}
+
+Feed::Feed(Client& client, const Json& status, const char* socket, const std::string& topic,
+           FeedLimits limits)
+    : client_(client),
+      instance_(status.at("instance")),
+      subscriber_(besideControl(client.address(), status.at(socket)), topic),
+      limits_(limits) {}
+
+std::optional<Delivery> Feed::next() {
+  while (given_ != limits_.messages && !isInterrupted()) {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started_;
+    if (limits_.seconds && spent.count() >= *limits_.seconds) break;
+    if (std::optional<Delivery> delivery = subscriber_.receive(std::chrono::milliseconds(100))) {
+      ++given_;
+      return delivery;
+    }
+    if (client_.call({{"cmd", "status"}}).at("instance") != instance_) {
+      throw ConnectionError("another daemon has taken the place of the first");
+    }
+  }
+  return std::nullopt;
+}
+
+bool isInterrupted() {
+  static const int kSignals = stopSignals();
+  pollfd signals{kSignals, POLLIN, 0};
+  return poll(&signals, 1, 0) > 0;
+}
+
+}  // namespace flockd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "protocol/client.h"
+#include "protocol/subscriber.h"
+
+namespace flockd {
+
+// When to stop following a stream, besides Ctrl-C.
+struct FeedLimits {
+  std::optional<double> seconds;
+  std::optional<size_t> messages;
+};
+
+// One topic of one daemon, for as long as that daemon lives.
+class Feed {
+ public:
+  // `socket` is "stream" or "events", as `status` names them.
+  Feed(Client& client, const char* socket, const std::string& topic, FeedLimits limits);
+
+  // Gives nothing once a limit is reached. Throws ConnectionError if the daemon goes away.
+  std::optional<Delivery> next();
+
+ private:
+  Feed(Client& client, const Json& status, const char* socket, const std::string& topic,
+       FeedLimits limits);
+
+  Client& client_;
+  const std::string instance_;
+  Subscriber subscriber_;
+  const FeedLimits limits_;
+  const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  size_t given_ = 0;
+};
+
+// Whether Ctrl-C or SIGTERM has come since the first call.
+bool isInterrupted();
+
+}  // namespace flockd

@@ -1,0 +1,202 @@
+#include "protocol/flockctl/loadtest.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <future>
+#include <set>
+
+#include "common/error.h"
+#include "common/json.h"
+#include "protocol/flockctl/feed.h"
+#include "protocol/flockctl/output.h"
+#include "protocol/percentiles.h"
+#include "protocol/socket.h"
+#include "protocol/system.h"
+#include "protocol/view/frame.h"
+#include "protocol/view/topic.h"
+
+namespace flockd {
+namespace {
+
+using namespace std::chrono_literals;
+using LoadClock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+// The subscribers to the viewers' topic. A slow one takes five frames a second, a frozen one none.
+class Viewers {
+ public:
+  Viewers(const Address& stream, const LoadOptions& options)
+      : context_(1, static_cast<int>(options.subscribers) + 1),
+        healthy_(options.subscribers - options.slow - options.frozen),
+        slow_(options.slow),
+        last_ticks_(healthy_) {
+    for (size_t i = 0; i < options.subscribers; ++i) {
+      auto& socket = sockets_.emplace_back(clientSocket(context_, zmq::socket_type::sub, stream));
+      socket.set(zmq::sockopt::rcvhwm, i < healthy_ ? kQueuedMessages : 1);
+      socket.set(zmq::sockopt::subscribe, kWholeViewTopic);
+      connectTo(socket, stream);
+      if (i < healthy_) items_.push_back({socket.handle(), 0, ZMQ_POLLIN, 0});
+    }
+  }
+
+  void read(std::chrono::milliseconds wait) {
+    waitForAny(items_, wait);
+    for (size_t i = 0; i < healthy_; ++i) {
+      if (items_[i].revents != 0) take(i);
+    }
+    if (LoadClock::now() < slow_due_) return;
+    slow_due_ = LoadClock::now() + 200ms;
+    for (size_t i = healthy_; i < healthy_ + slow_; ++i) receiveParts(sockets_[i]);
+  }
+
+  // Reads until each healthy subscriber has had this tick, or the time is up.
+  void readUpTo(uint64_t tick, LoadClock::duration patience) {
+    const auto is_behind = [&](const std::optional<uint64_t>& last) { return last < tick; };
+    const auto deadline = LoadClock::now() + patience;
+    while (std::ranges::any_of(last_ticks_, is_behind) && LoadClock::now() < deadline) read(10ms);
+  }
+
+  // Only frames of the ticks after `first`, up to `last`, are counted.
+  void countTicks(uint64_t first, uint64_t last) { counted_ = {first, last}; }
+
+  // Viewers get only some ticks of a fast run: then those that any subscriber saw were sent.
+  Json report(bool every_tick_sent) {
+    const uint64_t sent = every_tick_sent ? counted_.second - counted_.first : seen_.size();
+    std::erase_if(arrivals_, [&](const Arrival& each) { return each.tick > counted_.second; });
+    std::vector<double> ages;
+    for (const Arrival& arrival : arrivals_) ages.push_back(arrival.age_ms);
+    const uint64_t expected = std::max<uint64_t>(sent * healthy_, ages.size());
+    const uint64_t lost = expected - ages.size();
+    return {{"frames_received", ages.size()},
+            {"frames_lost", lost},
+            {"frames_lost_percent", lost == 0 ? 0 : 100 * double(lost) / double(expected)},
+            {"frame_age_ms", percentilesOf(std::move(ages))}};
+  }
+
+ private:
+  struct Arrival {
+    uint64_t tick;
+    double age_ms;
+  };
+
+  void take(size_t i) {
+    const Parts parts = receiveParts(sockets_[i]);
+    if (parts.size() != 2) return;
+    const ViewFrame frame({parts[1].data<uint8_t>(), parts[1].size()});
+    if (std::exchange(last_ticks_[i], frame.tick) == frame.tick) return;  // a repeat
+    if (frame.tick <= counted_.first || frame.tick > counted_.second) return;
+    seen_.insert(frame.tick);
+    const Milliseconds age = std::chrono::system_clock::now() - frame.made_at;
+    arrivals_.push_back({frame.tick, age.count()});
+  }
+
+  zmq::context_t context_;
+  std::vector<zmq::socket_t> sockets_;  // the healthy, the slow, the frozen
+  std::vector<zmq::pollitem_t> items_;
+  size_t healthy_, slow_;
+  LoadClock::time_point slow_due_;
+  std::vector<std::optional<uint64_t>> last_ticks_;
+  std::pair<uint64_t, uint64_t> counted_{0, 0};
+  std::set<uint64_t> seen_;
+  std::deque<Arrival> arrivals_;
+};
+
+Json harmlessCommand(Client& client) {
+  const Json scenario = client.call({{"cmd", "get"}}).at("scenario");
+  return {{"cmd", "set"}, {"values", {{"dt", scenario.at("dt")}}}};
+}
+
+// Commands go out on time however late the replies are, so a stall shows in every latency.
+Json sendCommands(const Address& control, const Json& command, const LoadOptions& options) {
+  constexpr size_t kMostAhead = 10'000;
+  Client client(control);
+  std::deque<LoadClock::time_point> sent_at;
+  std::vector<double> latencies;
+  size_t sent = 0, refused = 0;
+  const auto start = LoadClock::now();
+  for (bool sending = true; sending || !sent_at.empty();) {
+    const double spent = Milliseconds(LoadClock::now() - start).count() / 1000;
+    const double due = options.commands_per_second * std::min(spent, options.seconds);
+    for (; sending && double(sent + 1) <= due && sent_at.size() < kMostAhead; ++sent) {
+      sent_at.push_back(LoadClock::now());
+      client.send(command);
+    }
+    sending = spent < options.seconds && !isInterrupted();
+    for (auto reply = client.receive(1ms); reply; reply = client.receive(0ms)) {
+      latencies.push_back(Milliseconds(LoadClock::now() - sent_at.front()).count());
+      sent_at.pop_front();
+      if (reply->at("ok") == false) ++refused;
+    }
+  }
+  return {
+      {"commands_sent", sent},
+      {"commands_refused", refused},
+      {"commands_per_second", 1000 * double(sent) / Milliseconds(LoadClock::now() - start).count()},
+      {"command_latency_ms", percentilesOf(std::move(latencies))}};
+}
+
+Json daemonReport(const Json& before, const Json& after) {
+  const auto growth = [&](const char* key) {
+    return after.at(key).get<double>() - before.at(key).get<double>();
+  };
+  return {{"agents", after.at("count")},
+          {"seconds", growth("uptime_seconds")},
+          {"tick_rate", growth("tick") / growth("uptime_seconds")},
+          {"late_ticks", static_cast<uint64_t>(growth("late_ticks"))},
+          {"step_ms", after.at("step_ms")},
+          {"memory_bytes_before", before.at("memory_bytes")},
+          {"memory_bytes_after", after.at("memory_bytes")}};
+}
+
+void printTable(const Json& report) {
+  const auto shown = [](const Json& number) {
+    return number.is_number_float() ? fmt::format("{:.2f}", number.get<double>()) : toText(number);
+  };
+  std::string plain,
+      spread = fmt::format("{:22}{:>12}{:>10}{:>10}{:>10}\n", "", "p50", "p90", "p99", "max");
+  for (const auto& [name, value] : report.items()) {
+    if (value.is_object()) {
+      spread += fmt::format("{:22}{:>12}{:>10}{:>10}{:>10}\n", name, shown(value["p50"]),
+                            shown(value["p90"]), shown(value["p99"]), shown(value["max"]));
+    } else {
+      plain += fmt::format("{:22}{:>12}\n", name, shown(value));
+    }
+  }
+  printText(plain + '\n' + spread);
+}
+
+}  // namespace
+
+void runLoadTest(const Address& control, const LoadOptions& options) {
+  if (options.slow + options.frozen > options.subscribers) {
+    throw InputError("usage", "--slow and --frozen are counted among --subscribers");
+  }
+  allowManySockets();
+  Client client(control);
+  const auto status = [&] { return client.call({{"cmd", "status"}}); };
+  const Json command =
+      options.command.empty() ? harmlessCommand(client) : parseJson(options.command);
+  Viewers viewers(besideControl(control, status().at("stream")), options);
+  viewers.readUpTo(0, 10s);
+
+  const Json before = status();
+  const uint64_t first = before.at("tick");
+  viewers.countTicks(first, UINT64_MAX);
+  auto commands = std::async(std::launch::async, sendCommands, control, command, options);
+  while (commands.wait_for(0s) != std::future_status::ready) viewers.read(10ms);
+  Json report = commands.get();
+  const Json after = status();
+  const uint64_t last = std::max<uint64_t>(first, after.at("tick"));
+  viewers.countTicks(first, last);
+  viewers.readUpTo(last, 1s);
+
+  report.update(viewers.report(after.at("rate") > 0 && after.at("rate") <= kFastestShown));
+  report.update(daemonReport(before, after));
+  report.update({{"subscribers", options.subscribers},
+                 {"subscribers_slow", options.slow},
+                 {"subscribers_frozen", options.frozen}});
+  options.json ? printResult(report) : printTable(report);
+}
+
+}  // namespace flockd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "protocol/address.h"
+
+namespace flockd {
+
+struct LoadOptions {
+  size_t subscribers = 10;  // the slow and the frozen among them
+  size_t slow = 0, frozen = 0;
+  double commands_per_second = 100;
+  double seconds = 10;
+  std::string command;  // JSON; if empty, a `set` that leaves the value as it is
+  bool json = false;
+};
+
+// Loads a daemon with viewers and commands, and prints how it held up.
+void runLoadTest(const Address& control, const LoadOptions& options);
+
+}  // namespace flockd

@@ -1,0 +1,149 @@
+#include "common/error.h"
+#include "common/json.h"
+#include "protocol/command_line.h"
+#include "protocol/flockctl/loadtest.h"
+#include "protocol/flockctl/output.h"
+#include "protocol/flockctl/send.h"
+#include "protocol/flockctl/state.h"
+#include "protocol/flockctl/streams.h"
+
+namespace flockd {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  flockctl status
+  flockctl step 10
+  flockctl set weights.cohesion=0.8 max_speed=4
+  flockctl spawn 20 position=300,200
+  flockctl describe                        # every command and key
+  flockctl state --out flock.csv
+  echo '{"cmd": "pause"}' | flockctl -)";
+
+struct CtlOptions {
+  std::string control, key, command;
+  double timeout = 3;
+  std::string path, kind;
+  FeedLimits limits;
+  std::vector<std::string> in_control, watch_only;
+  LoadOptions load;
+};
+
+void declareStreams(CLI::App& app, CtlOptions& options) {
+  CLI::App* state = app.add_subcommand("state", "Fetch every agent, as CSV");
+  state->add_option("--out", options.path, "Not standard output, but this")->type_name("FILE.csv");
+
+  CLI::App* watch = app.add_subcommand("watch", "Print events as they happen, one a line");
+  watch->add_option("KIND", options.kind, "Only these, such as command, caught or arrived");
+  watch->add_option("--count", options.limits.messages, "Stop after so many")
+      ->check(between(1, 1e18));
+
+  CLI::App* record = app.add_subcommand("record", "Record the flock, for flockview to play");
+  record->add_option("FILE,--out", options.path, "The recording")->required();
+  record->add_option("--frames", options.limits.messages, "Stop after so many")
+      ->check(between(1, 1e18));
+  for (CLI::App* part : {watch, record}) {
+    part->add_option("--seconds", options.limits.seconds, "Stop after so long")
+        ->check(between(0, 1e9));
+  }
+}
+
+void declareKeys(CLI::App& app, CtlOptions& options) {
+  CLI::App* keys = app.add_subcommand("keys", "Make keys for `flockd --keys` and its clients");
+  keys->add_option("DIR", options.path, "The key folder; it is made if need be")->required();
+  keys->add_option("--control-key", options.in_control, "Add NAME.key, which may command")
+      ->type_name("NAME");
+  keys->add_option("--watch-key", options.watch_only, "Add NAME.key, which may only watch")
+      ->type_name("NAME");
+  keys->footer("With no names, it makes control.key and watch.key.");
+}
+
+void declareLoadTest(CLI::App& app, LoadOptions& load) {
+  CLI::App* test = app.add_subcommand("loadtest", "Load the daemon, and report how it holds up");
+  const auto number = [&](const char* name, auto& target, double most, const char* help) {
+    test->add_option(name, target, help)->check(between(0, most))->capture_default_str();
+  };
+  number("--subscribers", load.subscribers, 10'000, "Viewers of the whole world");
+  number("--slow", load.slow, 10'000, "So many of them take five frames a second");
+  number("--frozen", load.frozen, 10'000, "So many of them take none");
+  number("--commands", load.commands_per_second, 1e6, "Commands a second");
+  number("--seconds", load.seconds, 3600, "How long");
+  test->add_option("--command", load.command, "What to send; by default, `set` dt to what it is")
+      ->type_name("JSON");
+  test->add_flag("--json", load.json, "Print JSON, not a table");
+}
+
+void declareOptions(CLI::App& app, CtlOptions& options) {
+  app.add_option("--control", options.control, "The daemon's; $FLOCKD_CONTROL or a private socket")
+      ->type_name("ENDPOINT");
+  app.add_option("--key", options.key, "For a daemon with --keys; $FLOCKD_KEY by default")
+      ->type_name("FILE");
+  app.add_option("--timeout", options.timeout,
+                 "The wait for an absent or frozen daemon; 3 by default")
+      ->type_name("SECONDS")
+      ->check(between(0.1, 1e6));
+  app.fallthrough()->require_subcommand(0, 1);
+  declareStreams(app, options);
+  declareKeys(app, options);
+  declareLoadTest(app, options.load);
+
+  // What follows a command is its own, even a save that is called "state".
+  const auto end_subcommands = [&app](const std::string& /*command*/) {
+    for (CLI::App* part : app.get_subcommands({})) part->disabled();
+  };
+  app.add_option("COMMAND", options.command,
+                 "One of the daemon's, then its values or NAME=VALUE; or - for lines of JSON")
+      ->type_name("")
+      ->each(end_subcommands);
+  app.validate_positionals()->allow_extras();  // the first makes `each` act during the parse
+}
+
+void makeKeyFolder(CtlOptions options) {
+  if (options.in_control.empty() && options.watch_only.empty()) {
+    options.in_control = {"control"};
+    options.watch_only = {"watch"};
+  }
+  makeKeys(options.path, options.in_control, options.watch_only);
+  printResult({{"ok", true},
+               {"folder", options.path},
+               {"control", options.in_control},
+               {"watch", options.watch_only}});
+}
+
+void act(const CLI::App& app, const CtlOptions& options) {
+  const std::vector<std::string> words = app.remaining();
+  for (const std::string& word : words) {
+    if (options.command.empty() || options.command == "-" || word.starts_with("--")) {
+      throw InputError("usage", "cannot use '" + excerpt(word) + "' here; see flockctl --help");
+    }
+  }
+  if (app.got_subcommand("keys")) return makeKeyFolder(options);
+
+  const Address control = controlAddress(options.control, options.key);
+  if (app.got_subcommand("loadtest")) return runLoadTest(control, options.load);
+  Client client(control, std::chrono::milliseconds(std::lround(1000 * options.timeout)));
+  if (app.got_subcommand("state")) return fetchState(client, options.path);
+  if (app.got_subcommand("watch")) return watchEvents(client, options.kind, options.limits);
+  if (app.got_subcommand("record")) return recordFrames(client, options.path, options.limits);
+  options.command == "-" ? sendScript(client) : sendTyped(client, options.command, words);
+}
+
+int runCtl(int argc, char** argv) {
+  CLI::App app("Commands a running flockd, and prints its replies as JSON.", "flockctl");
+  CtlOptions options;
+  declareOptions(app, options);
+  app.footer(kExamples);
+  if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
+  if (options.command.empty() && app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return 2;
+  }
+  act(app, options);
+  return 0;
+}
+
+}  // namespace
+}  // namespace flockd
+
+int main(int argc, char** argv) {
+  return flockd::exitStatusOf("flockctl", [&] { return flockd::runCtl(argc, argv); });
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "protocol/flockctl/feed.h"
+
+// Both end at a limit, on Ctrl-C, or when the daemon stops.
+namespace flockd {
+
+// Prints the events of one kind, or of all if it is empty, one a line.
+void watchEvents(Client& client, const std::string& kind, FeedLimits limits);
+
+// Writes the viewers' topic to a file that flockview plays.
+void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits limits);
+
+}  // namespace flockd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "protocol/snapshot_generated.h"
+
+namespace flockd {
+
+constexpr std::string_view kStateTopic = "state";
+constexpr uint32_t kSnapshotFormat = 1;
+
+// A FlatBuffer holds 2 GB. Larger flocks have no `state`.
+constexpr size_t kMaxAgentsInState = 35'000'000;
+
+// A view of bytes that are aligned to 8, as those of a Delivery are. Every column is there, they
+// are of one length (or empty, where snapshot.fbs says so), and every species has a name.
+// Throws InputError otherwise.
+const wire::Snapshot& checkedSnapshot(std::span<const uint8_t> bytes);
+
+}  // namespace flockd

@@ -1,0 +1,51 @@
+#include "protocol/system.h"
+
+#include <fmt/core.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cctype>
+#include <csignal>
+#include <cstdlib>
+
+#include "common/error.h"
+
+namespace flockd {
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one
+  return value != nullptr ? value : "";
+}
+
+void checkFileName(const std::string& name) {
+  constexpr size_t kLongest = 100;
+  const auto allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c >= 0x80 || c == '-' || c == '_' || c == '.' || c == ' ';
+  };
+  if (name.empty() || name.size() > kLongest || name[0] == '.' ||
+      !std::ranges::all_of(name, allowed)) {
+    throw InputError("bad_value",
+                     fmt::format("'{}' is not a name: use 1 to {} letters, digits, spaces, '-', "
+                                 "'_' and '.', with no '.' first",
+                                 excerpt(name), kLongest));
+  }
+}
+
+int stopSignals() {
+  static const int kBell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { eventfd_write(kBell, 1); };
+  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  return kBell;
+}
+
+void allowManySockets() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+}  // namespace flockd
