@@ -1,0 +1,23 @@
+// A command on each line, with NUL before each binary part. A refused one must change nothing.
+#include "engine/server/commands.h"
+
+#include "common/json.h"
+#include "protocol/message.h"
+#include "tests/fuzz/support.h"
+
+void flockd::fuzzOne(std::string_view input) {
+  Run run(Json{{"count", 12}, {"world", {200, 200}}});
+  for (const std::string_view line : split(input, '\n')) {
+    if (run.world().count() > 1000) return;
+    const auto state = [&] { return std::pair(run.stateHash(), run.apply({{"cmd", "get"}})); };
+    const auto before = state();
+    try {
+      const Json command = decodeMessage(split(line, '\0'));
+      checkCommand(allCommands(), command);
+      if (isSmall(command)) encodeMessage(run.apply(command));
+    } catch (const InputError&) {
+      if (state() != before) throw std::logic_error("a refused command changed the run");
+    }
+  }
+  exercise(run);
+}
