@@ -23,7 +23,7 @@ if(FLOCKD_VIEWER)
   add_subdirectory(viewer)
   flockd_use_precompiled(flockd_headers viewer)
 endif()
-foreach(folder protocol engine/scenario engine/control engine/io engine/server engine/lab)
+foreach(folder protocol engine/scenario engine/control engine/io engine/store engine/server engine/lab)
   flockd_use_precompiled(flockd_headers ${folder})
 endforeach()
 

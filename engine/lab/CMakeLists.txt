@@ -3,9 +3,9 @@ find_package(CLI11 REQUIRED)
 add_library(flockd_lab
   plot.cpp progress.cpp ranks.cpp report.cpp setup.cpp statistics.cpp subcommand.cpp trial.cpp
   workers.cpp
-  bench.cpp diverge.cpp run.cpp twins.cpp
+  bench.cpp diverge.cpp replay.cpp run.cpp twins.cpp
   sweep.cpp sweep_file.cpp sweep_grid.cpp sweep_summary.cpp)
-target_link_libraries(flockd_lab PUBLIC flockd_control PRIVATE flockd_io TBB::tbb)
+target_link_libraries(flockd_lab PUBLIC flockd_control PRIVATE flockd_io flockd_store TBB::tbb)
 
 add_executable(flocklab main.cpp)
 target_link_libraries(flocklab PRIVATE flockd_lab CLI11::CLI11)

@@ -65,10 +65,8 @@ std::string Option::defaultText() const {
 
 std::vector<Subcommand> allSubcommands() {
   return {
-      runSubcommand(),
-      benchSubcommand(),
-      sweepSubcommand(),
-      divergeSubcommand(),
+      runSubcommand(),   benchSubcommand(),   replaySubcommand(),
+      sweepSubcommand(), divergeSubcommand(),
   };
 }
 

@@ -46,6 +46,7 @@ struct Subcommand {
 // Each is defined in the file of its name.
 Subcommand runSubcommand();
 Subcommand benchSubcommand();
+Subcommand replaySubcommand();
 Subcommand sweepSubcommand();
 Subcommand divergeSubcommand();
 

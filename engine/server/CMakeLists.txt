@@ -1,0 +1,12 @@
+add_subdirectory(view)
+
+pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET libsystemd)
+
+add_library(flockd_server commands.cpp control_thread.cpp daemon.cpp listener.cpp mailbox.cpp
+                          publisher.cpp state_encoder.cpp stepper.cpp switchboard.cpp vitals.cpp)
+target_link_libraries(flockd_server PUBLIC flockd_protocol flockd_store flockd_view_encoder
+                                    PRIVATE PkgConfig::SYSTEMD)
+
+add_executable(flockd main.cpp)
+target_link_libraries(flockd PRIVATE flockd_server)
+target_compile_options(flockd PRIVATE -O0) # it only reads the options, and is slow to optimise

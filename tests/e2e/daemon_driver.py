@@ -62,7 +62,7 @@ class Site:
     def socket(self, kind, endpoint, key=None, **options):
         """`key` is the path of a client's key file; options are those of ZeroMQ, like rcvhwm."""
         socket = self.context.socket(kind)
-        self.sockets.append(socket)
+        self.sockets.append(socket)  # open until the test ends
         if key:
             keys = json.loads(key.read_text())
             options.update(curve_serverkey=keys["server_key"].encode(),
@@ -70,7 +70,8 @@ class Site:
                            curve_secretkey=keys["secret_key"].encode())
         for name, value in {"linger": 0, "rcvtimeo": PATIENCE * 1000, **options}.items():
             setattr(socket, name, value)
-        socket.connect(endpoint)
+        if endpoint:
+            socket.connect(endpoint)
         return socket
 
     def close(self):

@@ -1,0 +1,142 @@
+#include "engine/server/daemon.h"
+
+#include <fmt/core.h>
+#include <systemd/sd-daemon.h>
+
+#include "common/error.h"
+#include "engine/scenario/scenario.h"
+#include "engine/server/control_thread.h"
+#include "engine/server/stepper.h"
+#include "engine/store/log.h"
+#include "engine/store/recovery.h"
+
+namespace flockd {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr double kDefaultRate = 60;
+
+struct OpenRun {
+  RunAt at;
+  std::unique_ptr<Keeper> keeper;
+};
+
+Keeper::Policy policyFor(const DaemonOptions& options) {
+  return {options.checkpoint_seconds, static_cast<uint64_t>(options.disk_cap_mib * (1 << 20)),
+          options.run_dir.empty() ? defaultRunsFolder() : fs::path()};
+}
+
+void requireUnused(const RunFolder& folder) {
+  if (folder.holdsRun()) {
+    throw InputError(
+        "exists",
+        folder.path.string() + " already holds a run; add --resume, or choose another --run-dir");
+  }
+  if (fs::exists(folder.scenario())) {
+    throw InputError("exists",
+                     folder.scenario().string() + " would be replaced; choose another --run-dir");
+  }
+}
+
+// With a scenario to fall back on, --resume starts afresh if there is no run: a service needs that.
+std::optional<RunFolder> runToResume(const DaemonOptions& options) {
+  if (options.no_run_dir) return std::nullopt;
+  const bool is_named = !options.run_dir.empty();
+  const fs::path place = is_named ? fs::absolute(options.run_dir) : defaultRunsFolder();
+  if (options.resume) {
+    const std::vector<RunFolder> runs = is_named ? std::vector{RunFolder{place}} : runsIn(place);
+    if (!runs.empty() && runs.front().holdsRun()) return runs.front();
+    if (options.scenario.empty()) {
+      throw InputError("no_run", fmt::format("there is no run to resume in {}", place.string()));
+    }
+  }
+  if (is_named) requireUnused({place});
+  return std::nullopt;
+}
+
+Descriptor lockOf(const RunFolder& folder) {
+  Descriptor lock = folder.tryLock();
+  if (lock.isOpen()) return lock;
+  throw std::runtime_error(fmt::format("another flockd is using {}", folder.path.string()));
+}
+
+OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder) {
+  Descriptor lock = lockOf(folder);
+  logInfo(fmt::format("resuming {}", folder.path.string()));
+  if (!options.scenario.empty() || !options.assignments.empty()) {
+    logWarning("a resumed run keeps its own settings: the scenario and --set are not used");
+  }
+  RunAt at = recoverRun(folder, simdNamed(options.simd));
+  at.moment.rate = options.rate.value_or(at.moment.rate);
+  if (options.paused) at.moment.paused = 1;
+  return {std::move(at), std::make_unique<Keeper>(folder, std::move(lock), policyFor(options))};
+}
+
+std::unique_ptr<Keeper> keepNewRun(const DaemonOptions& options, const Json& scenario,
+                                   const Moment& start) {
+  const Keeper::Policy policy = policyFor(options);
+  thinRunsIn(policy.other_runs, policy.cap_bytes);
+  const RunFolder folder = options.run_dir.empty() ? newRunIn(policy.other_runs)
+                                                   : RunFolder{fs::absolute(options.run_dir)};
+  fs::create_directories(folder.path);
+  Descriptor lock = lockOf(folder);
+  requireUnused(folder);  // again, now that no other daemon can come between
+  beginRun(folder, scenario, start);
+  logInfo(fmt::format("keeping the run in {}", folder.path.string()));
+  return std::make_unique<Keeper>(folder, std::move(lock), policy);
+}
+
+OpenRun startRun(const DaemonOptions& options, const Json& scenario) {
+  const Moment start{.rate = options.rate.value_or(kDefaultRate),
+                     .paused = options.paused ? 1U : 0U};
+  RunAt at{Run(scenario, simdNamed(options.simd)), start};
+  try {
+    return {std::move(at), options.no_run_dir ? nullptr : keepNewRun(options, scenario, start)};
+  } catch (const std::system_error& error) {
+    throw StorageError(fmt::format("{}; choose another --run-dir, or --no-run-dir", error.what()));
+  }
+}
+
+void serve(Listener& listener, Mailbox& mailbox, OpenRun run) {
+  const std::string ready = fmt::format(
+      "ready at {}: {} agents, tick {}{}", listener.control_endpoint, run.at.run.world().count(),
+      run.at.run.world().tick(), run.at.moment.paused != 0 ? ", paused" : "");
+  logWarningsOf(run.at.run);
+  Vitals vitals;
+  Publisher publisher(listener.stream, listener.events);
+  Stepper stepper(std::move(run.at), mailbox, vitals, publisher, run.keeper.get());
+  const ControlThread control(listener, mailbox, vitals, run.keeper.get());
+  logInfo(ready);
+  sd_notify(0, "READY=1");
+  stepper.run();
+  sd_notify(0, "STOPPING=1");
+  logInfo(fmt::format("stopped at tick {}", vitals.tick()));
+}
+
+}  // namespace
+
+void checkDaemon(const DaemonOptions& options) {
+  checkListenOptions(options.listen);
+  simdNamed(options.simd);
+  Json report = {{"ok", true}, {"control", options.listen.control}};
+  if (const std::optional<RunFolder> folder = runToResume(options)) {
+    report["resume"] = folder->path.string();
+  } else {
+    report["scenario"] = loadScenario(options.scenario, options.assignments);
+    logWarningsOf(Run(report["scenario"]));  // some faults show only once the agents are placed
+  }
+  fmt::print("{}\n", toText(report));
+}
+
+void runDaemon(const DaemonOptions& options) {
+  checkListenOptions(options.listen);
+  const std::optional<RunFolder> resumed = runToResume(options);
+  const Json scenario = resumed ? Json() : loadScenario(options.scenario, options.assignments);
+  Listener listener(options.listen);  // first, so that a second daemon leaves no folder behind
+  Mailbox mailbox;                    // outlives the keeper, whose threads answer through it
+  withThreads(options.threads, [&] {
+    serve(listener, mailbox, resumed ? resumeRun(options, *resumed) : startRun(options, scenario));
+  });
+}
+
+}  // namespace flockd

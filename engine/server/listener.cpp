@@ -1,0 +1,218 @@
+#include "engine/server/listener.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <netdb.h>
+#include <sys/file.h>
+#include <sys/un.h>
+
+#include <array>
+#include <charconv>
+
+#include "common/error.h"
+#include "engine/server/commands.h"
+#include "engine/store/log.h"
+
+namespace flockd {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view kIpc = "ipc://", kTcp = "tcp://";
+constexpr std::string_view kStreamSuffix = ".stream", kEventsSuffix = ".events";
+
+std::string hostOf(const std::string& endpoint) {
+  return endpoint.substr(kTcp.size(), endpoint.rfind(':') - kTcp.size());
+}
+
+bool isLoopback(const std::string& host) {
+  in_addr address{};
+  return host == "localhost" || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+}
+
+bool hasPort(const std::string& endpoint) {
+  const std::string_view text = std::string_view(endpoint).substr(endpoint.rfind(':') + 1);
+  uint16_t port = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), port);
+  return text == "*" || (error == std::errc() && end == text.end());
+}
+
+std::string beside(const std::string& control, std::string_view suffix, int port) {
+  if (control.starts_with(kIpc)) return control + std::string(suffix);
+  return fmt::format("tcp://{}:{}", hostOf(control), port);
+}
+
+bool someoneListensAt(const std::string& path) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
+  const Descriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  return connect(probe.number(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 ||
+         errno != ECONNREFUSED;
+}
+
+}  // namespace
+
+void checkListenOptions(const ListenOptions& options) {
+  const std::string& endpoint = options.control;
+  const auto refuse = [&](const std::string& why) {
+    throw InputError("bad_endpoint", fmt::format("--control {}: {}", endpoint, why));
+  };
+  if (endpoint.starts_with(kIpc)) {
+    constexpr size_t kLongest = sizeof(sockaddr_un::sun_path) - 1 - kStreamSuffix.size();
+    const std::string path = endpoint.substr(kIpc.size());
+    if (path.empty() || path[0] == '@' || path[0] == '*') refuse("give the path of a file");
+    if (fs::absolute(path).string().size() > kLongest) {
+      refuse(fmt::format("the whole path may have at most {} characters", kLongest));
+    }
+  } else if (!endpoint.starts_with(kTcp) || !hasPort(endpoint)) {
+    refuse("write ipc://PATH or tcp://ADDRESS:PORT");
+  } else if (options.keys.empty() && !isLoopback(hostOf(endpoint))) {
+    refuse("an address other than loopback needs --keys; make them with `flockctl keys`");
+  }
+  if (options.keys.empty()) return;
+  readServerKey(options.keys);
+  readAllowList(options.keys);
+}
+
+Listener::IpcClaim::IpcClaim(const std::string& control) {
+  if (!control.starts_with(kIpc)) return;
+  const std::string path = control.substr(kIpc.size());
+  lock_ =
+      Descriptor(open((path + ".lock").c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
+  if (!lock_.isOpen()) {
+    throw std::system_error(errno, std::generic_category(), "cannot listen at " + control);
+  }
+  if (flock(lock_.number(), LOCK_EX | LOCK_NB) != 0) {
+    throw std::runtime_error(fmt::format(
+        "another flockd is already running at {}; stop it, or choose another --control", control));
+  }
+  for (const std::string_view suffix : {std::string_view(), kStreamSuffix, kEventsSuffix}) {
+    const std::string file = path + std::string(suffix);
+    const fs::file_status found = fs::symlink_status(file);
+    if (fs::exists(found) && (!fs::is_socket(found) || someoneListensAt(file))) {
+      throw std::runtime_error(fmt::format("{} is already {}; choose another --control", file,
+                                           fs::is_socket(found) ? "in use" : "a file"));
+    }
+    sockets_.push_back(file);
+  }
+}
+
+Listener::IpcClaim::~IpcClaim() {
+  for (const std::string& file : sockets_) unlink(file.c_str());
+}
+
+Listener::Listener(ListenOptions options)
+    : options_(std::move(options)),
+      claim_(options_.control),
+      context_(/*io_threads=*/2),
+      door(context_, zmq::socket_type::rep),
+      control(context_, zmq::socket_type::router),
+      stream(context_, zmq::socket_type::xpub),
+      events(context_, zmq::socket_type::xpub) {
+  door.set(zmq::sockopt::linger, 0);
+  door.bind("inproc://zeromq.zap.01");
+
+  // ZeroMQ drops a peer over its own limit without a word, so that is set above ours.
+  control.set(zmq::sockopt::maxmsgsize, static_cast<int64_t>(2 * kMaxMessageBytes));
+  control.set(zmq::sockopt::router_mandatory, true);
+  control.set(zmq::sockopt::linger, 200);
+  control.set(zmq::sockopt::affinity, uint64_t{1});  // so that no reply queues behind frames
+  // A frozen subscriber holds this many messages and no more.
+  stream.set(zmq::sockopt::sndhwm, 8);
+  stream.set(zmq::sockopt::linger, 0);
+  events.set(zmq::sockopt::sndhwm, 10'000);
+  events.set(zmq::sockopt::linger, 100);  // for the news of the shutdown
+  for (zmq::socket_t* publisher : {&stream, &events}) {
+    publisher->set(zmq::sockopt::affinity, uint64_t{2});
+    publisher->set(zmq::sockopt::maxmsgsize, int64_t{1024});
+    publisher->set(zmq::sockopt::xpub_verbose, true);
+  }
+  control_endpoint = bind(control, options_.control);
+  stream_endpoint = bind(stream, beside(options_.control, kStreamSuffix, options_.stream_port));
+  events_endpoint = bind(events, beside(options_.control, kEventsSuffix, options_.events_port));
+}
+
+std::string Listener::bind(zmq::socket_t& socket, const std::string& endpoint) {
+  if (!options_.keys.empty()) {
+    socket.set(zmq::sockopt::curve_server, true);
+    socket.set(zmq::sockopt::curve_secretkey, readServerKey(options_.keys).secret_key);
+  }
+  std::string address = endpoint;
+  if (endpoint.starts_with(kIpc)) {
+    address = std::string(kIpc) + fs::absolute(endpoint.substr(kIpc.size())).string();
+  } else {
+    // With a domain, ZeroMQ refuses its oldest protocol, which a web page's request could pass for.
+    socket.set(zmq::sockopt::zap_domain, "flockd");
+    socket.set(zmq::sockopt::ipv6, hostOf(endpoint).starts_with('['));
+    socket.set(zmq::sockopt::tcp_keepalive, 1);
+    socket.set(zmq::sockopt::backlog, 1024);
+    if (hostOf(endpoint) == "localhost") address.replace(kTcp.size(), 9, "127.0.0.1");
+  }
+  try {
+    socket.bind(address);
+  } catch (const zmq::error_t& error) {
+    throw std::runtime_error(fmt::format("cannot listen at {}: {}", endpoint, error.what()));
+  }
+  return socket.get(zmq::sockopt::last_endpoint);
+}
+
+// The parts are those of ZeroMQ's RFC 27: version, request id, domain, address, identity,
+// mechanism, key.
+void Listener::admitPeers() {
+  for (Parts question; !(question = receiveParts(door)).empty();) {
+    const std::string role = roleOf(question);
+    Parts verdict;
+    for (const std::string& part :
+         {question.at(0).to_string(), question.at(1).to_string(),
+          std::string(role.empty() ? "400" : "200"), std::string(), role, std::string()}) {
+      verdict.emplace_back(part);
+    }
+    sendParts(door, verdict);
+  }
+}
+
+// The list is read for each new connection, so a change to it needs no restart.
+std::string Listener::roleOf(const Parts& question) const {
+  if (options_.keys.empty()) return "control";
+  if (question.size() != 7 || question[6].size() != 32) return "";
+  std::array<char, 41> key{};
+  zmq_z85_encode(key.data(), question[6].data<uint8_t>(), question[6].size());
+  try {
+    for (const AllowedClient& client : readAllowList(options_.keys)) {
+      if (client.public_key == key.data()) return client.in_control ? "control" : "watch";
+    }
+    logWarning(
+        fmt::format("refused the unknown key {} from {}", key.data(), question[3].to_string()));
+  } catch (const InputError& error) {
+    logWarning(fmt::format("refused a client: {}", error.what()));
+  }
+  return "";
+}
+
+bool Listener::isInControl(zmq::message_t& part) const {
+  if (options_.keys.empty()) return true;
+  const char* role = zmq_msg_gets(part.handle(), "User-Id");
+  return role != nullptr && std::string_view(role) == "control";
+}
+
+// A wildcard is replaced by the address that the sender's connection came in at.
+std::string Listener::reachable(const std::string& endpoint, zmq::message_t& part) {
+  if (!endpoint.starts_with("tcp://0.0.0.0:") && !endpoint.starts_with("tcp://[::]:")) {
+    return endpoint;
+  }
+  sockaddr_storage storage{};
+  auto* local = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof storage;
+  std::array<char, NI_MAXHOST> text{};
+  if (getsockname(zmq_msg_get(part.handle(), ZMQ_SRCFD), local, &size) != 0 ||
+      getnameinfo(local, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) != 0) {
+    return endpoint;  // the sender has left
+  }
+  std::string host = text.data();
+  if (host.starts_with("::ffff:")) host.erase(0, host.rfind(':') + 1);
+  if (host.find(':') != std::string::npos) host = '[' + host + ']';
+  return std::string(kTcp) + host + endpoint.substr(endpoint.rfind(':'));
+}
+
+}  // namespace flockd

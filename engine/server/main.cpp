@@ -1,0 +1,75 @@
+#include <csignal>
+
+#include "common/error.h"
+#include "engine/server/commands.h"
+#include "engine/server/daemon.h"
+#include "protocol/address.h"
+#include "protocol/command_line.h"
+#include "protocol/system.h"
+
+namespace flockd {
+namespace {
+
+void declareOptions(CLI::App& app, DaemonOptions& options) {
+  const auto option = [&](const char* name, const char* value, auto& target, const char* help) {
+    return app.add_option(name, target, help)->type_name(value);
+  };
+  option("SCENARIO", "", options.scenario, "A file, or the name of a shipped scenario");
+  option("--set", "KEY=VALUE", options.assignments, "Change a key of the scenario")
+      ->allow_extra_args(false);
+  option("--rate", "HZ", options.rate, "Ticks a second: 60 by default, 0 for flat out")
+      ->check(between(0, kMaxRate));
+  app.add_flag("--paused", options.paused, "Wait for `step` or `resume`");
+  option("--threads", "T", options.threads, "Threads that step; one for each core by default")
+      ->check(between(0, 1024));
+  option("--simd", "SET", options.simd, "A ceiling: avx512, avx2, sse4 or portable");
+
+  ListenOptions& listen = options.listen;
+  option("--control", "ENDPOINT", listen.control,
+         "ipc://PATH or tcp://ADDRESS:PORT; a private ipc socket by default");
+  option("--keys", "DIR", listen.keys, "Let in only the clients that `flockctl keys` listed there");
+  option("--stream-port", "PORT", listen.stream_port,
+         "For frames over TCP; any free one by default")
+      ->check(between(0, 65535));
+  option("--events-port", "PORT", listen.events_port, "Likewise, for events")
+      ->check(between(0, 65535));
+
+  auto* run_dir = option("--run-dir", "DIR", options.run_dir,
+                         "Keep the run here, not under ~/.local/state/flockd/runs");
+  auto* resume =
+      app.add_flag("--resume", options.resume, "Go on with the last run, or --run-dir's");
+  app.add_flag("--no-run-dir", options.no_run_dir, "Keep nothing on disk")
+      ->excludes(run_dir, resume);
+  option("--checkpoint-every", "SECONDS", options.checkpoint_seconds, "30 by default")
+      ->check(between(0.01, 1e9));
+  option("--disk-cap", "MIB", options.disk_cap_mib,
+         "The most that the run may use; 4096 by default")
+      ->check(between(0.01, 1e12));
+}
+
+void prepareProcess() {
+  // A closed log or a file past its size limit is an error to report, not a reason to die.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  allowManySockets();
+}
+
+int runProgram(int argc, char** argv) {
+  CLI::App app("Runs one flock, for viewers and scripts to watch and command.", "flockd");
+  app.footer("Example:\n  flockd murmuration --set count=5000 &\n  flockview");
+  DaemonOptions options;
+  declareOptions(app, options);
+  bool check = false;
+  app.add_flag("--check", check, "Only check the scenario and the options");
+  if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
+  if (options.listen.control.empty()) options.listen.control = defaultEndpoint();
+  prepareProcess();
+  check ? checkDaemon(options) : runDaemon(options);
+  return 0;
+}
+
+}  // namespace
+}  // namespace flockd
+
+int main(int argc, char** argv) {
+  return flockd::exitStatusOf("flockd", [&] { return flockd::runProgram(argc, argv); });
+}

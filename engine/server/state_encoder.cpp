@@ -1,0 +1,66 @@
+#include "engine/server/state_encoder.h"
+
+#include <chrono>
+
+#include "engine/sim/world.h"
+#include "protocol/snapshot.h"
+
+namespace flockd {
+namespace {
+
+// One column of all the tables, each value passed through `convert`.
+template <class T, class Select, class Convert = std::identity>
+auto joinedColumn(flatbuffers::FlatBufferBuilder& builder, const std::vector<const Agents*>& tables,
+                  Select select, Convert convert = {}) {
+  size_t count = 0;
+  for (const Agents* table : tables) count += select(*table).size();
+  T* out = nullptr;
+  const auto column = builder.CreateUninitializedVector(count, &out);
+  for (const Agents* table : tables) out = std::ranges::transform(select(*table), out, convert).out;
+  return column;
+}
+
+}  // namespace
+
+flatbuffers::DetachedBuffer encodeState(const World& world) {
+  const Space space = world.space();
+  const std::vector<const Agents*> tables = world.tables();
+  // A builder that has to grow is many times slower. Positions take twice their columns' room.
+  size_t bytes = (1 << 12) + world.count() * space.dimensions() * sizeof(uint32_t);
+  for (const Agents* table : tables) {
+    forEachColumn(
+        [&](auto /*name*/, const auto& column) { bytes += std::span(column).size_bytes(); },
+        *table);
+  }
+  flatbuffers::FlatBufferBuilder builder(bytes);
+
+  const auto id = joinedColumn<uint32_t>(builder, tables, std::mem_fn(&Agents::id));
+  const auto species = joinedColumn<uint32_t>(builder, tables, std::mem_fn(&Agents::species));
+  std::array<flatbuffers::Offset<flatbuffers::Vector<double>>, 3> position;
+  std::array<flatbuffers::Offset<flatbuffers::Vector<float>>, 3> velocity;
+  std::vector<double> sides;
+  for (int axis = 0; axis < 3; ++axis) {
+    position[axis] = joinedColumn<double>(
+        builder, tables, [&](const Agents& table) -> auto& { return table.position[axis]; },
+        [&](uint32_t fraction) { return space.coordinate(axis, fraction); });
+    velocity[axis] = joinedColumn<float>(
+        builder, tables, [&](const Agents& table) -> auto& { return table.velocity[axis]; });
+    if (axis < space.dimensions()) sides.push_back(space.size()[axis]);
+  }
+  const auto energy = joinedColumn<float>(builder, tables, std::mem_fn(&Agents::energy));
+  const auto waypoint = joinedColumn<uint32_t>(builder, tables, std::mem_fn(&Agents::waypoint));
+  const auto party = joinedColumn<uint32_t>(builder, tables, std::mem_fn(&Agents::party));
+  std::vector<std::string> names;
+  for (const Species& kind : world.settings().species) names.push_back(kind.name);
+  const auto species_names = builder.CreateVectorOfStrings(names);
+  const auto world_sides = builder.CreateVector(sides);
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  wire::FinishSnapshotBuffer(
+      builder, wire::CreateSnapshot(builder, world.tick(), id, species, position[0], position[1],
+                                    position[2], velocity[0], velocity[1], velocity[2],
+                                    species_names, world_sides, space.wraps(), kSnapshotFormat,
+                                    now / std::chrono::microseconds(1), energy, waypoint, party));
+  return builder.Release();
+}
+
+}  // namespace flockd

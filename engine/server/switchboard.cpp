@@ -1,0 +1,170 @@
+#include "engine/server/switchboard.h"
+
+#include <fmt/core.h>
+
+#include "common/error.h"
+#include "protocol/message.h"
+
+namespace flockd {
+namespace {
+
+// Bounds how long one client can keep the others waiting.
+constexpr size_t kMaxInFlightPerClient = 128;
+
+// The sender's name comes first. REQ adds an empty part, with a four-byte number before it if it
+// correlates replies; a DEALER may add nothing.
+size_t textPartOf(const Parts& message) {
+  if (message.size() > 2 && message[1].empty()) return 2;
+  if (message.size() > 3 && message[1].size() == 4 && message[2].empty()) return 3;
+  return 1;
+}
+
+void requireAtMost(size_t found, size_t most, std::string_view what) {
+  if (found <= most) return;
+  throw InputError("limit", fmt::format("a command may have {} {}, not {}", most, what, found));
+}
+
+}  // namespace
+
+Switchboard::Switchboard(Mailbox& mailbox, Send send, Status status)
+    : mailbox_(mailbox), send_(std::move(send)), status_(std::move(status)) {}
+
+void Switchboard::accept(Parts message, bool in_control) {
+  const std::string client = message[0].to_string();
+  Ticket ticket{.text_part = textPartOf(message), .in_control = in_control};
+  for (const zmq::message_t& part : message) ticket.bytes += sizeof part + part.size();
+  ticket.message = std::move(message);
+
+  Line& line = lines_[client];
+  active_.insert(client);
+  // A client's first small command always gets in, so that nobody can lock `pause` out.
+  const bool crowded = waiting_ >= kMaxWaiting || waiting_bytes_ + ticket.bytes > kMaxWaitingBytes;
+  const bool modest = line.waiting.empty() && line.in_flight.empty() && ticket.bytes < 4096;
+  if (line.waiting.size() >= kMaxWaitingPerClient || (crowded && !modest)) {
+    check(ticket);  // for its id
+    ticket.reply = refusal("busy", "too many commands are waiting; read some replies first");
+    Parts reply = replyTo(ticket);
+    send_(reply);
+    return;
+  }
+  ++waiting_;
+  waiting_bytes_ += ticket.bytes;
+  line.waiting.push_back(std::move(ticket));
+}
+
+void Switchboard::check(Ticket& ticket) {
+  ticket.checked = true;
+  const auto parts = std::span(ticket.message).subspan(ticket.text_part);
+  try {
+    requireAtMost(parts.size(), kMaxMessageParts, "parts");
+    requireAtMost(parts[0].size(), kMaxJsonBytes, "bytes of JSON");
+    requireAtMost(ticket.bytes, kMaxMessageBytes, "bytes");
+    ticket.command = decodeMessage(viewsOf(parts));
+    if (ticket.command.contains("id")) {
+      ticket.id = std::move(ticket.command["id"]);
+      ticket.command.erase("id");
+    }
+    if (!ticket.in_control) requireOpenToWatchers(ticket.command);
+    const CommandSpec& spec = checkCommand(allCommands(), ticket.command);
+    ticket.spec = &spec;
+    ticket.handling = handlingOf(spec);
+  } catch (const std::exception&) {
+    ticket.reply = refusal(std::current_exception());
+  }
+}
+
+// The stepping thread takes errands in order, but answers steps and saves later, and lets an
+// urgent command cut a measurement short. So only their like may follow those.
+bool Switchboard::mayFollow(const Line& line, const Ticket& ticket) {
+  if (line.in_flight.empty()) return true;
+  const Handling last = line.in_flight.back().handling;
+  if (last == Handling::kStepping || last == Handling::kMeasuring) return ticket.handling == last;
+  return last != Handling::kSaving;
+}
+
+void Switchboard::advance() {
+  for (Answer& answer : mailbox_.collect()) {
+    const auto found = lines_.find(answer.client);
+    if (found == lines_.end()) continue;  // the daemon's own errand
+    Line& line = found->second;
+    if (!answer.reply.is_null()) line.in_flight.front().reply = std::move(answer.reply);
+    finish(line, line.in_flight);
+    active_.insert(answer.client);
+  }
+  std::vector<Errand> errands;
+  has_more_ = false;
+  std::erase_if(active_, [&](const std::string& client) {
+    Line& line = lines_.at(client);
+    if (!advance(client, line, errands)) return false;
+    if (line.waiting.empty() && line.in_flight.empty()) lines_.erase(client);
+    return true;
+  });
+  mailbox_.post(std::move(errands));
+}
+
+// Returns whether the line now waits only for the stepping thread or for its client to ask more.
+bool Switchboard::advance(const std::string& client, Line& line, std::vector<Errand>& errands) {
+  for (size_t turn = 0; turn < kMaxInFlightPerClient; ++turn) {
+    for (; !line.unsent.empty(); line.unsent.pop_front()) {
+      if (!send_(line.unsent.front())) return false;
+    }
+    if (line.waiting.empty() || line.in_flight.size() == kMaxInFlightPerClient) return true;
+    Ticket& ticket = line.waiting.front();
+    if (!ticket.checked) check(ticket);
+    if (!mayFollow(line, ticket)) return true;
+    const bool at_once = ticket.handling == Handling::kAtOnce;
+    if (at_once && line.in_flight.empty()) {
+      finish(line, line.waiting);
+      continue;
+    }
+    errands.push_back({client, at_once ? nullptr : ticket.spec, std::move(ticket.command)});
+    line.in_flight.push_back(std::move(ticket));
+    line.waiting.pop_front();
+  }
+  has_more_ = true;
+  return false;
+}
+
+void Switchboard::finish(Line& line, std::deque<Ticket>& queue) {
+  --waiting_;
+  waiting_bytes_ -= queue.front().bytes;
+  line.unsent.push_back(replyTo(queue.front()));
+  queue.pop_front();
+}
+
+Parts Switchboard::replyTo(Ticket& ticket) {
+  if (ticket.reply.is_null()) {
+    ticket.reply = status_(ticket.message[ticket.text_part]);
+    if (ticket.spec->name == "describe") {
+      const Json tick = ticket.reply["tick"];
+      ticket.reply = description();
+      ticket.reply["tick"] = tick;
+    }
+    ticket.reply["ok"] = true;
+  }
+  if (ticket.id) ticket.reply["id"] = std::move(*ticket.id);
+  Parts reply = std::move(ticket.message);
+  reply.resize(ticket.text_part);
+  for (const std::string& part : encodeMessage(std::move(ticket.reply))) reply.emplace_back(part);
+  return reply;
+}
+
+std::chrono::milliseconds Switchboard::patience() const {
+  return std::chrono::milliseconds(has_more_ ? 0 : active_.empty() ? 1000 : 2);
+}
+
+void Switchboard::close() {
+  advance();
+  for (auto& [client, line] : lines_) {
+    for (std::deque<Ticket>* queue : {&line.in_flight, &line.waiting}) {
+      while (!queue->empty() && line.unsent.size() < kMaxInFlightPerClient * 8) {
+        if (!queue->front().checked) check(queue->front());
+        queue->front().reply = refusal("interrupted", "the daemon is shutting down");
+        finish(line, *queue);
+      }
+    }
+    for (Parts& reply : line.unsent) send_(reply);
+  }
+}
+
+}  // namespace flockd

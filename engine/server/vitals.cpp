@@ -1,0 +1,83 @@
+#include "engine/server/vitals.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <numeric>
+
+#include "common/json.h"
+#include "protocol/percentiles.h"
+
+namespace flockd {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+uint64_t residentBytes() {
+  uint64_t all_pages = 0, resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+void Vitals::noteState(const Moment& moment, size_t count) {
+  const std::lock_guard lock(mutex_);
+  moment_ = moment;
+  count_ = count;
+}
+
+void Vitals::noteStep(Clock::time_point start, Clock::time_point end, bool late) {
+  const std::lock_guard lock(mutex_);
+  if (steps_.size() == kStepsRemembered) steps_.pop_front();
+  steps_.push_back({end, 1000 * Seconds(end - start).count()});
+  if (late) ++late_ticks_;
+}
+
+uint64_t Vitals::tick() const {
+  const std::lock_guard lock(mutex_);
+  return moment_.tick;
+}
+
+// Over the last second, or the last two steps if they take longer. It falls while no step ends.
+double Vitals::tickRate() const {
+  const Clock::time_point now = Clock::now();
+  const bool at_rest = moment_.paused != 0 && !steps_.empty() &&
+                       now - steps_.back().end > std::chrono::milliseconds(100);
+  if (steps_.size() < 2 || at_rest) return 0;
+  const auto recent =
+      std::ranges::lower_bound(steps_, now - std::chrono::seconds(1), {}, &Step::end);
+  const auto first = std::min(recent, steps_.end() - 2);
+  const Seconds span = std::max(steps_.back().end - first->end, now - (first + 1)->end);
+  return static_cast<double>(steps_.end() - first - 1) / span.count();
+}
+
+// The mean over the last fifth of a second in which there were steps.
+double Vitals::recentStepTime() const {
+  if (steps_.empty()) return 0;
+  const Clock::time_point since = steps_.back().end - std::chrono::milliseconds(200);
+  const auto first = std::ranges::lower_bound(steps_, since, {}, &Step::end);
+  const auto add = [](double sum, const Step& step) { return sum + step.milliseconds; };
+  return std::accumulate(first, steps_.end(), 0.0, add) / static_cast<double>(steps_.end() - first);
+}
+
+Json Vitals::report() const {
+  std::unique_lock lock(mutex_);
+  Json report = {{"tick", moment_.tick},
+                 {"count", count_},
+                 {"paused", moment_.paused != 0},
+                 {"rate", moment_.rate},
+                 {"tick_rate", tickRate()},
+                 {"late_ticks", late_ticks_},
+                 {"recent_step_ms", recentStepTime()}};
+  std::vector<double> step_times;
+  for (const Step& step : steps_) step_times.push_back(step.milliseconds);
+  lock.unlock();
+  report["step_ms"] = percentilesOf(std::move(step_times));
+  report["memory_bytes"] = residentBytes();
+  report["uptime_seconds"] = Seconds(Clock::now() - started_).count();
+  return report;
+}
+
+}  // namespace flockd

@@ -1,0 +1,198 @@
+#include "engine/store/keeper.h"
+
+#include <fmt/core.h>
+
+#include "common/error.h"
+#include "common/files.h"
+#include "common/json.h"
+#include "engine/store/log.h"
+
+namespace flockd {
+namespace fs = std::filesystem;
+
+Keeper::Keeper(RunFolder folder, Descriptor lock, Policy policy)
+    : folder_(std::move(folder)),
+      lock_(std::move(lock)),
+      policy_(std::move(policy)),
+      journal_(folder_.journal()),
+      checkpointed_offset_(journal_.size()),
+      bytes_beside_journal_(folder_.bytesBesideJournal()),
+      writer_([this](const std::stop_token& stop) { writeAsAsked(stop); }),
+      syncer_([this](const std::stop_token& stop) { syncEachSecond(stop); }) {}
+
+void Keeper::record(const Json& command, const std::function<Moment()>& apply) {
+  std::string entry = journalRecord(command);
+  try {
+    const uint64_t size = entry.size() + kRecordHeaderBytes;
+    if (journal_.size() + bytes_beside_journal_ + size > policy_.cap_bytes) makeRoom(size);
+    journal_.append(std::move(entry), [&] { return recorded_ = apply(); });
+  } catch (const StorageError& error) {
+    noteTrouble(journal_trouble_, error.what());
+    throw;
+  }
+  noteTrouble(journal_trouble_, "");
+}
+
+void Keeper::upkeep(const Run& run, const Moment& now) {
+  const Clock::time_point time = Clock::now();
+  const bool checkpoint_due =
+      std::chrono::duration<double>(time - checkpointed_at_).count() >= policy_.checkpoint_seconds;
+  if (!checkpoint_due && time - marked_at_ < std::chrono::seconds(1)) return;
+  marked_at_ = time;
+  if (checkpoint_due) checkpointed_at_ = time;
+  try {
+    if (now != recorded_) record({}, [&] { return now; });
+  } catch (const StorageError&) {
+    return;  // it has been logged, and the next try is in a second
+  }
+  if (checkpoint_due) startCheckpoint(run, now);
+}
+
+void Keeper::startCheckpoint(const Run& run, const Moment& now) {
+  if (journal_.size() == checkpointed_offset_) return;
+  if (const std::lock_guard lock(mutex_); !writes_.empty()) return;
+  checkpointed_offset_ = journal_.size();
+  enqueue(checkpointOf(run, now));
+}
+
+Keeper::Write Keeper::checkpointOf(const Run& run, const Moment& now) const {
+  return {folder_.checkpoint(journal_.size()), {now, journal_.size(), run.checkpoint()}};
+}
+
+void Keeper::save(const std::string& name, bool overwrite, const Run& run, const Moment& now,
+                  Done done) {
+  const fs::path path = folder_.save(name);
+  if (const std::lock_guard lock(mutex_); writes_.size() >= kMaxWaitingSaves) {
+    throw InputError("busy", fmt::format("{} saves are waiting for the disk", kMaxWaitingSaves));
+  }
+  if (now != recorded_) record({}, [&] { return now; });
+  enqueue({path, {now, journal_.size(), run.checkpoint()}, std::move(done), overwrite});
+}
+
+fs::path Keeper::findSave(const std::string& name) const {
+  if (fs::exists(folder_.save(name))) return folder_.save(name);
+  std::vector<RunFolder> runs = runsIn(policy_.other_runs);
+  if (runs.empty()) runs.push_back(folder_);
+  std::vector<std::string> known;
+  for (const RunFolder& run : runs) {
+    if (fs::exists(run.save(name))) return run.save(name);
+    for (const fs::path& file : run.saves()) known.push_back(file.stem());
+  }
+  throw unknownName("save", name, known);
+}
+
+void Keeper::close(const Run& run, const Moment& now) {
+  constexpr size_t kMostAgentsWrittenQuickly = 1'000'000;
+  writer_ = {};
+  syncer_ = {};
+  if (run.world().count() <= kMostAgentsWrittenQuickly) carryOut(checkpointOf(run, now), {});
+  journal_.sync();
+}
+
+Json Keeper::status() const {
+  Json status = {{"run_dir", folder_.path.string()}, {"journal_bytes", journal_.size()}};
+  const std::lock_guard lock(mutex_);
+  for (const std::string* trouble : {&checkpoint_trouble_, &sync_trouble_, &journal_trouble_}) {
+    if (!trouble->empty()) status["storage_error"] = *trouble;
+  }
+  return status;
+}
+
+void Keeper::enqueue(Write write) {
+  const std::lock_guard lock(mutex_);
+  writes_.push_back(std::move(write));
+  change_.notify_all();
+}
+
+void Keeper::writeAsAsked(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (change_.wait(lock, stop, [&] { return !writes_.empty(); })) {
+    Write& write = writes_.front();
+    lock.unlock();
+    carryOut(write, stop);
+    write.content = {};  // slow for a large flock, so not under the lock
+    lock.lock();
+    writes_.pop_front();
+  }
+}
+
+void Keeper::carryOut(const Write& write, const std::stop_token& stop) {
+  std::exception_ptr failure;
+  std::string trouble;
+  try {
+    writeOne(write, stop);
+  } catch (const InputError&) {
+    failure = std::current_exception();
+  } catch (const std::exception& error) {
+    trouble = error.what();
+    failure = std::make_exception_ptr(StorageError(trouble));
+  }
+  if (write.done) return write.done(failure);
+  noteTrouble(checkpoint_trouble_, trouble.empty() ? "" : "no checkpoint: " + trouble);
+}
+
+void Keeper::writeOne(const Write& write, const std::stop_token& stop) {
+  if (!write.overwrite && fs::exists(write.path)) {
+    throw InputError("exists",
+                     fmt::format("this run has a save '{}'; replace it with overwrite=true",
+                                 write.path.stem().string()));
+  }
+  journal_.sync();  // so that no power cut leaves a checkpoint ahead of the journal
+  makeRoom(checkpointBytes(write.content));
+  const bool optional = !write.done;
+  AtomicFile file(write.path);
+  encodeCheckpoint(write.content, [&](std::string_view bytes) {
+    if (!optional || !stop.stop_requested()) file.write(bytes);
+  });
+  if (optional && stop.stop_requested()) return;
+  file.commit();
+
+  const std::lock_guard lock(room_mutex_);
+  while (folder_.checkpoints().size() > kCheckpointsKept) {
+    fs::remove(folder_.checkpoints().front());
+  }
+  bytes_beside_journal_ = folder_.bytesBesideJournal();
+}
+
+void Keeper::syncEachSecond(const std::stop_token& stop) {
+  uint64_t synced = 0;
+  do {
+    std::unique_lock lock(mutex_);
+    change_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+    lock.unlock();
+    try {
+      if (const uint64_t size = journal_.size(); size != synced) {
+        journal_.sync();
+        synced = size;
+      }
+      noteTrouble(sync_trouble_, "");
+    } catch (const StorageError& error) {
+      noteTrouble(sync_trouble_, error.what());
+    }
+  } while (!stop.stop_requested());
+}
+
+void Keeper::makeRoom(uint64_t bytes) {
+  const std::lock_guard lock(room_mutex_);
+  bytes_beside_journal_ = folder_.bytesBesideJournal();
+  const uint64_t needed = journal_.size() + bytes_beside_journal_ + bytes;
+  if (needed <= policy_.cap_bytes) return;
+  if (needed - policy_.cap_bytes > bytesOfFiles(folder_.checkpoints())) {
+    throw StorageError(
+        fmt::format("{} has no room within its cap of {:g} MiB; resume it with a "
+                    "larger --disk-cap, or delete saves",
+                    folder_.path.string(), double(policy_.cap_bytes) / (1 << 20)));
+  }
+  bytes_beside_journal_ -= folder_.dropCheckpoints(needed - policy_.cap_bytes);
+}
+
+// Logs a trouble when it begins, so that a full disk is not made to hold a flood of lines too.
+void Keeper::noteTrouble(std::string& slot, const std::string& trouble) {
+  std::unique_lock lock(mutex_);
+  const bool begins = slot.empty() && !trouble.empty();
+  slot = trouble;
+  lock.unlock();
+  if (begins) logWarning(trouble);
+}
+
+}  // namespace flockd

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "engine/store/checkpoint_file.h"
+#include "engine/store/run_folder.h"
+
+namespace flockd {
+
+// Keeps a live run in its folder. The stepping thread only appends to the journal and copies the
+// state; threads of the keeper's own wait for the disk.
+class Keeper {
+ public:
+  static constexpr size_t kCheckpointsKept = 3;
+  static constexpr size_t kMaxWaitingSaves = 32;
+
+  struct Policy {
+    double checkpoint_seconds = 30;
+    uint64_t cap_bytes = uint64_t{4} << 30;
+    std::filesystem::path other_runs;  // where `load` looks next, if anywhere
+  };
+
+  using Done = std::function<void(std::exception_ptr)>;
+
+  Keeper(RunFolder folder, Descriptor lock, Policy policy);
+
+  // As JournalWriter::append, within the cap.
+  void record(const Json& command, const std::function<Moment()>& apply);
+
+  // Call often. It marks the run's progress each second, and starts a checkpoint when one is due.
+  void upkeep(const Run& run, const Moment& now);
+
+  // `done` is called from another thread, once the save and the journal are on disk.
+  void save(const std::string& name, bool overwrite, const Run& run, const Moment& now, Done done);
+  std::filesystem::path findSave(const std::string& name) const;
+
+  // Finishes the waiting saves, writes a last checkpoint if that is quick, and syncs the journal.
+  void close(const Run& run, const Moment& now);
+
+  // run_dir, journal_bytes, and storage_error if writing fails. Any thread may call it.
+  Json status() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Write {
+    std::filesystem::path path;
+    CheckpointFile content;
+    Done done;  // empty for a checkpoint
+    bool overwrite = true;
+  };
+
+  void startCheckpoint(const Run& run, const Moment& now);
+  Write checkpointOf(const Run& run, const Moment& now) const;
+  void enqueue(Write write);
+  void writeAsAsked(const std::stop_token& stop);
+  void carryOut(const Write& write, const std::stop_token& stop);
+  void writeOne(const Write& write, const std::stop_token& stop);
+  void syncEachSecond(const std::stop_token& stop);
+  void makeRoom(uint64_t bytes);
+  void noteTrouble(std::string& slot, const std::string& trouble);
+
+  const RunFolder folder_;
+  const Descriptor lock_;
+  const Policy policy_;
+  JournalWriter journal_;
+
+  // The stepping thread's.
+  Moment recorded_;
+  uint64_t checkpointed_offset_;
+  Clock::time_point marked_at_ = Clock::now(), checkpointed_at_ = Clock::now();
+
+  std::mutex room_mutex_;
+  std::atomic<uint64_t> bytes_beside_journal_ = 0;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any change_;
+  std::deque<Write> writes_;  // the first is being written
+  std::string journal_trouble_, sync_trouble_, checkpoint_trouble_;
+
+  std::jthread writer_, syncer_;
+};
+
+}  // namespace flockd

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/store/replay.h"
+#include "engine/store/run_folder.h"
+
+// These want the folder's lock held.
+namespace flockd {
+
+// Writes the first files of a new run.
+void beginRun(const RunFolder& folder, const Json& scenario, const Moment& moment);
+
+// Brings back the latest state that the files allow, and leaves the journal ready to go on.
+// What is damaged is logged and set aside under another name. Throws InputError, with the journal
+// untouched, if it is of a newer format or nothing can be recovered.
+RunAt recoverRun(const RunFolder& folder, Simd ceiling);
+
+}  // namespace flockd

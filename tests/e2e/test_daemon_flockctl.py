@@ -1,0 +1,104 @@
+"""flockctl, against a real daemon."""
+import json
+import signal
+import subprocess
+
+import pytest
+
+from daemon_driver import PATIENCE, wait_for
+
+
+def test_words_become_a_command(daemon):
+    assert daemon.ctl("step", 10)["tick"] == 10
+    assert daemon.ctl("step", "n=2")["tick"] == 12
+    assert daemon.ctl('{"cmd": "step", "id": 4}')["id"] == 4
+    daemon.ctl("set", "weights.cohesion=0.8", "boundary_mode=bounce", "world=[400,300]")
+    scenario = daemon.ctl("get")["scenario"]
+    assert (scenario["weights"]["cohesion"], scenario["world"]) == (0.8, [400, 300])
+    assert daemon.ctl("spawn", 2, "position=30,20")["ids"] == [100, 101]
+    daemon.ctl("remove", 0, "1,2", "[3, 4]")
+    assert daemon.ctl("status")["count"] == 97
+    assert "obstacle_id" in daemon.ctl(
+        "add_obstacle", '{"shape": "circle", "center": [50, 50], "radius": 5}')
+    for name in ("state", "123"):
+        daemon.ctl("save", name)
+        daemon.ctl("load", name)
+
+
+@pytest.mark.parametrize("words, hint", [
+    (["staus"], "did you mean 'status'"),
+    (["set", "cohesoin=1"], "weights.cohesion"),
+    (["set", "max_speed", "4"], "NAME=VALUE"),
+    (["step", "many"], "n"),
+    (["rate", "-1"], "hz"),
+    (["pause", "now"], "'now'"),
+    (["step", "--fast"], "--fast"),
+    (["loadtest", "--subscribers", "1", "--slow", "2"], "--subscribers"),
+    (["--control", "nowhere", "status"], "ipc://PATH"),
+])
+def test_bad_input_exits_with_2(daemon, site, words, hint):
+    done = site.attempt("flockctl", *words)
+    assert done.returncode == 2 and hint in done.stderr
+
+
+def test_with_no_daemon_it_says_so(site):
+    commands = [["status"], ["step", "1"], ["state"], ["watch"], ["record", "a"], ["loadtest"]]
+    for process in [site.spawn("flockctl", *words, stderr=subprocess.PIPE) for words in commands]:
+        assert "is flockd running?" in process.communicate(timeout=PATIENCE)[1]
+        assert process.returncode == 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])
+def test_it_does_not_wait_for_ever_on_a_dead_or_frozen_daemon(daemon, site, number):
+    waiting = site.spawn("flockctl", "--timeout", 2, "step", 10**12)
+    wait_for(lambda: daemon("status")["tick"] > 0)
+    daemon.process.send_signal(number)
+    assert waiting.wait(PATIENCE) == 1
+
+
+def test_a_script_gets_a_reply_for_each_line(daemon, site):
+    script = '\ufeff{"cmd": "step"}\r\n\n# a remark\nbroken\n' + '{"cmd": "step"}\n' * 2000
+    done = site.attempt("flockctl", "-", input=script.rstrip())
+    ticks = [json.loads(line).get("tick") for line in done.stdout.splitlines()]
+    assert ticks == [1, None, *range(2, 2002)]
+    assert done.returncode == 2 and "line 4: broken JSON" in done.stderr
+
+
+def test_a_script_can_wait_for_each_reply(daemon, site):
+    process = site.spawn("flockctl", "-", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    for tick in (1, 2, 3):
+        print('{"cmd": "step"}\n', file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["tick"] == tick
+    assert process.communicate(timeout=PATIENCE)[0] == "" and process.returncode == 0
+
+
+def test_watch_prints_events_until_the_daemon_stops(daemon, site):
+    with open(site.folder / "events", "w") as out:
+        watcher = site.spawn("flockctl", "watch", "--timeout", 1, stdout=out)
+    wait_for(lambda: daemon("spawn", count=1) and (site.folder / "events").read_text())
+    daemon.stop()
+    assert watcher.wait(PATIENCE) == 0
+    events = [json.loads(line) for line in (site.folder / "events").read_text().splitlines()]
+    assert events[0] == {"event": "command", "tick": 0, "command": {"cmd": "spawn", "count": 1}}
+
+
+def test_record_ends_at_a_count_or_on_ctrl_c(start_daemon, site):
+    daemon = start_daemon()
+    assert daemon.ctl("record", "a.flockrec", "--frames", 5)["frames"] == 5
+    assert (site.folder / "a.flockrec").read_bytes().startswith(b"FLOCKREC")
+    recorder = site.spawn("flockctl", "record", "b.flockrec", stdout=subprocess.PIPE)
+    wait_for((site.folder / "b.flockrec").exists)
+    recorder.send_signal(signal.SIGINT)
+    assert json.loads(recorder.communicate(timeout=PATIENCE)[0])["frames"] > 0
+
+
+def test_loadtest_accounts_for_every_frame_and_command(start_daemon, site):
+    daemon = start_daemon({"count": 100})
+    report = daemon.ctl("loadtest", "--subscribers", 6, "--slow", 1, "--frozen", 2, "--seconds", 1,
+                        "--commands", 50, "--command", '{"cmd": "spawn", "count": 1}', "--json")
+    assert (report["commands_sent"], report["commands_refused"], report["agents"]) == (50, 0, 150)
+    ticks = round(report["tick_rate"] * report["seconds"])
+    assert report["frames_received"] + report["frames_lost"] == 3 * ticks
+    assert report["frame_age_ms"]["p50"] > 0 and report["command_latency_ms"]["p50"] > 0
+    table = site.attempt("flockctl", "loadtest", "--seconds", 0.1, check=True).stdout
+    assert "p99" in table and "tick_rate" in table

@@ -1,0 +1,104 @@
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include "common/error.h"
+#include "common/files.h"
+#include "common/json.h"
+#include "engine/store/replay.h"
+#include "protocol/flockctl/state.h"
+#include "protocol/percentiles.h"
+#include "protocol/recording.h"
+#include "protocol/view/frame.h"
+
+namespace flockd {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+std::string fixture(const char* name) {
+  return readFile(std::filesystem::path(FLOCKD_FORMATS) / "1" / name, 1 << 20);
+}
+
+class Files : public testing::Test {
+ protected:
+  ~Files() override { std::filesystem::remove(path_); }
+
+  const std::filesystem::path& holding(std::string_view bytes) const {
+    std::ofstream(path_, std::ios::binary) << bytes;
+    return path_;
+  }
+
+ private:
+  std::filesystem::path path_ = testing::TempDir() + "flockd-test-" + std::to_string(getpid());
+};
+
+TEST_F(Files, ARecordingOfFormat1Plays) {
+  const Recording recording(holding(fixture("flight.flockrec")));
+  ASSERT_EQ(recording.frameCount(), 5);
+  EXPECT_FALSE(recording.cutShort());
+  EXPECT_EQ(parseJson(recording.scenarioAt(4))["max_speed"], 4);
+  EXPECT_EQ(ViewFrame(recording.frame(4)).tick, ViewFrame(recording.frame(0)).tick + 4);
+  EXPECT_EQ(recording.indexAt(recording.timeOf(3) - std::chrono::microseconds(1)), 2);
+}
+
+TEST_F(Files, ARecordingCutAnywherePlaysUpToTheCut) {
+  const std::string whole = fixture("flight.flockrec");
+  size_t frames = 0;
+  for (size_t size = 0; size <= whole.size(); ++size) {
+    try {
+      const Recording recording(holding(whole.substr(0, size)));
+      ASSERT_EQ(recording.frameCount(), recording.cutShort() ? frames : ++frames);
+      EXPECT_EQ(ViewFrame(recording.frame(frames - 1)).count, 12);
+    } catch (const InputError&) {
+      ASSERT_EQ(frames, 0);
+    }
+  }
+  EXPECT_EQ(frames, 5);
+}
+
+TEST_F(Files, ARecordingOfANewerFormatIsRefusedAsThat) {
+  std::string newer = fixture("flight.flockrec");
+  ++newer[8];
+  EXPECT_THAT([&] { Recording{holding(newer)}; },
+              ThrowsMessage<InputError>(HasSubstr("newer flockd")));
+}
+
+TEST_F(Files, TheJournalKeepsBinaryPartsButNoRefusedCommand) {
+  const auto& path = holding(startJournal(Json::object(), {}));
+  const Json command = {{"cmd", "any"}, {"arrays", {Json::binary({0, 255}), Json::binary({})}}};
+  JournalWriter writer(path);
+  const auto refuse = [&]() -> Moment {
+    const MappedFile at_a_crash(path);
+    EXPECT_EQ(endOf({at_a_crash.bytes(), kJournalFormat}).offset(), writer.size());
+    throw InputError("bad_value", "no");
+  };
+  EXPECT_THROW(writer.append(journalRecord(Json(std::string(500, 'x'))), refuse), InputError);
+  writer.append(journalRecord(command), [] { return Moment{.tick = 7}; });
+
+  const MappedFile file(path);
+  RecordReader journal(file.bytes(), kJournalFormat);
+  firstEntry(journal);
+  const JournalEntry entry(journal.next().value());
+  EXPECT_EQ(entry.command(), command);
+  EXPECT_EQ(entry.moment.tick, 7);
+  EXPECT_EQ(journal.offset(), file.bytes().size());
+}
+
+TEST(Snapshot, OneOfFormat1GivesItsAgents) {
+  const std::string stored = fixture("early.snapshot");
+  const std::vector<uint8_t> bytes(stored.begin(), stored.end());
+  std::string csv;
+  writeStateCsv(checkedSnapshot(bytes), [&](std::string_view piece) { csv += piece; });
+  EXPECT_EQ(csv, fixture("early.csv"));
+  EXPECT_THROW(checkedSnapshot(std::span(bytes).first(bytes.size() / 2)), InputError);
+}
+
+TEST(Percentiles, AreByNearestRank) {
+  std::vector<double> values;
+  for (int i = 0; i < 200; ++i) values.push_back(1 + i * 37 % 200);
+  EXPECT_EQ(percentilesOf(values), Json({{"p50", 100}, {"p90", 180}, {"p99", 198}, {"max", 200}}));
+}
+
+}  // namespace
+}  // namespace flockd
