@@ -21,7 +21,7 @@ struct Sum {
     sizes += length(term);
     ++count;
   }
-  bool cancels() const { return length(total) < 2e-3 * sizes; }
+  bool cancels() const { return length(total) < 5e-4 * sizes; }
 };
 
 class Stepper {
@@ -120,7 +120,7 @@ class Stepper {
   }
 
   Vec3 turnLimited(Vec3 next) {
-    tie_ |= next != Vec3{} && length(next) < 0.01 * kind_.max_speed;
+    tie_ |= next != Vec3{} && length(next) < 0.003 * kind_.max_speed;
     if (!kind_.max_turn_rate || self_.velocity == Vec3{}) return next;
     const double most = *kind_.max_turn_rate * settings_.dt * kDegree,
                  angle = angleBetween(self_.velocity, next);
