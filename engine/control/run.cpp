@@ -18,9 +18,11 @@ Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
     const Plan live = Plan::read(std::move(run.at("live")), next_thing_id);
     const Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"),
                             run.at("arrived")};
-    return {std::move(given), live, next_thing_id, [&](Settings settings) {
-              return World(std::move(settings), checkpoint.agents, progress, ceiling);
-            }};
+    Run::State state{std::move(given), live, next_thing_id, [&](Settings settings) {
+                       return World(std::move(settings), checkpoint.agents, progress, ceiling);
+                     }};
+    state.monitors.resume(run["monitors_held"]);
+    return state;
   } catch (const Json::exception& error) {
     throw InputError("bad_checkpoint",
                      std::string("the checkpoint does not describe a run: ") + error.what());
@@ -71,13 +73,16 @@ Json Run::apply(const Json& command, const std::atomic<bool>* abandon) {
 bool Run::step(const std::atomic<bool>* abandon) {
   State& run = *state_;
   const size_t things = lastingThingsIn(run.world);
+  const auto readings = run.monitors.check(run.world, abandon);
   if (!run.world.step(abandon)) return false;
   if (lastingThingsIn(run.world) != things) ++run.revision;
   run.warnings.clear();
   run.events.clear();
   for (const Event& event : run.world.events())
     run.events.push_back(describeEvent(event, run.world));
-  run.issueTimeline();
+  const uint64_t tick = run.world.tick();
+  run.raise(run.monitors.count(readings));
+  if (run.world.tick() == tick) run.issueTimeline();  // a restart has issued its own
   return true;
 }
 
@@ -99,6 +104,7 @@ Checkpoint Run::checkpoint() const {
   live.erase("map");  // it is the given one
   const Json run{{"given", state_->given.scenario(true)},
                  {"live", std::move(live)},
+                 {"monitors_held", state_->monitors.held()},
                  {"next_thing_id", state_->next_thing_id},
                  {"next_agent_id", progress.next_id},
                  {"caught", progress.caught},

@@ -37,7 +37,7 @@ class Run {
   // measures gives up with the code "abandoned".
   Json apply(const Json& command, const std::atomic<bool>* abandon = nullptr);
 
-  // Steps the world, then issues the timeline's commands for the new tick.
+  // Steps the world, then issues the monitors' commands and the timeline's for the new tick.
   // Returns false, with nothing changed, if `abandon` turned true.
   bool step(const std::atomic<bool>* abandon = nullptr);
 

@@ -12,7 +12,8 @@ namespace {
 const std::vector<RunCommand>& allCommands() {
   static const std::vector<RunCommand> kAll = [] {
     std::vector<RunCommand> all;
-    for (const auto& part : {settingCommands(), agentCommands(), thingCommands()})
+    for (const auto& part :
+         {settingCommands(), agentCommands(), thingCommands(), monitorCommands()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();
@@ -32,9 +33,9 @@ std::vector<uint32_t> speciesToRecount(const Settings& before, const Settings& a
   return indices;
 }
 
-const Json& timelineIn(const Json& keys) {
+const Json& listIn(const Json& keys, const char* name) {
   static const Json kNone;
-  return keys.contains("timeline") ? keys["timeline"] : kNone;
+  return keys.contains(name) ? keys[name] : kNone;
 }
 
 }  // namespace
@@ -45,6 +46,7 @@ Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
       keys(live.keys),
       world(make(live.settings())),
       timeline(keys),
+      monitors(keys, world.settings()),
       next_thing_id(of_next_thing_id) {}
 
 Run::State Run::State::start(const Json& scenario, const std::function<World(Settings)>& make) {
@@ -68,10 +70,15 @@ void Run::State::change(const Edit& edit, Origin origin, const Names& recounted)
   edit(plan);
   Settings settings = plan.settings();
   std::optional<Timeline> new_timeline;
-  if (timelineIn(plan.keys) != timelineIn(keys)) new_timeline.emplace(plan.keys);
+  if (listIn(plan.keys, "timeline") != listIn(keys, "timeline")) new_timeline.emplace(plan.keys);
   const std::vector<uint32_t> indices = speciesToRecount(world.settings(), settings, recounted);
+  std::optional<Monitors> new_monitors;  // their formulas may name a species
+  if (listIn(plan.keys, "monitors") != listIn(keys, "monitors") || !indices.empty() ||
+      settings.species.size() != world.settings().species.size())
+    new_monitors.emplace(plan.keys, settings).takeOverFrom(monitors);
   world.configure(std::move(settings), indices);
   if (new_timeline) timeline = std::move(*new_timeline);
+  if (new_monitors) monitors = std::move(*new_monitors);
   keys = std::move(plan.keys);
   if (origin == Origin::kItself) return;
   try {
@@ -80,6 +87,7 @@ void Run::State::change(const Edit& edit, Origin origin, const Names& recounted)
     if (edited.keys != keys || !edited.scenery.sources.empty() || !edited.scenery.goals.empty() ||
         !plan.scenery.goals.empty())
       edited.settings();
+    if (new_monitors) new_monitors.emplace(edited.keys, edited.settings());
     given = std::move(edited);
   } catch (const InputError&) {
     // The edit is to something that the run added itself, and `reset` takes away.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/control/command.h"
+#include "engine/control/monitors.h"
 #include "engine/control/run.h"
 #include "engine/control/timeline.h"
 #include "engine/scenario/plan.h"
@@ -37,6 +38,9 @@ struct Run::State {
   void issue(const Json& command);
   void issueTimeline();
 
+  // Makes an event of each alarm, and issues its command.
+  void raise(const std::vector<Monitors::Alarm>& alarms);
+
   // A sentence for each goal or waypoint that some agents have no path to.
   std::vector<std::string> describeStranded() const;
 
@@ -44,6 +48,7 @@ struct Run::State {
   Json keys;   // of the live plan, whose scenery is the world's
   World world;
   Timeline timeline;
+  Monitors monitors;
   uint64_t next_thing_id;
   uint64_t revision = 0;
   std::vector<Json> events;  // of the last step, beside the world's own
@@ -63,6 +68,7 @@ struct RunCommand {
 };
 
 std::vector<RunCommand> agentCommands();
+std::vector<RunCommand> monitorCommands();
 std::vector<RunCommand> settingCommands();
 std::vector<RunCommand> thingCommands();
 
@@ -70,6 +76,9 @@ Json carryOut(const Request& request);
 
 // Whether a checked command starts the run again.
 bool restarts(const Json& command);
+
+// What can be told of an `adjust` command before it is issued. Throws InputError.
+void checkAdjustment(const Json& command);
 
 // A reply, with "warnings" if a path is now cut.
 Json withPathWarnings(const Run::State& run, Json reply = Json::object());

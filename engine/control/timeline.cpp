@@ -62,6 +62,7 @@ void checkOwnCommand(const Json& command) {
   const CommandSpec& spec = checkCommand(runCommands(), command);
   if (!spec.changes_world)
     throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));
+  if (spec.name == "adjust") checkAdjustment(command);
   if (spec.name != "set") return;
   for (const auto& [key, value] : command["values"].items()) {
     // A species may be added on the way, so its keys are checked when they are set.

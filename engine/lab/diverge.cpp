@@ -198,12 +198,18 @@ Json diverge(const DivergeOptions& options) {
   checkWritable(options.out);
 
   const Json scenario = options.setup.load();
-  Twins twins = makeTwins(options.setup.start(scenario), options.nudge);
+  Warnings warnings;
+  Twins twins = [&] {
+    const Run original = options.setup.start(scenario);
+    warnings.show(original);
+    return makeTwins(original, options.nudge);
+  }();
   Divergence divergence(twins.runs);
   ProgressLine progress("steps", options.steps);
   divergence.observe(true);
   for (uint64_t done = 1; done <= options.steps; progress.show(done++)) {
     for (Run& run : twins.runs) run.step();
+    warnings.show(twins.runs[0]);
     divergence.observe(done % every == 0 || done == options.steps);
   }
 

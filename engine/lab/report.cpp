@@ -20,6 +20,15 @@ Json reportOf(Run& run) {
   return report;
 }
 
+void Warnings::show(const Run& run, const std::string& place) {
+  constexpr int kMostShown = 10;
+  for (const std::string& warning : run.warnings()) {
+    if (shown_ == kMostShown) return;
+    fmt::print(stderr, "flocklab: {}{}\n", place, warning);
+    if (++shown_ == kMostShown) fmt::print(stderr, "flocklab: no more warnings are shown\n");
+  }
+}
+
 MetricMeans::MetricMeans(std::vector<MetricColumn> columns)
     : columns_(std::move(columns)), sums_(columns_.size()), counts_(columns_.size()) {}
 

@@ -10,6 +10,15 @@ namespace flockd {
 // Where a run stands: tick, count, simd, seed, settings, and the reply to `metrics`.
 Json reportOf(Run& run);
 
+// Puts a run's warnings on standard error, until there have been too many to be of use.
+class Warnings {
+ public:
+  void show(const Run& run, const std::string& place = "");
+
+ private:
+  int shown_ = 0;
+};
+
 // The mean of each metric over several ticks. A tick that has no value for one is passed over.
 class MetricMeans {
  public:

@@ -79,7 +79,8 @@ class RunRecorder {
   void record(uint64_t steps_done) {
     const bool due = steps_done % options_.every == 0;
     if (due && trajectory_) trajectory_->write(run_.world());
-    if (steps_done > 0) keepMonitorEvents();
+    keepMonitorEvents();
+    warnings_.show(run_);
 
     const bool tabled = due && metrics_;
     const bool plotted = !options_.plot.empty() && steps_done % plot_every_ == 0;
@@ -114,7 +115,7 @@ class RunRecorder {
 
   void keepMonitorEvents() {
     for (const Json& event : run_.events()) {
-      if (event.at("event") != "monitor") continue;
+      if (!event.contains("monitor")) continue;
       if (++event_count_ <= kMostEventsShown) events_.push_back(event);
     }
   }
@@ -129,6 +130,7 @@ class RunRecorder {
   std::optional<AtomicFile> metrics_;
   Json events_ = Json::array();
   size_t event_count_ = 0;
+  Warnings warnings_;
 };
 
 Json runScenario(const RunOptions& options) {

@@ -32,15 +32,19 @@ Option Setup::initOption() {
 Json Setup::load() const { return loadScenario(scenario, assignments); }
 
 Run Setup::start(const Json& loaded) const {
-  if (init.empty()) {
-    if (start_tick != 0) throw InputError("usage", "--start-tick needs --init");
-    return Run(loaded, simdNamed(simd));
-  }
-  StateFile state = readState(init, settingsOf(loaded), start_tick);
+  if (init.empty() && start_tick != 0) throw InputError("usage", "--start-tick needs --init");
+  const Simd ceiling = simdNamed(simd);
+  StateFile state = init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
   for (const std::string& name : state.ignored_columns) {
     fmt::print(stderr, "flocklab: {}: the column '{}' is not used\n", init, excerpt(name));
   }
-  return {loaded, std::move(state.agents), start_tick, simdNamed(simd)};
+  try {
+    if (init.empty()) return Run(loaded, ceiling);
+    return {loaded, std::move(state.agents), start_tick, ceiling};
+  } catch (const InputError& error) {
+    throw scenario.empty() ? error
+                           : error.within(init.empty() ? scenario : scenario + " with " + init);
+  }
 }
 
 Json Setup::onThreads(const std::function<Json()>& experiment) const {

@@ -26,7 +26,7 @@ struct SweepOptions {
   std::string out, summary, plot;
 };
 
-// Making one checks every setting.
+// Making one starts a run of every setting, so that a bad one fails before any work.
 class Sweep {
  public:
   explicit Sweep(const SweepOptions& options)
@@ -90,13 +90,15 @@ class Sweep {
     return scenario;
   }
 
-  std::vector<std::string> checkedMetrics(size_t setting) const {
+  std::vector<std::string> checkedMetrics(size_t setting) {
+    const std::string place =
+        options_.setup.scenario + (grid_.axes().empty() ? "" : " with " + grid_.label(setting));
     try {
-      const Json scenario = scenarioOf((setting + 1) * grid_.seeds() - 1);
-      checkScenario(scenario);
-      return namesOf(metricColumns(settingsOf(scenario)));
+      const Run run(scenarioOf((setting + 1) * grid_.seeds() - 1));
+      warnings_.show(run, place + ": ");
+      return namesOf(metricColumns(run.world().settings()));
     } catch (const InputError& error) {
-      throw error.within("with " + grid_.label(setting));
+      throw error.within(place);
     }
   }
 
@@ -118,6 +120,7 @@ class Sweep {
   SweepGrid grid_;
   uint64_t first_seed_;
   std::vector<std::string> metrics_;
+  Warnings warnings_;
 };
 
 Json runSweep(const SweepOptions& options) {

@@ -53,6 +53,20 @@ Json& speciesAddressed(Json& scenario, const std::string& rest) {
   throw unknownName("species", rest.substr(0, rest.find('.')), known);
 }
 
+// The object that a dotted key belongs to, and its name there.
+std::pair<Json&, std::string> locateKey(Json& scenario, const std::string& key) {
+  constexpr std::string_view kSpecies = "species.";
+  checkValue({.type = Field::Type::kObject}, scenario, "the scenario");
+  if (!key.starts_with(kSpecies)) {
+    lookUpKey(key, false, "");
+    return {scenario, key};
+  }
+  Json& species = speciesAddressed(scenario, key.substr(kSpecies.size()));
+  const std::string prefix = std::string(kSpecies) + species["name"].get<std::string>() + ".";
+  lookUpKey(key.substr(prefix.size()), true, prefix);
+  return {species, key.substr(prefix.size())};
+}
+
 }  // namespace
 
 const KeyFacts* lookUpKey(std::string_view name, bool of_species, const std::string& prefix) {
@@ -86,16 +100,13 @@ Json& speciesListOf(Json& scenario) {
 }
 
 void setKey(Json& scenario, const std::string& key, const Json& value) {
-  constexpr std::string_view kSpecies = "species.";
-  checkValue({.type = Field::Type::kObject}, scenario, "the scenario");
-  if (!key.starts_with(kSpecies)) {
-    lookUpKey(key, false, "");
-    return setIn(scenario, key, value);
-  }
-  Json& species = speciesAddressed(scenario, key.substr(kSpecies.size()));
-  const std::string prefix = std::string(kSpecies) + species["name"].get<std::string>() + ".";
-  lookUpKey(key.substr(prefix.size()), true, prefix);
-  setIn(species, key.substr(prefix.size()), value);
+  const auto [owner, name] = locateKey(scenario, key);
+  setIn(owner, name, value);
+}
+
+Json valueOfKey(Json scenario, const std::string& key) {
+  const auto [owner, name] = locateKey(scenario, key);
+  return memberAt(owner, name);
 }
 
 }  // namespace flockd

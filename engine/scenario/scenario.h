@@ -21,6 +21,9 @@ Json loadScenario(const std::string& file_or_name,
 // Sets one dotted key, such as "species.shark.max_speed". Null returns it to its default.
 void setKey(Json& scenario, const std::string& key, const Json& value);
 
+// The value of a dotted key, or null if the scenario does not give it.
+Json valueOfKey(Json scenario, const std::string& key);
+
 // With the defaults filled in. Throws the InputError that starting a run on it would, short of
 // placing agents and reading the timeline.
 Settings settingsOf(const Json& scenario);

@@ -59,6 +59,7 @@ const Keys<Settings>& worldKeys() {
       K("path_cell_size", kNumber, &S::path_cell_size, "Paths miss gaps narrower than this. Unset, the world has about 130,000 cells.")
           .in("length").from(1e-6, kLargestLength),
       K("timeline", kList, "Commands, each with the tick to issue it at, or every and perhaps until."),
+      K("monitors", kList, "Conditions on the metrics: each has when, and perhaps name, for, every and a command in then."),
   };
   return kKeys;
 }

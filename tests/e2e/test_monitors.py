@@ -28,13 +28,26 @@ def test_a_monitor_fires_when_its_condition_has_held_long_enough(lab, ticks, eve
 def test_a_monitor_adjusts_a_key_within_bounds(lab):
     widen = {"cmd": "adjust", "key": "perception_radius", "by": 15, "max": 100}
     report = lab("run", watched(when="count > 0", then=widen), "--steps 4")
-    assert [event["reply"]["value"] for event in report["events"]] == [75, 90, 100, 100]
+    assert [event["event"] for event in report["events"]] == ["monitor", "command"] * 4
+    assert [event["value"] for event in report["events"][1::2]] == [75, 90, 100, 100]
+    assert report["settings"]["perception_radius"] == 60
 
 
 def test_a_command_that_fails_is_reported_and_the_run_goes_on(lab):
     hurry = {"cmd": "adjust", "key": "min_speed", "by": 1.5}
-    report = lab("run", watched(when="count > 0", then=hurry), "--steps 2")
-    assert "max_speed" in report["events"][1]["error"]["message"]
+    done = lab.attempt("run", watched(when="count > 0", then=hurry), "--steps 50")
+    report = json.loads(done.stdout)
+    assert report["tick"] == 50 and "max_speed" in report["events"][3]["message"]
+    assert "failed at tick 2" in done.stderr and done.stderr.count("\n") == 11
+
+
+def test_a_monitor_can_restock_and_restart(lab):
+    scenario = {**EXAMPLE, "monitors": [
+        {"when": "count > 50", "then": {"cmd": "adjust", "key": "species.boids.count", "times": 0.7}},
+        {"when": "count < 50", "then": {"cmd": "reset"}}]}
+    report = lab("run", scenario, "--steps 5")
+    assert [event.get("value") for event in report["events"][1::2]] == [84, 59, 41, None, 84]
+    assert (report["tick"], report["count"]) == (1, 84)
 
 
 def test_a_metric_with_no_value_holds_no_condition(lab):
@@ -54,10 +67,15 @@ def test_a_monitor_can_watch_one_species(lab):
     ({"when": "count", "for": 0}, "for"),
     ({"when": "count", "then": {"cmd": "shutdown"}}, "shutdown"),
     ({"when": "count", "then": {"cmd": "adjust", "key": "cohesoin", "by": 1}}, "weights.cohesion"),
-    ({"when": "count", "then": {"cmd": "set", "values": {"fvo": 1}}}, "fov"),
+    ({"when": "count", "then": {"cmd": "adjust", "key": "seed", "by": 1}}, "restarts"),
+    ({"when": "count", "then": {"cmd": "adjust", "key": "fov"}}, "'by' or 'times'"),
+    ({"when": "count", "then": {"cmd": "set", "values": {"fow": 1}}}, "fov"),
 ])
 def test_a_bad_monitor_is_refused_at_the_start(lab, monitor, expected):
-    assert expected in lab.refusal("run", watched(**monitor), "--steps 0")
+    for words in [("run", "--steps 0"), ("sweep", "--steps 1e12 --out s.csv")]:
+        message = lab.refusal(words[0], watched(**monitor), words[1])
+        assert "scenario.json: monitors[0]" in message and expected in message
+    assert lab.files() == ["scenario.json"]
 
 
 def test_the_shipped_monitor_regroups_more_flocks_than_leaving_them_alone(lab, root):

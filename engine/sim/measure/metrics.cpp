@@ -44,7 +44,7 @@ double MetricColumn::valueIn(const Measurement& measurement) const {
   return spec->value != nullptr ? metrics.*spec->value : metrics.centroid[axis];
 }
 
-std::vector<MetricColumn> metricColumns(const Settings& settings) {
+std::vector<MetricColumn> metricColumns(const Settings& settings, bool of_a_lone_species) {
   std::vector<MetricColumn> columns;
   const auto add = [&](const std::optional<std::string>& species) {
     for (const MetricSpec& spec : metricSpecs()) {
@@ -59,7 +59,7 @@ std::vector<MetricColumn> metricColumns(const Settings& settings) {
     }
   };
   add(std::nullopt);
-  if (settings.species.size() > 1) {
+  if (of_a_lone_species || settings.species.size() > 1) {
     for (const Species& species : settings.species) add(species.name);
   }
   return columns;

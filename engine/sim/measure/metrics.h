@@ -50,8 +50,8 @@ struct MetricSpec {
 
 std::span<const MetricSpec> metricSpecs();
 
-// One number of a measurement, as tables and formulas name it: "milling", "centroid_x", and where
-// there are several species, "species.hawk.mean_speed".
+// One number of a measurement, as tables and formulas name it: "milling", "centroid_x",
+// "species.hawk.mean_speed".
 struct MetricColumn {
   std::string name;
   const MetricSpec* spec = nullptr;
@@ -61,7 +61,8 @@ struct MetricColumn {
   double valueIn(const Measurement& measurement) const;
 };
 
-std::vector<MetricColumn> metricColumns(const Settings& settings);
+// A lone species has the values of the world, so tables leave it out.
+std::vector<MetricColumn> metricColumns(const Settings& settings, bool of_a_lone_species = false);
 std::vector<std::string> namesOf(const std::vector<MetricColumn>& columns);
 std::vector<double> valuesOf(const std::vector<MetricColumn>& columns,
                              const Measurement& measurement);

@@ -1,0 +1,119 @@
+// The commands that add and remove monitors, and the one that monitors mostly issue.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/error.h"
+#include "engine/control/run_state.h"
+#include "engine/scenario/scenario.h"
+
+namespace flockd {
+namespace {
+
+using enum Field::Type;
+
+Json addMonitor(const Request& request) {
+  const Json& monitor = request.command["monitor"];
+  request.run.change([&](Plan& plan) { plan.keys["monitors"].push_back(monitor); }, request.origin);
+  ++request.run.revision;
+  return {{"name", monitorName(monitor)}};
+}
+
+Json removeMonitor(const Request& request) {
+  const std::string name = request.command["name"];
+  const auto edit = [&](Plan& plan) {
+    Json& list = plan.keys["monitors"];
+    Names names;
+    for (const Json& monitor : list) names.push_back(monitorName(monitor));
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) throw unknownName("monitor", name, names);
+    list.erase(found - names.begin());
+  };
+  request.run.change(edit, request.origin);
+  ++request.run.revision;
+  return Json::object();
+}
+
+Json settingOf(const std::string& key, const Json& value) {
+  return {{"cmd", "set"}, {"values", {{key, value}}}};
+}
+
+Json adjustKey(const Request& request) {
+  const Json& command = request.command;
+  checkAdjustment(command);
+  const std::string key = command["key"];
+  const Json before = valueOfKey(resolvedScenario(request.run.live()), key);
+  if (!before.is_number()) {
+    throw InputError("bad_value", fmt::format("adjust needs a number, but '{}' is {}", excerpt(key),
+                                              excerpt(toText(before))));
+  }
+  const double moved =
+      before.get<double>() * command.value("times", 1.0) + command.value("by", 0.0);
+  const double value = std::clamp(before.is_number_integer() ? std::round(moved) : moved,
+                                  command.value("min", -HUGE_VAL), command.value("max", HUGE_VAL));
+  if (before != value) carryOut({request.run, settingOf(key, value), request.origin, nullptr});
+  return {{"value", value}};
+}
+
+}  // namespace
+
+void checkAdjustment(const Json& command) {
+  const std::string key = command["key"];
+  if (!key.starts_with("species.")) lookUpKey(key, false, "");
+  if (restarts(settingOf(key, 0))) {
+    throw InputError("bad_value", fmt::format("'{}' restarts the run, so it takes set", key));
+  }
+  if (!command.contains("by") && !command.contains("times")) {
+    throw InputError("missing_key", "adjust needs 'by' or 'times'");
+  }
+  if (command.value("min", -HUGE_VAL) > command.value("max", HUGE_VAL)) {
+    throw InputError("bad_value", "adjust: 'min' may not be above 'max'");
+  }
+}
+
+void Run::State::raise(const std::vector<Monitors::Alarm>& alarms) {
+  const uint64_t tick = world.tick();
+  for (const Monitors::Alarm& alarm : alarms) {
+    if (world.tick() != tick) return;  // a command has restarted the run
+    const bool acts = !alarm.command.is_null();
+    if (acts) {
+      issue(alarm.command);
+      events.back()["monitor"] = alarm.name;
+    }
+    // Put in last, since a restart clears the events.
+    events.insert(events.end() - (acts ? 1 : 0), Json{{"event", "monitor"},
+                                                      {"tick", tick},
+                                                      {"monitor", alarm.name},
+                                                      {"values", alarm.values}});
+  }
+}
+
+std::vector<RunCommand> monitorCommands() {
+  return {
+      {{"add_monitor",
+        "Watches a condition on the metrics.",
+        {{.name = "monitor", .type = kObject, .meaning = "As in a scenario.", .required = true}},
+        "name",
+        true},
+       addMonitor},
+      {{"remove_monitor",
+        "Stops watching.",
+        {{.name = "name", .type = kText, .meaning = "The monitor.", .required = true}},
+        "",
+        true},
+       removeMonitor},
+      {{"adjust",
+        "Changes a number from its present value, within bounds.",
+        {{.name = "key", .type = kText, .meaning = "A dotted key.", .required = true},
+         {"times", kNumber, "Multiplies the value."},
+         {"by", kNumber, "Is added after that."},
+         {"min", kNumber, "The result is no lower."},
+         {"max", kNumber, "The result is no higher."}},
+        "value",
+        true},
+       adjustKey},
+  };
+}
+
+}  // namespace flockd

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/formula.h"
+#include "common/json.h"
+#include "engine/sim/world.h"
+
+namespace flockd {
+
+// Its `name`, or with none, its condition.
+std::string monitorName(const Json& monitor);
+
+// The conditions on metrics that a scenario watches.
+class Monitors {
+ public:
+  // What one monitor saw: the metrics in its formula if that held, and otherwise null.
+  struct Reading {
+    size_t monitor;
+    Json values;
+  };
+
+  struct Alarm {
+    std::string name;
+    Json values;
+    Json command;  // null for none
+  };
+
+  // Reads the scenario's `monitors`. Throws InputError.
+  Monitors(const Json& scenario, const Settings& settings);
+
+  // Measures for the monitors that are due. It counts nothing, so the step may yet be abandoned.
+  std::vector<Reading> check(const World& world, const std::atomic<bool>* abandon);
+
+  // Counts the readings, and gives an alarm for each condition that has now held long enough.
+  std::vector<Alarm> count(const std::vector<Reading>& readings);
+
+  // How many ticks each condition has held, by name.
+  Json held() const;
+  void resume(const Json& held);
+
+  // The monitors that are in both go on counting.
+  void takeOverFrom(const Monitors& earlier);
+
+ private:
+  struct Monitor {
+    Json given;
+    Formula condition;
+    uint64_t ticks, every;
+    uint64_t held = 0;
+  };
+
+  Monitor read(const Json& entry) const;
+  Json valuesIfHolds(Formula& condition, const std::vector<double>& values) const;
+
+  std::vector<MetricColumn> columns_;
+  std::vector<Monitor> monitors_;
+};
+
+}  // namespace flockd
