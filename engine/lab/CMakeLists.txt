@@ -4,8 +4,11 @@ add_library(flockd_lab
   plot.cpp progress.cpp ranks.cpp report.cpp setup.cpp statistics.cpp subcommand.cpp trial.cpp
   workers.cpp
   bench.cpp diverge.cpp replay.cpp run.cpp twins.cpp
-  sweep.cpp sweep_file.cpp sweep_grid.cpp sweep_summary.cpp)
-target_link_libraries(flockd_lab PUBLIC flockd_control PRIVATE flockd_io flockd_store TBB::tbb)
+  sweep.cpp sweep_file.cpp sweep_grid.cpp sweep_summary.cpp
+  optimize.cpp optimize_fit.cpp optimize_history.cpp optimize_problem.cpp optimize_program.cpp
+  optimize_setup.cpp tune.cpp tune_keys.cpp)
+target_link_libraries(flockd_lab PUBLIC flockd_control
+                                 PRIVATE flockd_io flockd_optimize flockd_store TBB::tbb)
 
 add_executable(flocklab main.cpp)
 target_link_libraries(flocklab PRIVATE flockd_lab CLI11::CLI11)

@@ -65,8 +65,8 @@ std::string Option::defaultText() const {
 
 std::vector<Subcommand> allSubcommands() {
   return {
-      runSubcommand(),   benchSubcommand(),   replaySubcommand(),
-      sweepSubcommand(), divergeSubcommand(),
+      runSubcommand(),     benchSubcommand(),    replaySubcommand(), sweepSubcommand(),
+      divergeSubcommand(), optimizeSubcommand(), tuneSubcommand(),
   };
 }
 

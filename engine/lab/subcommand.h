@@ -49,6 +49,8 @@ Subcommand benchSubcommand();
 Subcommand replaySubcommand();
 Subcommand sweepSubcommand();
 Subcommand divergeSubcommand();
+Subcommand optimizeSubcommand();
+Subcommand tuneSubcommand();
 
 std::vector<Subcommand> allSubcommands();
 

@@ -1,73 +1,59 @@
 #include "engine/lab/tune_keys.h"
 
-#include <fmt/core.h>
-
 #include <numeric>
 
 #include "common/error.h"
-#include "common/json.h"
-#include "engine/control/command.h"
-#include "engine/control/run.h"
 #include "engine/lab/optimize_setup.h"
+#include "engine/scenario/key.h"
+#include "engine/scenario/plan.h"
+#include "engine/scenario/scenario.h"
 
 namespace flockd {
 namespace {
 
-// The part of a resolved scenario that holds a key, and the key's name within that part.
-std::pair<const Json*, std::string> holderOf(const Json& resolved, const std::string& key) {
+struct KeyValue {
+  const KeyFacts* facts;  // null for a group of keys
+  Json value;
+};
+
+KeyValue findIn(Json resolved, const std::string& key) {
   std::vector<std::string> names;
-  for (const Json& species : resolved.at("species")) {
-    names.push_back(species.at("name"));
-    const std::string prefix = "species." + names.back() + ".";
-    if (key.starts_with(prefix)) return {&species, key.substr(prefix.size())};
+  for (Json& species : resolved.at("species")) {
+    const std::string prefix = "species." + names.emplace_back(species.at("name")) + ".";
+    if (!key.starts_with(prefix)) continue;
+    const std::string name = key.substr(prefix.size());
+    return {lookUpKey(name, true, prefix), memberAt(species, name)};
   }
-  if (!key.starts_with("species.")) return {&resolved, key};
+  if (!key.starts_with("species.")) return {lookUpKey(key, false, ""), memberAt(resolved, key)};
   const std::string rest = key.substr(key.find('.') + 1);
   throw unknownName("species", rest.substr(0, rest.find('.')), names);
 }
 
-Json declarationOf(const std::string& name) {
-  const Json described = describeAll({});
-  std::vector<std::string> known;
-  for (const Json& key : described.at("keys")) {
-    if (key.at("name") == name) return key;
-    known.push_back(key.at("name"));
+void checkRange(const optimize::Variable& range, const KeyFacts* key) {
+  if (key == nullptr ||
+      (key->field.type != Field::Type::kInteger && key->field.type != Field::Type::kNumber)) {
+    throw InputError("bad_value", "--vary " + range.name + ": only a number can be tuned");
   }
-  throw unknownName("key", name, known);
-}
-
-void checkRange(const optimize::Variable& range, const Json& declaration) {
-  const auto refuse = [&](const std::string& why) {
-    throw InputError("bad_value", fmt::format("--vary {}: {}", range.name, why));
-  };
-  const bool whole = declaration.at("type") == "integer";
-  if (!whole && declaration.at("type") != "number") refuse("only a number can be tuned");
-  if (range.name == "seed") refuse("the seed is no setting; --seeds averages over several");
-  if (whole && (range.low != std::floor(range.low) || range.high != std::floor(range.high))) {
-    refuse("the bounds must be whole numbers");
+  if (range.name == "seed") {
+    throw InputError("bad_value", "--vary seed: it is no setting; --seeds averages over several");
   }
-  const double least = declaration.value("min", range.low),
-               most = declaration.value("max", range.high);
-  if (range.low < least) refuse(fmt::format("it cannot be below {}", least));
-  if (range.high > most) refuse(fmt::format("it cannot be above {}", most));
+  for (const double bound : {range.low, range.high}) {
+    checkValue(key->field, bound, "--vary " + range.name);
+  }
 }
 
 }  // namespace
 
 TunedKeys::TunedKeys(const Json& scenario, const std::vector<std::string>& ranges) {
-  const Json resolved = Run(scenario).apply({{"cmd", "get"}}).at("scenario");
+  uint64_t next_id = 0;
+  const Json resolved = resolvedScenario(Plan::read(scenario, next_id));
   for (const std::string& text : ranges) {
     const optimize::Variable& range = variables_.emplace_back(parseVariable(text));
-    auto [holder, name] = holderOf(resolved, range.name);
-    const Json declaration = declarationOf(name);
-    checkRange(range, declaration);
-    whole_.push_back(declaration.at("type") == "integer");
-
-    std::ranges::replace(name, '.', '/');
-    const Json::json_pointer place("/" + name);
-    const bool has_value = holder->contains(place) && holder->at(place).is_number();
-    start_.push_back(has_value ? holder->at(place).get<double>()
-                               : std::midpoint(range.low, range.high));
+    const auto [key, value] = findIn(resolved, range.name);
+    checkRange(range, key);
+    whole_.push_back(key->field.type == Field::Type::kInteger);
+    start_.push_back(value.is_number() ? value.get<double>()
+                                       : std::midpoint(range.low, range.high));
   }
 }
 

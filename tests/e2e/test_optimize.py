@@ -2,14 +2,15 @@
 import csv
 import json
 import math
-import os
 import random
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+
+from daemon_driver import wait_for
+from lab_driver import MPIRUN
 
 BOWL = "--expr (x-1)^2+(y+2)^2 --var x=-5:5 --var y=-5:5"
 DECAY = "--expr a*exp(-k*t)+c --var a=0:10 --var k=0:5 --var c=-5:5"
@@ -19,7 +20,7 @@ TUNE = "tune flock.json --steps 40 --seeds 2 --fresh-seeds 2 --evaluations 24 --
 
 @pytest.fixture
 def lab(bin_dir, tmp_path):
-    """Runs flocklab in a scratch folder. Gives its report, or for a failure its message."""
+    """In place of the usual fixture: takes any words. Gives the report or the error."""
     (tmp_path / "flock.json").write_text(json.dumps(SMALL_FLOCK))
 
     def run(words, *more, status=0, launcher=()):
@@ -46,13 +47,6 @@ def program(tmp_path):
     return make
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def wait_for_programs_to_end(folder):
     def running(note):
         try:
@@ -60,7 +54,7 @@ def wait_for_programs_to_end(folder):
         except (FileNotFoundError, ProcessLookupError):
             return False
 
-    wait_until(lambda: not any(map(running, folder.glob("*.pid"))))
+    wait_for(lambda: not any(map(running, folder.glob("*.pid"))))
 
 
 def test_the_textbook_setting_solves_the_sphere(lab):
@@ -152,7 +146,7 @@ def test_ctrl_c_prints_the_best_so_far(bin_dir, program, tmp_path):
     options = program("print(x * x) if n < 50 else (open('stuck', 'w'), time.sleep(600))")
     with subprocess.Popen([bin_dir / "flocklab", "optimize", *options], cwd=tmp_path,
                           stdout=subprocess.PIPE) as search:
-        wait_until((tmp_path / "stuck").exists)
+        wait_for((tmp_path / "stuck").exists)
         search.send_signal(signal.SIGINT)
         report = json.load(search.stdout)
     assert report["interrupted"] and report["evaluations"] == 50
@@ -161,18 +155,26 @@ def test_ctrl_c_prints_the_best_so_far(bin_dir, program, tmp_path):
 
 
 def test_tuning_gives_the_same_scenario_on_any_threads_or_ranks(lab, tmp_path):
-    mpirun = ["mpirun", "-n", "3", "--oversubscribe", "--bind-to", "none"]
-    mpirun += ["--allow-run-as-root"] * (os.geteuid() == 0)
     words = f"{TUNE} --vary weights.alignment=0:3 --vary count=10:40 --minimize=-polarization"
     report = lab(f"{words} --threads 1")
     assert lab(f"{words} --threads 3") == report
-    assert lab(words, launcher=mpirun) == report
+    assert lab(words, launcher=[*MPIRUN, "-n", "3"]) == report
     assert isinstance(json.loads((tmp_path / "best.json").read_text())["count"], int)
 
     runs = [lab(f"run best.json --steps 40 --set seed={seed}") for seed in (1, 2, 3, 4)]
     scores = [-run["metrics"]["polarization"] for run in runs]
     assert report["best"]["value"] == pytest.approx(sum(scores[:2]) / 2)
     assert report["fresh_seeds"]["tuned"]["mean"] == pytest.approx(sum(scores[2:]) / 2)
+
+
+def test_tuning_finds_a_milling_flock_from_a_parallel_one(lab, tmp_path):
+    (tmp_path / "parallel.json").write_text(json.dumps({
+        "law": "couzin", "world": [1000] * 3, "count": 100, "dt": 0.1, "max_speed": 3, "fov": 270,
+        "start": {"shape": "sphere", "center": [500] * 3, "radius": 5}, "max_turn_rate": 40,
+        "noise": 0.05, "separation_radius": 1, "alignment_radius": 11, "perception_radius": 17}))
+    fresh = lab("tune parallel.json --steps 1000 --average 100 --seeds 2 --evaluations 32 "
+                "--vary alignment_radius=1:12 --minimize=-milling --out mill.json")["fresh_seeds"]
+    assert -fresh["start"]["mean"] < 0.2 and -fresh["tuned"]["mean"] > 0.45
 
 
 def test_tuning_passes_over_settings_whose_keys_disagree(lab):
@@ -183,7 +185,7 @@ def test_tuning_passes_over_settings_whose_keys_disagree(lab):
 
 @pytest.mark.parametrize("words, cause", [
     ("--vary cohesoin=0:1 --minimize milling", "did you mean 'weights.cohesion'"),
-    ("--vary fov=0:400 --minimize milling", "cannot be above 360"),
+    ("--vary fov=0:400 --minimize milling", "to 360"),
     ("--vary law=0:1 --minimize milling", "only a number"),
     ("--vary noise=1:0 --minimize milling", "reversed"),
     ("--vary min_speed=5:6 --minimize milling", "max_speed"),
