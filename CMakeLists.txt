@@ -27,7 +27,10 @@ foreach(folder protocol engine/scenario engine/control engine/io engine/store en
   flockd_use_precompiled(flockd_headers ${folder})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(FLOCKD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples/embed)
 endif()
