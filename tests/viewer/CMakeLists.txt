@@ -1,1 +1,2 @@
 flockd_add_test(viewer_test SOURCES model_test.cpp LIBRARIES flockd_viewer_core)
+flockd_add_test(view_stream_test SOURCES stream_test.cpp LIBRARIES flockd_view_encoder)

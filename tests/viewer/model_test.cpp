@@ -1,8 +1,9 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <random>
 
+#include "common/error.h"
 #include "tests/viewer/frames.h"
 #include "viewer/model/density.h"
 #include "viewer/model/picking.h"
@@ -11,6 +12,9 @@
 
 namespace flockd {
 namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
 
 constexpr Vec3 kFlatWorld{1000, 700, 0}, kDeepWorld{800, 600, 400};
 constexpr Viewport kStage{{0, 40}, {970, 770}};
@@ -254,6 +258,36 @@ TEST(Trails, FollowAnAgentAndEndWithItsRun) {
   EXPECT_NEAR(trails.of(5)[1].x, 20, 0.02);
   record(0);
   EXPECT_EQ(trails.of(5).size(), 1U);
+}
+
+TEST(ViewFrame, RefusesANewerFormat) {
+  const auto bytes = FrameDraft{.format = kViewFormat + 1}.bytes();
+  EXPECT_THAT([&] { const ViewFrame frame(bytes); },
+              ThrowsMessage<InputError>(HasSubstr("newer flockd")));
+}
+
+TEST(ViewFrame, ADamagedOneIsRefusedOrSafeToDraw) {
+  const auto good = FrameDraft{.species = {{{1, {5, 5}, {1, 1}}, {2, {900, 9}}}, {{3}}}}.bytes();
+  EXPECT_THAT([&] { const ViewFrame frame({good.data(), good.size() / 2}); },
+              ThrowsMessage<InputError>(HasSubstr("corrupt")));
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::vector<uint8_t> bytes = good;
+    for (int i = 0; i <= trial % 3; ++i) bytes[random() % bytes.size()] = random();
+    try {
+      const ViewFrame frame(bytes);
+      Camera camera;
+      camera.setViewport({{}, {640, 480}});
+      camera.setWorld(frame.world);
+      std::vector<Mark> marks;
+      markAgents({frame, -0.5}, {}, camera, Coloring(trial % kColoringNames.size()), marks);
+      for (const Mark& mark : marks) ASSERT_TRUE(std::isfinite(length(mark.at)));
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 5000);
 }
 
 }  // namespace

@@ -1,22 +1,16 @@
 #include <gmock/gmock.h>
 
 #include <map>
-#include <random>
 #include <set>
 
-#include "common/error.h"
 #include "common/json.h"
 #include "engine/control/run.h"
 #include "engine/server/view/view_encoder.h"
+#include "protocol/view/frame.h"
 #include "protocol/view/topic.h"
-#include "tests/viewer/frames.h"
-#include "viewer/model/marks.h"
 
 namespace flockd {
 namespace {
-
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 ViewFrame frameOf(const Run& run, std::string_view topic = kWholeViewTopic) {
   return ViewFrame(ViewEncoder().encode(run, topic, false));
@@ -41,9 +35,14 @@ TEST(ViewStream, HoldsEveryAgentOfASmallWorldWhereItIs) {
     const flockd::Run run(parseJson(scenario));
     const ViewFrame frame = frameOf(run);
     EXPECT_EQ(frame.count, run.world().count());
-    for (const auto& [id, position] : truePositions(run)) {
-      EXPECT_LT(length(Moment{frame}.positionOf(id).value() - position), 0.02) << scenario;
+    auto unseen = truePositions(run);
+    for (const ViewGroup& group : frame.groups) {
+      for (size_t row = 0; row < group.size(); ++row) {
+        EXPECT_LT(length(frame.position(group, row) - unseen.at(group.id[row])), 0.02) << scenario;
+        unseen.erase(group.id[row]);
+      }
     }
+    EXPECT_TRUE(unseen.empty());
   }
 }
 
@@ -52,9 +51,11 @@ TEST(ViewStream, GoingBackOneTickRetracesTheStep) {
   const auto before = truePositions(run);
   run.step();
   const ViewFrame frame = frameOf(run);
-  const Moment moment{frame, -1};
-  for (const auto& [id, position] : before) {
-    EXPECT_LT(length(moment.offset(position, moment.positionOf(id).value())), 0.05);
+  const ViewGroup& group = frame.groups.at(0);
+  for (size_t row = 0; row < group.size(); ++row) {
+    const Vec3 miss =
+        frame.position(group, row) - group.velocity(row).as<double>() - before.at(group.id[row]);
+    EXPECT_LT(std::hypot(std::remainder(miss.x, 1000), std::remainder(miss.y, 700)), 0.05);
   }
 }
 
@@ -98,36 +99,6 @@ TEST(ViewTopic, AMalformedOneGetsNoFrame) {
                             "view 0 0 0 nan 1 0;", "view 0 0 0 1e999 1 0;", "view 0 0 0 1 1 0;;"}) {
     EXPECT_TRUE(ViewEncoder().encode(run, topic, false).empty()) << topic;
   }
-}
-
-TEST(ViewFrame, RefusesANewerFormat) {
-  const auto bytes = FrameDraft{.format = kViewFormat + 1}.bytes();
-  EXPECT_THAT([&] { const ViewFrame frame(bytes); },
-              ThrowsMessage<InputError>(HasSubstr("newer flockd")));
-}
-
-TEST(ViewFrame, ADamagedOneIsRefusedOrSafeToDraw) {
-  const auto good = FrameDraft{.species = {{{1, {5, 5}, {1, 1}}, {2, {900, 9}}}, {{3}}}}.bytes();
-  EXPECT_THAT([&] { const ViewFrame frame(std::span(good).first(good.size() / 2)); },
-              ThrowsMessage<InputError>(HasSubstr("corrupt")));
-  std::mt19937 random(1);
-  int refused = 0;
-  for (int trial = 0; trial < 20'000; ++trial) {
-    std::vector<uint8_t> bytes = good;
-    for (int i = 0; i <= trial % 3; ++i) bytes[random() % bytes.size()] = random();
-    try {
-      const ViewFrame frame(bytes);
-      Camera camera;
-      camera.setViewport({{}, {640, 480}});
-      camera.setWorld(frame.world);
-      std::vector<Mark> marks;
-      markAgents({frame, -0.5}, {}, camera, Coloring(trial % kColoringNames.size()), marks);
-      for (const Mark& mark : marks) ASSERT_TRUE(std::isfinite(length(mark.at)));
-    } catch (const InputError&) {
-      ++refused;
-    }
-  }
-  EXPECT_GT(refused, 5000);
 }
 
 }  // namespace

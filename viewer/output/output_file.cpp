@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "common/error.h"
-#include "protocol/descriptor.h"
+#include "protocol/system.h"
 
 namespace flockd {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "protocol/descriptor.h"
+#include "protocol/system.h"
 #include "viewer/output/output_file.h"
 
 namespace flockd {
