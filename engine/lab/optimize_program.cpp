@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <unistd.h>
@@ -14,56 +13,35 @@
 #include <system_error>
 
 #include "common/error.h"
+#include "common/process.h"
 #include "engine/lab/progress.h"
+#include "protocol/system.h"
 
 namespace flockd {
 namespace {
 
-class Pipe {
- public:
+struct Pipe {
+  Descriptor reader, writer;
+
   Pipe() {
-    if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
     }
+    reader = Descriptor(ends[0]);
+    writer = Descriptor(ends[1]);
   }
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-  ~Pipe() {
-    close(reader());
-    closeWriter();
-  }
-
-  int reader() const { return ends_[0]; }
-  int writer() const { return ends_[1]; }
-  void closeWriter() {
-    if (writer() >= 0) close(std::exchange(ends_[1], -1));
-  }
-
- private:
-  std::array<int, 2> ends_{};
 };
 
 class CostProgram {
  public:
-  // In a process group of its own, so that Ctrl-C leaves it to us and its children end with it.
   // We keep the reading end of its input, so that writing to a dead program raises no SIGPIPE.
   CostProgram(std::string command, double timeout, const std::atomic<bool>* interrupt)
       : command_(std::move(command)), timeout_(timeout), interrupt_(interrupt) {
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_adddup2(&streams, input_.reader(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&streams, output_.writer(), STDOUT_FILENO);
-    posix_spawnattr_t own_group;
-    posix_spawnattr_init(&own_group);
-    posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
-    std::string shell = "/bin/sh", flag = "-c";
-    const std::array<char*, 4> words = {shell.data(), flag.data(), command_.data(), nullptr};
-    const int error = posix_spawn(&child_, words[0], &streams, &own_group, words.data(), environ);
-    posix_spawnattr_destroy(&own_group);
-    posix_spawn_file_actions_destroy(&streams);
-    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run /bin/sh");
-    output_.closeWriter();
-    fcntl(input_.writer(), F_SETFL, O_NONBLOCK);
+    child_ = startProgram({"/bin/sh", "-c", command_}, input_.reader.number(),
+                          output_.writer.number(), "cannot run /bin/sh");
+    output_.writer = Descriptor();
+    fcntl(input_.writer.number(), F_SETFL, O_NONBLOCK);
   }
 
   CostProgram(const CostProgram&) = delete;
@@ -98,16 +76,16 @@ class CostProgram {
   // Sends what it can of the question, or waits a moment for more of the answer.
   void exchange(std::string& question, std::string& answer) {
     constexpr int kMomentMs = 50;
-    std::array<pollfd, 2> ready = {pollfd{output_.reader(), POLLIN},
-                                   pollfd{question.empty() ? -1 : input_.writer(), POLLOUT}};
+    std::array<pollfd, 2> ready = {pollfd{output_.reader.number(), POLLIN},
+                                   pollfd{question.empty() ? -1 : input_.writer.number(), POLLOUT}};
     if (poll(ready.data(), ready.size(), kMomentMs) <= 0) return;
     if (ready[0].revents == 0) {
-      const ssize_t sent = write(input_.writer(), question.data(), question.size());
+      const ssize_t sent = write(input_.writer.number(), question.data(), question.size());
       question.erase(0, std::max<ssize_t>(sent, 0));
       return;
     }
     std::array<char, kLongestAnswer> bytes;
-    const ssize_t count = read(output_.reader(), bytes.data(), bytes.size());
+    const ssize_t count = read(output_.reader.number(), bytes.data(), bytes.size());
     if (count <= 0) throw failure(howItEnded() + " before it gave a cost");
     answer.append(bytes.data(), count);
     // Taken for the answer, this would put every later cost with the wrong point.
@@ -121,13 +99,13 @@ class CostProgram {
   int end() {
     constexpr double kGraceSeconds = 1;
     if (child_ == 0) return 0;
-    input_.closeWriter();
+    input_.writer = Descriptor();
     siginfo_t ended{};
     for (const Stopwatch watch; ended.si_pid == 0 && watch.seconds() < kGraceSeconds;
          usleep(1000)) {
       waitid(P_PID, child_, &ended, WEXITED | WNOHANG | WNOWAIT);
     }
-    kill(-child_, SIGKILL);
+    kill(-child_, SIGKILL);  // its whole group, so that no child of its own stays behind
     int status = 0;
     waitpid(std::exchange(child_, 0), &status, 0);
     return status;

@@ -1,7 +1,6 @@
 #include "engine/lab/plot.h"
 
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 
 #include "common/csv.h"
 #include "common/files.h"
+#include "common/process.h"
 
 namespace flockd {
 namespace {
@@ -127,20 +127,9 @@ std::string runGnuplot(const std::string& script) {
   }
   std::rewind(input.get());
 
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_adddup2(&streams, fileno(input.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, fileno(output.get()), STDOUT_FILENO);
-  std::string program = "gnuplot", no_user_settings = "--default-settings";
-  const std::array<char*, 3> arguments = {program.data(), no_user_settings.data(), nullptr};
-  pid_t child = 0;
-  const int failure =
-      posix_spawnp(&child, program.c_str(), &streams, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&streams);
-  if (failure != 0) {
-    throw std::system_error(failure, std::generic_category(),
-                            "--plot needs gnuplot (Debian's gnuplot-nox)");
-  }
+  const pid_t child =
+      startProgram({"gnuplot", "--default-settings"}, fileno(input.get()), fileno(output.get()),
+                   "--plot needs gnuplot (Debian's gnuplot-nox)");
   int status = 0;
   if (waitpid(child, &status, 0) < 0 || status != 0) {
     throw std::runtime_error("gnuplot could not draw the plot");

@@ -2,16 +2,15 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <string>
 
 #include "common/error.h"
+#include "common/process.h"
 
 namespace flockd {
 namespace {
@@ -38,28 +37,6 @@ Arguments encodingOf(bool gif) {
           "-preset",   "veryfast",
           "-crf",      "18",
           "-movflags", "+faststart"};
-}
-
-// In a process group of its own, so that Ctrl-C leaves it to finish the file.
-pid_t spawnReading(const Descriptor& input, Arguments arguments) {
-  std::vector<char*> argv;
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.number(), STDIN_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw std::runtime_error(fmt::format("a video needs {}: {}", argv[0], std::strerror(error)));
-  }
-  return child;
 }
 
 }  // namespace
@@ -110,7 +87,7 @@ void Video::start() {
                       "-i",         "pipe:"};
   std::ranges::copy(encodingOf(is_gif_), std::back_inserter(arguments));
   arguments.push_back("file:" + file_.draft().string());
-  encoder_ = spawnReading(input, arguments);
+  encoder_ = startProgram(arguments, input.number(), STDOUT_FILENO, "a video needs ffmpeg");
 }
 
 bool Video::awaitEncoder() {
