@@ -1,0 +1,121 @@
+#!/usr/bin/python3
+"""Writes docs/reference.md from what the built programs declare.
+
+usage: docs/write_reference.py [FILE]     FLOCKD_BUILD names a build folder other than build/.
+"""
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, Iterable
+
+DOCS = Path(__file__).resolve().parent
+BIN = Path(os.environ.get("FLOCKD_BUILD", DOCS.parent / "build")).resolve() / "bin"
+
+Declared = dict[str, Any]
+
+
+def output_of(program: str, *words: str) -> str:
+    return subprocess.run([program, *words], executable=BIN / program, check=True, text=True,
+                          stdout=subprocess.PIPE, env={}).stdout
+
+
+def description() -> Declared:
+    with tempfile.TemporaryDirectory() as folder:
+        control = ["--control", f"ipc://{folder}/control"]
+        with subprocess.Popen([BIN / "flockd", *control, "--paused"], text=True,
+                              stderr=subprocess.PIPE, env={"HOME": folder}) as daemon:
+            try:
+                assert daemon.stderr and any("ready at" in line for line in daemon.stderr)
+                return dict(json.loads(output_of("flockctl", *control, "describe")))
+            finally:
+                daemon.terminate()
+
+
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |"
+                     for line in lines)
+
+
+def code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value == int(value) and abs(value) < 1e10 else f"{value:g}"
+
+
+def allowed(field: Declared) -> str:
+    if field.get("choices"):
+        return code(field["choices"])
+    bounds = [f"{word} {number(field[end])}" for word, end in (("from", "min"), ("to", "max"))
+              if end in field]
+    return " ".join([field["type"], *bounds])
+
+
+def meaning(field: Declared) -> str:
+    return field["meaning"] + (f" ({field['unit']})" if field.get("unit") else "")
+
+
+def default(key: Declared) -> str:
+    value = key["default"]
+    if value is None:
+        return "required" if key.get("required") else ""
+    in_words = isinstance(value, str) and key["type"] not in ("text", "choice")
+    return value if in_words else code([json.dumps(value)])
+
+
+def key_table(keys: Iterable[Declared]) -> str:
+    def row(key: Declared) -> list[str]:
+        laws = f"; for {code(key['laws'])}" if key.get("laws") else ""
+        return [code([key["name"]]), allowed(key), default(key), meaning(key) + laws]
+
+    return table(["Key", "Takes", "Default", "Meaning"], map(row, keys))
+
+
+def command_section(command: Declared) -> str:
+    arguments = [f"- `{field['name']}`{'' if field.get('required') else ' (optional)'}: "
+                 f"{meaning(field)}; {allowed(field)}" for field in command["arguments"]]
+    gives = f" Gives {command['gives']}." if command.get("gives") else ""
+    parts = [f"### `{command['name']}`", command["meaning"] + gives, "\n".join(arguments)]
+    return "\n\n".join(filter(None, parts))
+
+
+def help_sections() -> list[str]:
+    listed = output_of("flocklab", "--help").split("Subcommands:")[1].split("\n\n")[0]
+    calls = [["flockd"], ["flockctl"], ["flockview"]]
+    calls += [["flocklab", name] for name in re.findall(r"^  (\S+)", listed, re.MULTILINE)]
+    return [f"### {' '.join(call)}\n\n```text\n{output_of(*call, '--help').strip()}\n```"
+            for call in calls]
+
+
+def page(declared: Declared) -> str:
+    keys = declared["keys"]
+    return "\n\n".join([
+        "# Reference",
+        "`docs/write_reference.py` writes this page from the `describe` command and from `--help`."
+        "\nRun it after changing a declaration; a test fails until then.",
+        "[Scenario keys](#scenario-keys) · [Metrics](#metrics) · [Commands](#commands) · "
+        "[Limits](#limits) · [Programs](#programs)",
+        "## Scenario keys",
+        "### Of the world", key_table(key for key in keys if not key["per_species"]),
+        "### Of a species",
+        "At the top level of a scenario these apply to every species.",
+        key_table(key for key in keys if key["per_species"]),
+        *(f"### Of each {kind}\n\n{key_table(own)}" for kind, own in declared["things"].items()),
+        "## Metrics",
+        table(["Metric", "Meaning"],
+              ([code([metric["name"]]), meaning(metric)] for metric in declared["metrics"])),
+        "## Commands", *map(command_section, declared["commands"]),
+        "## Limits",
+        table(["Limit", "Value"],
+              ([code([name]), number(value)] for name, value in declared["limits"].items())),
+        "## Programs", *help_sections()]) + "\n"
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1] if len(sys.argv) > 1 else DOCS / "reference.md").write_text(page(description()))
