@@ -46,7 +46,7 @@ def code(names: Iterable[str]) -> str:
 
 
 def number(value: float) -> str:
-    return f"{value:,.0f}" if value == int(value) and abs(value) < 1e10 else f"{value:g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:g}")
 
 
 def allowed(field: Declared) -> str:
@@ -54,11 +54,8 @@ def allowed(field: Declared) -> str:
         return code(field["choices"])
     bounds = [f"{word} {number(field[end])}" for word, end in (("from", "min"), ("to", "max"))
               if end in field]
-    return " ".join([field["type"], *bounds])
-
-
-def meaning(field: Declared) -> str:
-    return field["meaning"] + (f" ({field['unit']})" if field.get("unit") else "")
+    unit = f" ({field['unit']})" if field.get("unit") else ""
+    return " ".join([field["type"], *bounds]) + unit
 
 
 def default(key: Declared) -> str:
@@ -71,17 +68,17 @@ def default(key: Declared) -> str:
 
 def key_table(keys: Iterable[Declared]) -> str:
     def row(key: Declared) -> list[str]:
-        laws = f"; for {code(key['laws'])}" if key.get("laws") else ""
-        return [code([key["name"]]), allowed(key), default(key), meaning(key) + laws]
+        laws = f" Under {code(key['laws'])}." if key.get("laws") else ""
+        return [code([key["name"]]), allowed(key), default(key), key["meaning"] + laws]
 
     return table(["Key", "Takes", "Default", "Meaning"], map(row, keys))
 
 
 def command_section(command: Declared) -> str:
-    arguments = [f"- `{field['name']}`{'' if field.get('required') else ' (optional)'}: "
-                 f"{meaning(field)}; {allowed(field)}" for field in command["arguments"]]
-    gives = f" Gives {command['gives']}." if command.get("gives") else ""
-    parts = [f"### `{command['name']}`", command["meaning"] + gives, "\n".join(arguments)]
+    arguments = [f"- `{field['name']}`, {'' if field.get('required') else 'optional, '}"
+                 f"{allowed(field)}: {field['meaning']}" for field in command["arguments"]]
+    reply = f"Reply: {command['gives']}." if command["gives"] else ""
+    parts = [f"### `{command['name']}`", command["meaning"], "\n".join(arguments), reply]
     return "\n\n".join(filter(None, parts))
 
 
@@ -108,12 +105,13 @@ def page(declared: Declared) -> str:
         key_table(key for key in keys if key["per_species"]),
         *(f"### Of each {kind}\n\n{key_table(own)}" for kind, own in declared["things"].items()),
         "## Metrics",
-        table(["Metric", "Meaning"],
-              ([code([metric["name"]]), meaning(metric)] for metric in declared["metrics"])),
+        table(["Metric", "Unit", "Meaning"],
+              ([code([metric["name"]]), metric.get("unit", ""), metric["meaning"]]
+               for metric in declared["metrics"])),
         "## Commands", *map(command_section, declared["commands"]),
         "## Limits",
         table(["Limit", "Value"],
-              ([code([name]), number(value)] for name, value in declared["limits"].items())),
+              ([code([name]), f"{value:,}"] for name, value in declared["limits"].items())),
         "## Programs", *help_sections()]) + "\n"
 
 
