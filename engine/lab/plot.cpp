@@ -22,8 +22,8 @@ constexpr std::string_view kPlotStyle = R"(
 set encoding utf8
 set border 3 linecolor '#606060'
 set tics nomirror out scale 0.5
-set key below reverse Left samplen 2
-set style fill transparent solid 0.18 noborder
+set key below reverse Left samplen 2 height 1
+set style fill solid 1 noborder
 set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')
 )";
 
@@ -41,7 +41,8 @@ std::string plotText(std::string_view text) {
 }
 
 std::string axisNames(char axis, const std::vector<std::string>& names) {
-  if (names.empty()) return fmt::format("set {0}tics autofreq\nset autoscale {0}\n", axis);
+  if (names.empty())
+    return fmt::format("set {0}tics autofreq\nset autoscale {0}\nset autoscale xfix\n", axis);
   std::vector<std::string> tics;
   for (size_t i = 0; i < names.size(); i += (names.size() - 1) / kMostAxisNames + 1) {
     tics.push_back(fmt::format("{} {}", plotText(names[i]), i));
@@ -62,7 +63,7 @@ std::string valueRange(const char* axis, std::vector<double> values, bool logari
 
 std::string heatMapScript(const Panel& panel) {
   std::string script = "set autoscale cb\n" + valueRange("cb", panel.cells, false) +
-                       "plot '-' using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid 1 "
+                       "plot '-' using 1:2:(0.5):(0.5):3 with boxxyerror "
                        "linecolor palette notitle\n";
   const size_t width = panel.x_names.size();
   for (size_t i = 0; i < panel.cells.size(); ++i) {
@@ -80,7 +81,8 @@ std::string curvesScript(const Panel& panel) {
     const Curve& curve = panel.curves[c];
     const char* color = kCurveColors[c % kCurveColors.size()];
     if (!curve.low.empty()) {
-      clauses.push_back(fmt::format("'-' with filledcurves linecolor '{}' notitle", color));
+      clauses.push_back(fmt::format(
+          "'-' with filledcurves fillstyle transparent solid 0.18 linecolor '{}' notitle", color));
       for (size_t i = 0; i < curve.x.size(); ++i) {
         data += fmt::format("{} {} {}\n", curve.x[i], curve.low[i], curve.high[i]);
       }

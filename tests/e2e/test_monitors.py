@@ -3,6 +3,7 @@ import json
 import pytest
 
 from lab_driver import EXAMPLE
+from test_daemon_streams import listen
 
 
 def watched(**monitor):
@@ -43,7 +44,8 @@ def test_a_command_that_fails_is_reported_and_the_run_goes_on(lab):
 
 def test_a_monitor_can_restock_and_restart(lab):
     scenario = {**EXAMPLE, "monitors": [
-        {"when": "count > 50", "then": {"cmd": "adjust", "key": "species.boids.count", "times": 0.7}},
+        {"when": "count > 50",
+         "then": {"cmd": "adjust", "key": "species.boids.count", "times": 0.7}},
         {"when": "count < 50", "then": {"cmd": "reset"}}]}
     report = lab("run", scenario, "--steps 5")
     assert [event.get("value") for event in report["events"][1::2]] == [84, 59, 41, None, 84]
@@ -78,10 +80,57 @@ def test_a_bad_monitor_is_refused_at_the_start(lab, monitor, expected):
     assert lab.files() == ["scenario.json"]
 
 
-def test_the_shipped_monitor_regroups_more_flocks_than_leaving_them_alone(lab, root):
-    scenario = json.loads((root / "deploy/scenarios/regroup.json").read_text())
-    whole = {}
-    for name, monitors in [("watched", scenario["monitors"]), ("alone", [])]:
-        lab("sweep", {**scenario, "monitors": monitors}, f"--steps 1500 --seeds 30 --out {name}")
-        whole[name] = sum(row["clusters"] == "1" for row in lab.rows(name))
-    assert whole["watched"] >= max(24, whole["alone"] + 8), whole
+def test_the_shipped_monitor_regroups_more_flocks_than_leaving_them_alone(lab):
+    def ends_whole(options):
+        lab("run", "regroup", "--steps 1500 --threads 1 --out end.csv", options)
+        # Judged by the first radius, since a wider one joins clusters by definition.
+        return lab("run", "regroup", "--steps 0 --init end.csv")["metrics"]["clusters"] == 1
+
+    assert lab("run", "regroup", "--steps 1500")["event_count"] > 0 and ends_whole("")
+    helped, alone = (sum(ends_whole(f"--set seed={seed} {options}") for seed in range(1, 41))
+                     for options in ["", "--set monitors=[]"])
+    assert helped >= max(22, alone + 10), (helped, alone)
+
+
+def test_a_monitor_acts_alike_in_the_daemon_and_the_lab(start_daemon, lab):
+    daemon = start_daemon("regroup", "--paused")
+    events = listen(daemon, "monitor")
+    daemon("step", n=600)
+    report = lab("run", "regroup", "--steps 600")
+    assert daemon.hash() == report["state_hash"]
+    assert daemon("metrics")["metrics"] == report["metrics"]
+    assert json.loads(events.recv_multipart()[1]) == report["events"][0]
+    assert daemon("get")["scenario"]["perception_radius"] == 100
+    daemon("reset")
+    assert daemon("get")["scenario"]["perception_radius"] == 60
+
+
+def test_a_count_under_way_survives_a_save_a_crash_and_a_replay(start_daemon, site):
+    daemon = start_daemon(EXAMPLE, "--paused", "--run-dir", "run")
+    daemon("add_monitor",
+           monitor={"when": "count > 0", "for": 10, "then": {"cmd": "spawn", "count": 1}})
+    daemon("step", n=7)
+    daemon("add_monitor", monitor={"name": "idle", "when": "clusters < 0"})
+    daemon("save", name="seven")
+    daemon("step", n=23)
+    expected = daemon.hash()
+    assert daemon("status")["count"] == 123
+    daemon("load", name="seven")
+    daemon("step", n=23)
+    assert daemon.hash() == expected
+    daemon.kill()
+    assert site.run("flocklab", "replay", "run")["state_hash"] == expected
+    assert start_daemon("--resume", "--run-dir", "run", "--paused").hash() == expected
+
+
+def test_monitors_are_added_and_removed_by_command(daemon):
+    daemon("add_species", species={"name": "hawk", "count": 2})
+    grow = {"name": "grow", "when": "species.hawk.count > 0", "then": {"cmd": "spawn", "count": 1}}
+    assert daemon("add_monitor", monitor=grow)["name"] == "grow"
+    assert "two monitors" in daemon.refusal("add_monitor", monitor=grow)["message"]
+    assert "species.hawk.count" in daemon.refusal("remove_species", name="hawk")["message"]
+    assert "did you mean 'grow'" in daemon.refusal("remove_monitor", name="grwo")["message"]
+    daemon("step", n=3)
+    daemon("remove_monitor", name="grow")
+    daemon("step", n=3)
+    assert (daemon("status")["count"], daemon("get")["scenario"]["monitors"]) == (105, [])
