@@ -81,15 +81,16 @@ def test_a_bad_monitor_is_refused_at_the_start(lab, monitor, expected):
 
 
 def test_the_shipped_monitor_regroups_more_flocks_than_leaving_them_alone(lab):
-    def ends_whole(options):
-        lab("run", "regroup", "--steps 1500 --threads 1 --out end.csv", options)
+    def outcome(options):
+        fired = "events" in lab("run", "regroup", "--steps 1500 --threads 1 --out end.csv", options)
         # Judged by the first radius, since a wider one joins clusters by definition.
-        return lab("run", "regroup", "--steps 0 --init end.csv")["metrics"]["clusters"] == 1
+        end = lab("run", "regroup", "--steps 0 --init end.csv")
+        return fired, end["metrics"]["clusters"] == 1
 
-    assert lab("run", "regroup", "--steps 1500")["event_count"] > 0 and ends_whole("")
-    helped, alone = (sum(ends_whole(f"--set seed={seed} {options}") for seed in range(1, 41))
-                     for options in ["", "--set monitors=[]"])
-    assert helped >= max(22, alone + 10), (helped, alone)
+    helped = sum(outcome(f"--set seed={seed}") == (True, True) for seed in range(1, 41))
+    alone = sum(outcome(f"--set seed={seed} --set monitors=[]")[1] for seed in range(1, 41))
+    print(f"whole at the end: {helped} of 40 after the monitor fired, and {alone} left alone")
+    assert helped >= max(22, alone + 10)
 
 
 def test_a_monitor_acts_alike_in_the_daemon_and_the_lab(start_daemon, lab):
