@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-// What the main files of flockd and flockctl share.
+// What the main files of flockd, flockctl and flockview share.
 namespace flockd {
 
 // CLI::Range lets NaN through.

@@ -1,8 +1,7 @@
-#include <CLI/CLI.hpp>
-
 #include <algorithm>
 
 #include "common/error.h"
+#include "protocol/command_line.h"
 #include "viewer/viewer.h"
 
 namespace flockd {
@@ -38,13 +37,13 @@ void addLookOptions(CLI::App& app, ViewerOptions& options) {
   app.add_flag("--fit", options.shows_flock, "Start on the flock, not the whole world");
   app.add_option("--zoom", options.zoom, "Start so many times closer")
       ->option_text("FACTOR")
-      ->check(CLI::Range(0.25, 1e6));
+      ->check(between(0.25, 1e6));
   app.add_option("--ui-scale", options.ui_scale, "Size of text; by default it follows the window")
       ->option_text("FACTOR")
-      ->check(CLI::Range(0.5, 4.0));
+      ->check(between(0.5, 4.0));
   app.add_option("--fps", options.frame_rate, "Draw at most so many frames a second")
       ->option_text("N")
-      ->check(CLI::Range(0.5, 1000.0));
+      ->check(between(0.5, 1000.0));
 }
 
 void addOutputOptions(CLI::App& app, ViewerOptions& options) {
@@ -69,7 +68,6 @@ int main(int argc, char** argv) {
     ViewerOptions options;
     CLI::App app("A window on a flockd, or on a recording of one.", "flockview");
     app.footer(kViewerExamples);
-    app.set_version_flag("--version", "flockview " FLOCKD_VERSION);
     auto* control = app.add_option("--control", options.control, "The daemon's control endpoint")
                         ->option_text("ENDPOINT");
     app.add_option("--key", options.key_file, "The key for a daemon on another machine")
@@ -77,11 +75,7 @@ int main(int argc, char** argv) {
     app.add_option("recording", options.recording, "A recording to play")->excludes(control);
     addLookOptions(app, options);
     addOutputOptions(app, options);
-    try {
-      app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-      return app.exit(error) == 0 ? 0 : 2;
-    }
+    if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
     return runViewer(options);
   });
 }

@@ -12,7 +12,7 @@ HERE, THERE = [300, 200], [700, 500]
 
 # In the side panel, for a scenario with one species and no description.
 SCENARIO_LIST, FIRST_SLIDER_Y, ROW_HEIGHT = (1090, 56), 105, 25
-SLIDER_LEFT, SLIDER_RIGHT = 1126, 1261
+SLIDER_LEFT, SLIDER_MIDDLE, SLIDER_RIGHT = 1126, 1193, 1261
 
 
 def near(place):
@@ -30,6 +30,15 @@ def scenario(daemon):
 def the_only(daemon, things):
     thing, = wait_for(lambda: scenario(daemon).get(things), things)
     return thing
+
+
+def find_slider(daemon, screen, name):
+    """Waits until a main key's slider is shown, and gives the key and the slider's height."""
+    keys = [key for key in daemon("describe")["keys"] if key["main"] and key["per_species"]
+            and "reynolds" in (key.get("laws") or ["reynolds"])]
+    row = [key["name"] for key in keys].index(name)
+    wait_for(lambda: screen.around((SLIDER_MIDDLE, FIRST_SLIDER_Y), 10).max() > 150, "sliders")
+    return keys[row], FIRST_SLIDER_Y + row * ROW_HEIGHT
 
 
 @pytest.fixture
@@ -52,19 +61,14 @@ def test_keys_pause_step_and_restart(daemon, screen):
 
 
 def test_a_slider_sets_its_key_and_shows_what_a_script_sets(daemon, screen):
-    sliders = [key for key in daemon("describe")["keys"] if key.get("main") and key["per_species"]
-               and "reynolds" in (key.get("laws") or ["reynolds"])]
-    row = [key["name"] for key in sliders].index("weights.cohesion")
-    y = FIRST_SLIDER_Y + row * ROW_HEIGHT
-    middle = ((SLIDER_LEFT + SLIDER_RIGHT) // 2, y)
-    screen.open()
-    wait_for(lambda: screen.around(middle, 10).max() > 150, "the slider's figure")
+    key, y = find_slider(daemon, screen.open(), "weights.cohesion")
+    middle = (SLIDER_MIDDLE, y)
 
     def cohesion():
         return scenario(daemon)["species"][0]["weights"]["cohesion"]
 
     screen.drag((SLIDER_LEFT, y), middle)
-    wait_for(lambda: cohesion() == pytest.approx(np.mean(sliders[row]["slider"]), rel=0.03))
+    wait_for(lambda: cohesion() == pytest.approx(np.mean(key["slider"]), rel=0.03))
     screen.click(middle, button=3)
     wait_for(lambda: cohesion() == 1, "the default")
 
@@ -72,14 +76,13 @@ def test_a_slider_sets_its_key_and_shows_what_a_script_sets(daemon, screen):
         return screen.around((SLIDER_RIGHT, y), 0)[0, 0, 2] > 140
 
     assert not knob_is_at_the_end()
-    daemon("set", values={"weights.cohesion": sliders[row]["slider"][1]})
+    daemon("set", values={"weights.cohesion": key["slider"][1]})
     wait_for(knob_is_at_the_end)
 
 
 def test_a_scenario_is_picked_from_the_list_and_saved(site, daemon, screen):
     first = daemon("describe")["scenarios"][0]
-    screen.open()
-    wait_for(lambda: screen.around((1193, FIRST_SLIDER_Y), 10).max() > 150, "the catalogue")
+    find_slider(daemon, screen.open(), "count")
     screen.click(SCENARIO_LIST)
     screen.click((SCENARIO_LIST[0], SCENARIO_LIST[1] + 27))
     wait_for(lambda: scenario(daemon).get("description") == first["description"])
@@ -194,15 +197,14 @@ def test_zoom_and_pan_change_where_a_click_lands(empty, screen):
 
 
 def test_an_error_from_the_daemon_shows_on_screen(start_daemon, screen):
-    start_daemon({"count": 0, "obstacles": [{"shape": "box", "min": [0, 0], "max": [1000, 500]}]},
-                 "--paused")
+    daemon = start_daemon({"count": 0, "min_speed": 2}, "--paused")
 
     def shows_warning():
         strip = screen.picture()[700:760, :STAGE_RIGHT]
         return (strip[..., 0] > strip[..., 2] + 100).any()
 
-    screen.open()
+    _, y = find_slider(daemon, screen.open(), "max_speed")
     assert not shows_warning()
-    use(screen, "obstacle")
-    screen.do("mousemove", *pixel_of((500, 600)), "mousedown", 1, "mousemove", 0, 0, "mouseup", 1)
+    screen.click((SLIDER_LEFT + 5, y))
     wait_for(shows_warning)
+    assert "min_speed" in screen.log()

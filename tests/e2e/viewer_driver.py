@@ -20,7 +20,7 @@ def pixel_of(place):
 
 
 class Screen:
-    """An Xvfb, and the viewer that fills it."""
+    """An Xvfb and its viewer. It is square, or SFML would open the window partly below it."""
 
     def __init__(self, site):
         self.site = site
@@ -28,7 +28,7 @@ class Screen:
         self.folder.mkdir()
         reader, writer = os.pipe()
         self.server = subprocess.Popen(
-            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-noreset",
+            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{WIDTH}x{WIDTH}x24", "-noreset",
              "-nolisten", "tcp", "-fbdir", self.folder], pass_fds=[writer],
             stderr=subprocess.DEVNULL)
         os.close(writer)
@@ -44,6 +44,7 @@ class Screen:
         with open(self.folder / "log", "w") as log:
             self.process = self.site.spawn("flockview", *words, env=self.env, stderr=log)
         self.await_title(until)
+        self.do("search", "--name", "^flockview:", "windowmove", 0, 0)
         return self
 
     def attempt(self, *words):
@@ -84,8 +85,8 @@ class Screen:
 
     def picture(self):
         """Rows of red, green and blue. They are the end of the screen's file, as BGRX."""
-        pixels = np.fromfile(self.folder / "Xvfb_screen0", np.uint8)[-4 * WIDTH * HEIGHT:]
-        return pixels.reshape(HEIGHT, WIDTH, 4)[..., 2::-1].astype(int)
+        pixels = np.fromfile(self.folder / "Xvfb_screen0", np.uint8)[-4 * WIDTH * WIDTH:]
+        return pixels.reshape(WIDTH, WIDTH, 4)[:HEIGHT, :, 2::-1].astype(int)
 
     def around(self, pixel, reach=4):
         x, y = pixel

@@ -31,8 +31,9 @@ bool slideNumber(const Parameter& parameter, double& number, const char* format)
   const bool wide = parameter.high - parameter.low > kWidestLinearRange;
   const ImGuiSliderFlags flags = ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput |
                                  (wide ? ImGuiSliderFlags_Logarithmic : 0);
+  const double low = wide && parameter.low == 0 ? 1 : parameter.low;
   double slid = number;
-  const bool moved = ImGui::SliderScalar("", ImGuiDataType_Double, &slid, &parameter.low,
+  const bool moved = ImGui::SliderScalar("", ImGuiDataType_Double, &slid, &low,
                                          &parameter.high, format, flags);
   if (ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl) ImGui::OpenPopup("typed");
   if (ImGui::BeginPopup("typed")) {
