@@ -33,6 +33,7 @@ add_executable(
   display.cpp
   draw/canvas.cpp
   draw/flock_painter.cpp
+  draw/opaque_image.cpp
   draw/scenery_painter.cpp
   draw/sprites.cpp
   draw/texture.cpp

@@ -62,6 +62,7 @@ bool Display::animate(double seconds) {
 void Display::draw(double seconds) {
   gui_.beginFrame(pixelsOf(size()), uiScale(), seconds);
   const Viewport viewport = session_.camera.viewport();
+  const Viewport world = session_.watched.isReady() ? session_.camera.coveredPart() : viewport;
   if (session_.watched.isReady()) drawWorld();
   session_.plots_open = false;
   if (session_.look.panels) showPanels();
@@ -69,7 +70,7 @@ void Display::draw(double seconds) {
   showTrouble(session_);
   if (!session_.filming) showNotices(session_);
   showHelp(session_);
-  gui_.endFrame(viewport);
+  gui_.endFrame(viewport, world);
 }
 
 void Display::present() {
@@ -99,6 +100,7 @@ void Display::drawWorld() {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(toImGui(viewport.min), toImGui(viewport.max));
   const Canvas canvas(list, session_.camera, uiScale());
+  flock_.drawDensity(canvas);
   scenery_.drawBelowAgents(session_, canvas);
   flock_.draw(session_, canvas);
   scenery_.drawAboveAgents(session_, canvas);

@@ -21,7 +21,11 @@ namespace {
 // Frames a second. A graphics card waits for the screen, so its limit is only a backstop.
 constexpr double kSoftwareFrameRate = 60, kHardwareFrameRate = 360;
 
-// A picture in which nothing moves is drawn only this often, for the sake of its figures.
+// A software renderer shares its cores with the daemon, and a flock so large that it is sampled
+// barely moves from one frame to the next.
+constexpr double kSampledFrameRate = 32;
+
+// A paused picture is drawn only this often, for the sake of its figures.
 constexpr double kIdleSeconds = 0.2;
 
 std::atomic<bool> viewer_interrupted = false;
@@ -43,7 +47,7 @@ class RateMeter {
  public:
   double count(double now) {
     ++events_;
-    if (now >= since_ + 1) rate_ = std::exchange(events_, 0) / (now - std::exchange(since_, now));
+    if (now >= since_ + (rate_ == 0 ? 0.2 : 1)) rate_ = std::exchange(events_, 0) / (now - std::exchange(since_, now));
     return rate_;
   }
 
@@ -58,6 +62,7 @@ class Viewer {
 
  private:
   void openFeed();
+  double frameRate(const Display& display) const;
   void listen();
   void aim();
   void turn(Display& display, Exporter& exporter);
@@ -99,15 +104,22 @@ void Viewer::run() {
   sf::err().rdbuf(nullptr);  // it complains of every screen that has no vertical sync
   Display display(session_, options_);
   Exporter exporter(session_);
-  const std::optional<double> video_rate = batch_ ? batch_->frameRate() : std::nullopt;
-  const double screen_rate = display.isSoftware() ? kSoftwareFrameRate : kHardwareFrameRate;
-  const double rate = options_.frame_rate.value_or(video_rate.value_or(screen_rate));
   clock_ = feed_->clock();
-  for (Pacer pacer; !session_.quitting && !viewer_interrupted; pacer.wait(rate)) {
+  for (Pacer pacer; !session_.quitting && !viewer_interrupted; pacer.wait(frameRate(display))) {
     turn(display, exporter);
   }
   if (remote_) remote_->releaseAttractor();
   if (batch_) batch_->finish();
+}
+
+double Viewer::frameRate(const Display& display) const {
+  if (options_.frame_rate) return *options_.frame_rate;
+  if (batch_ && batch_->frameRate()) return *batch_->frameRate();
+  if (!display.isSoftware()) return kHardwareFrameRate;
+  const auto is_sample = [](const ViewGroup& group) { return group.size() < group.in_region; };
+  const ViewFrame* frame = session_.watched.frame.get();
+  return frame && std::ranges::any_of(frame->groups, is_sample) ? kSampledFrameRate
+                                                                : kSoftwareFrameRate;
 }
 
 void Viewer::turn(Display& display, Exporter& exporter) {
@@ -122,7 +134,8 @@ void Viewer::turn(Display& display, Exporter& exporter) {
     aim();
     moves = display.animate(0) || moves;
   }
-  const bool is_wanted = batch_ || session_.filming || now < touched_at_ + kIdleSeconds;
+  const bool runs = session_.watched.isReady() && session_.watched.trouble.empty() && !session_.watched.paused;
+  const bool is_wanted = runs || batch_ || session_.filming || now < touched_at_ + kIdleSeconds;
   if (!moves && !is_wanted && now < drawn_at_ + kIdleSeconds) return;
 
   display.draw(now - std::exchange(drawn_at_, now));

@@ -109,7 +109,7 @@ TEST(Camera, NearAgentsAreLargerAndBrighterThanFarOnes) {
   const std::vector<Mark> marks = marksOf(frame, camera);
   ASSERT_EQ(marks.size(), 2U);
   EXPECT_GT(marks[0].scale, 1.2 * marks[1].scale);
-  EXPECT_GT(marks[0].color.a, 1.2 * marks[1].color.a);
+  EXPECT_GT(luminance(marks[0].color), 1.5 * luminance(marks[1].color));
   EXPECT_EQ(camera.project(camera.target() - away * 100).scale, 0) << "it is behind the camera";
 }
 
@@ -240,11 +240,11 @@ TEST(Density, IsBrighterWhereThereAreMoreAndKeepsTheirColour) {
     const Pixel cell = Pixel{float(x), float(y)} - image.extent().min;
     return image.pixels()[size_t(cell.y) * image.width() + size_t(cell.x)];
   };
-  EXPECT_GT(at(10, 10).a, at(30, 10).a);
-  EXPECT_GT(at(30, 10).a, 0);
-  EXPECT_EQ(at(20, 10).a, 0);
-  EXPECT_NEAR(at(10, 10).r, palette::kAmber.r, 2);
-  EXPECT_NEAR(at(30, 10).b, palette::kBlue.b, 2);
+  EXPECT_EQ(at(20, 10), palette::kGround);
+  EXPECT_GT(luminance(at(30, 10)), luminance(palette::kGround));
+  EXPECT_GT(luminance(at(10, 10)), 2 * luminance(at(30, 10)));
+  EXPECT_GT(at(10, 10).r, at(10, 10).b);
+  EXPECT_GT(at(30, 10).b, at(30, 10).r);
 }
 
 TEST(Trails, FollowAnAgentAndEndWithItsRun) {

@@ -48,12 +48,12 @@ void Canvas::box(const Box& box, Paint paint) const {
                 packed(paint.edge), 0, 0, ui_scale_);
 }
 
-void Canvas::thing(const SceneThing& thing, Paint paint) const {
+void Canvas::thing(const SceneThing& thing, Paint paint, Vec3 shift) const {
   const Shape& shape = thing.shape;
-  if (shape.kind == Shape::Kind::kBall) return ball(shape.center, shape.radius, paint);
-  if (shape.kind == Shape::Kind::kBox) return box(shape.box, paint);
-  for (const Trapezoid& piece : thing.filling) face(piece, paint.fill);
-  for (const Vec3 point : shape.points) list_.PathLineTo(toImGui(camera_.project(point).at));
+  if (shape.kind == Shape::Kind::kBall) return ball(shape.center + shift, shape.radius, paint);
+  if (shape.kind == Shape::Kind::kBox) return box({shape.box.min + shift, shape.box.max + shift}, paint);
+  for (const Trapezoid& piece : thing.filling) face(piece, paint.fill, shift);
+  for (const Vec3 point : shape.points) list_.PathLineTo(toImGui(camera_.project(point + shift).at));
   list_.PathStroke(packed(paint.edge), ImDrawFlags_Closed, ui_scale_);
 }
 
@@ -82,10 +82,10 @@ void Canvas::cuboid(const Box& box, Paint paint) const {
 }
 
 // With hard edges, so that no seam shows between two faces.
-void Canvas::face(const std::array<Vec3, 4>& corners, Color color) const {
+void Canvas::face(const std::array<Vec3, 4>& corners, Color color, Vec3 shift) const {
   std::array<ImVec2, 4> at;
   for (size_t i = 0; i < at.size(); ++i) {
-    const Projection seen = camera_.project(corners[i]);
+    const Projection seen = camera_.project(corners[i] + shift);
     if (seen.scale == 0 || color.a == 0) return;
     at[i] = toImGui(seen.at);
   }

@@ -28,7 +28,7 @@ class Canvas {
   void circle(Pixel center, float radius, Paint paint) const;
   void ball(Vec3 center, double radius, Paint paint) const;
   void box(const Box& box, Paint paint) const;
-  void thing(const SceneThing& thing, Paint paint) const;
+  void thing(const SceneThing& thing, Paint paint, Vec3 shift = {}) const;
   void label(Pixel center, const std::string& text, Color color) const;
 
   ImDrawList& list() const { return list_; }
@@ -37,7 +37,7 @@ class Canvas {
 
  private:
   void cuboid(const Box& box, Paint paint) const;
-  void face(const std::array<Vec3, 4>& corners, Color color) const;
+  void face(const std::array<Vec3, 4>& corners, Color color, Vec3 shift = {}) const;
 
   ImDrawList& list_;
   const Camera& camera_;

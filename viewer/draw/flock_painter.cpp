@@ -8,7 +8,7 @@ namespace {
 // A software renderer keeps its frame rate up to about so many triangles. Between the two counts
 // the way of drawing stays as it was, so that it does not flicker.
 constexpr size_t kMostShapes = 14'000, kFewestForDensity = 11'000;
-constexpr size_t kMostTrailStrokes = 16'000, kMostArrows = 2'500;
+constexpr size_t kMostTrailStrokes = 16'000, kMostArrows = 2'500, kMostShadows = 2'000;
 
 // In a density image, a species with no more agents than this keeps its shapes.
 constexpr size_t kMostOfRareSpecies = 200;
@@ -18,22 +18,11 @@ constexpr double kLeastGlide = 0.2;
 
 constexpr float kAfterglow = 0.88F;
 
-// From an agent's centre to its tip, in units of the world.
-double halfLengthOf(const SceneSpecies& species, const Session& session) {
-  if (species.body_radius > 0) return species.body_radius;
-  const ViewFrame& frame = *session.watched.frame;
-  const double room = std::sqrt(frame.world.x * frame.world.y / std::max<double>(1, frame.count));
-  const SceneSpecies& prey = species.chases ? session.watched.scene.speciesAt(0) : species;
-  const double size =
-      std::min(0.13 * prey.perception_radius, (frame.world.z > 0 ? 0.5 : 0.36) * room);
-  return species.chases ? 2 * size : size;
-}
-
-// The ticks between the points of a trail, in which an agent flies about one and a half lengths.
-double trailSpacing(const Session& session) {
-  const SceneSpecies& species = session.watched.scene.speciesAt(0);
-  const double stride = species.max_speed * session.watched.frame->dt;
-  return stride > 0 ? std::clamp(1.5 * halfLengthOf(species, session) / stride, 1.0, 30.0) : 1;
+// From an agent's centre to its tip, in units of the world: as large as leaves neighbours apart.
+double halfLengthOf(const SceneSpecies& species, const Scene& scene) {
+  const SceneSpecies& prey = species.chases ? scene.speciesAt(0) : species;
+  const double size = std::min(0.16 * prey.perception_radius, 0.4 * prey.separation_radius);
+  return species.chases ? 2.2 * size : size;
 }
 
 double glideSteps(const Session& session) {
@@ -48,11 +37,13 @@ double glideSteps(const Session& session) {
 
 bool FlockPainter::update(Session& session) {
   const Watched& watched = session.watched;
-  const Pose pose{watched.frames_taken, watched.scene_version, glideSteps(session), session.camera,
+  const Pose pose{watched.frames_taken, watched.scene_version, watched.scenario_number, glideSteps(session), session.camera,
                   session.look};
   if (pose == pose_) return false;
   const bool same_view = pose.camera == pose_.camera && pose.look == pose_.look;
+  if (pose.scenario_number != pose_.scenario_number) half_length_of_.clear();
   pose_ = pose;
+  measureSpecies(watched);
 
   session.coloring = resolveColoring(session.look.coloring, watched.scene);
   markAgents(session.moment(), watched.scene, session.camera, session.coloring, session.marks);
@@ -64,9 +55,31 @@ bool FlockPainter::update(Session& session) {
     shapes_ = session.marks;
   }
   if (session.camera.hasDepth()) std::ranges::sort(shapes_, {}, &Mark::scale);
-  session.look.trails && !draws_density_ ? trails_.record(*watched.frame, trailSpacing(session))
+  session.look.trails && !draws_density_ ? trails_.record(*watched.frame, trailSpacing(watched))
                                          : trails_.clear();
   return true;
+}
+
+void FlockPainter::measureSpecies(const Watched& watched) {
+  const ViewFrame& frame = *watched.frame;
+  const double room = std::sqrt(frame.world.x * frame.world.y / std::max<double>(1, frame.count));
+  half_lengths_.clear();
+  for (const ViewGroup& group : frame.groups) {
+    const SceneSpecies& species = watched.scene.speciesAt(group.species);
+    const double size =
+        half_length_of_.try_emplace(species.name, halfLengthOf(species, watched.scene))
+            .first->second;
+    half_lengths_.push_back(static_cast<float>(species.body_radius > 0 ? species.body_radius
+                                               : species.chases        ? size
+                                                                : std::min(size, 0.4 * room)));
+  }
+}
+
+// The ticks between the points of a trail, in which an agent flies about its own length.
+double FlockPainter::trailSpacing(const Watched& watched) const {
+  if (half_lengths_.empty()) return 1;
+  const double stride = watched.frame->groups[0].top_speed * watched.frame->dt;
+  return stride > 0 ? std::clamp(1.5 * half_lengths_[0] / stride, 2.0, 30.0) : 2;
 }
 
 void FlockPainter::developDensity(const Session& session, bool same_view) {
@@ -84,20 +97,36 @@ void FlockPainter::developDensity(const Session& session, bool same_view) {
     first = end;
   }
   density_.develop(session.look.trails && same_view ? kAfterglow : 0);
-  density_texture_.load(density_.pixels(), density_.width());
+  density_picture_.load(density_.pixels(), density_.width(), density_.extent(), session.camera.coveredPart());
 }
 
-void FlockPainter::draw(const Session& session, const Canvas& canvas) {
+void FlockPainter::drawDensity(const Canvas& canvas) {
+  if (draws_density_) density_picture_.draw(canvas.list());
+}
+
+void FlockPainter::draw(const Session& session, const Canvas& canvas) const {
   ImDrawList& list = canvas.list();
-  if (draws_density_) {
-    list.AddImage(density_texture_.id(), toImGui(density_.extent().min),
-                  toImGui(density_.extent().max));
-  }
   list.PushTextureID(sprites_.texture());
+  if (session.camera.hasDepth()) drawShadows(session, canvas);
   if (session.look.trails) drawTrails(session, canvas);
   drawShapes(session, canvas);
   list.PopTextureID();
   if (session.look.arrows) drawArrows(session, canvas);
+}
+
+// Straight below the agents, on the floor of a 3-D world.
+void FlockPainter::drawShadows(const Session& session, const Canvas& canvas) const {
+  const Moment moment = session.moment();
+  const size_t one_in = std::bit_ceil(shapes_.size() / kMostShadows + 1);
+  const float radius = 1.8F * canvas.uiScale();
+  for (const Mark& mark : shapes_) {
+    if (moment.idOf(mark).value_or(mark.row) % one_in != 0) continue;
+    const Vec3 place = moment.position(moment.frame.groups[mark.group], mark.row);
+    const Projection seen = canvas.camera().project({place.x, place.y, 0});
+    if (seen.scale == 0) continue;
+    sprites_.draw(canvas.list(), Sprites::Kind::kDisc, seen.at, {radius, 0}, radius,
+                  palette::kSolidEdge.faded(0.22F));
+  }
 }
 
 void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) const {
@@ -131,18 +160,13 @@ void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) cons
 
 void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) const {
   const ViewFrame& frame = *session.watched.frame;
-  std::vector<float> half_lengths;
-  for (const ViewGroup& group : frame.groups) {
-    const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
-    half_lengths.push_back(static_cast<float>(halfLengthOf(species, session)));
-  }
   // A few agents must be easy to find, however large their world.
-  const float least = canvas.uiScale() * (shapes_.size() <= 1000 ? 4.5F : 2.6F);
+  const float least = canvas.uiScale() * std::min(5.5F, 27 / std::sqrt(std::sqrt(float(shapes_.size() + 1))));
 
   for (const Mark& mark : shapes_) {
     const ViewGroup& group = frame.groups[mark.group];
     const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
-    const float true_size = half_lengths[mark.group] * mark.scale;
+    const float true_size = half_lengths_[mark.group] * mark.scale;
     const Pixel heading = canvas.camera().lens().across(unit(group.velocity(mark.row)));
     const float seen_length = length(heading);
     if (species.body_radius > 0) {
@@ -154,7 +178,7 @@ void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) cons
       continue;
     }
     const float size =
-        std::clamp(true_size, species.chases ? 8 * canvas.uiScale() : least, 36 * canvas.uiScale());
+        std::clamp(true_size, species.chases ? 11 * canvas.uiScale() : least, 36 * canvas.uiScale());
     if (seen_length == 0) {
       sprites_.draw(canvas.list(), Sprites::Kind::kDisc, mark.at, {size / 2, 0}, size / 2,
                     mark.color);
@@ -173,8 +197,7 @@ void FlockPainter::drawArrows(const Session& session, const Canvas& canvas) cons
     const ViewGroup& group = moment.frame.groups[mark.group];
     const Pixel velocity =
         canvas.camera().lens().across(group.velocity(mark.row) / group.top_speed);
-    const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
-    const auto reach = static_cast<float>(4 * halfLengthOf(species, session)) * mark.scale;
+    const float reach = 4 * half_lengths_[mark.group] * mark.scale;
     canvas.arrow(mark.at, mark.at + velocity * std::max(reach, 14 * canvas.uiScale()),
                  palette::kText.faded(0.55F), 1);
   }

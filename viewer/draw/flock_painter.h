@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "viewer/draw/opaque_image.h"
 #include "viewer/draw/sprites.h"
 #include "viewer/model/density.h"
 #include "viewer/model/trails.h"
@@ -13,12 +16,14 @@ class FlockPainter {
   // Brings the session's marks up to date. Returns false if the picture would be the same.
   bool update(Session& session);
 
-  void draw(const Session& session, const Canvas& canvas);
+  // The density image goes below the scenery, and the rest above.
+  void drawDensity(const Canvas& canvas);
+  void draw(const Session& session, const Canvas& canvas) const;
 
  private:
   // All that the marks depend on.
   struct Pose {
-    uint64_t frames_taken = 0, scene_version = 0;
+    uint64_t frames_taken = 0, scene_version = 0, scenario_number = 0;
     double glide_steps = 0;
     Camera camera;
     Look look;
@@ -26,6 +31,9 @@ class FlockPainter {
     bool operator==(const Pose&) const = default;
   };
 
+  void measureSpecies(const Watched& watched);
+  double trailSpacing(const Watched& watched) const;
+  void drawShadows(const Session& session, const Canvas& canvas) const;
   void developDensity(const Session& session, bool same_view);
   void drawTrails(const Session& session, const Canvas& canvas) const;
   void drawShapes(const Session& session, const Canvas& canvas) const;
@@ -33,9 +41,11 @@ class FlockPainter {
 
   Sprites sprites_;
   DensityImage density_;
-  Texture density_texture_{Texture::Filter::kSmooth};
+  OpaqueImage density_picture_;
   Trails trails_;
   std::vector<Mark> shapes_;  // far ones first
+  std::map<std::string, double> half_length_of_;  // by species, kept while its sliders move
+  std::vector<float> half_lengths_;               // by group of the frame
   Pose pose_;
   bool draws_density_ = false;
 };

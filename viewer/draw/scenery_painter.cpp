@@ -12,20 +12,6 @@ constexpr size_t kMostLabels = 40;
 
 Paint zonePaint(Color color) { return {color.faded(0.13F), color.faded(0.8F)}; }
 
-// The window is cleared to the colour of the ground, since there is more of that.
-void drawSurroundings(const Canvas& canvas) {
-  const Camera& camera = canvas.camera();
-  const Viewport& all = camera.viewport();
-  const Pixel low = camera.project({}).at, high = camera.project(camera.world()).at;
-  for (const Viewport side :
-       {Viewport{all.min, {all.max.x, low.y}}, Viewport{{all.min.x, high.y}, all.max},
-        Viewport{{all.min.x, low.y}, {low.x, high.y}},
-        Viewport{{high.x, low.y}, {all.max.x, high.y}}}) {
-    if (side.size().x <= 0 || side.size().y <= 0) continue;
-    canvas.list().AddRectFilled(toImGui(side.min), toImGui(side.max), packed(palette::kBackdrop));
-  }
-}
-
 // On the floor of the world. Its lines are doubled in spacing until they can be told apart.
 void drawGrid(const Canvas& canvas, double spacing, Color color) {
   const Camera& camera = canvas.camera();
@@ -45,7 +31,6 @@ void drawGrid(const Canvas& canvas, double spacing, Color color) {
 
 void drawBounds(const Session& session, const Canvas& canvas) {
   const Vec3 world = canvas.camera().world();
-  if (world.z == 0) drawSurroundings(canvas);
   if (session.look.grid) {
     drawGrid(canvas, session.chosenSpecies().perception_radius, palette::kLine.faded(0.7F));
   } else if (world.z > 0) {
@@ -55,13 +40,17 @@ void drawBounds(const Session& session, const Canvas& canvas) {
   canvas.box({{}, world}, {kClear, is_walled ? palette::kSolidEdge : palette::kLine});
 }
 
-void drawRoute(const SceneSpecies& species, const Canvas& canvas) {
-  const Paint paint{palette::kGround, species.color.faded(0.7F)};
-  for (size_t i = 1; i < species.waypoints.size(); ++i) {
-    canvas.line(species.waypoints[i - 1], species.waypoints[i], species.color.faded(0.2F));
-  }
-  if (species.loops && !species.waypoints.empty()) {
-    canvas.line(species.waypoints.back(), species.waypoints.front(), species.color.faded(0.2F));
+// One that several species share is drawn in no species' colour.
+void drawRoute(const SceneSpecies& species, const Scene& scene, const Canvas& canvas) {
+  const bool is_shared = std::ranges::any_of(scene.species, [&](const SceneSpecies& other) {
+    return &other != &species && other.waypoints == species.waypoints && other.home == species.home;
+  });
+  const Color color = is_shared ? palette::kQuietText : species.color;
+  const Paint paint{palette::kGround, color.faded(0.7F)};
+  const size_t stops = species.waypoints.size();
+  for (size_t i = species.loops ? 0 : 1; i < stops; ++i) {
+    canvas.line(species.waypoints[(i + stops - 1) % stops], species.waypoints[i],
+                mix(palette::kGround, color, 0.25F));
   }
   const auto pin = [&](Vec3 place, const std::string& text) {
     const Projection seen = canvas.camera().project(place);
@@ -73,6 +62,24 @@ void drawRoute(const SceneSpecies& species, const Canvas& canvas) {
     pin(species.waypoints[i], std::to_string(i + 1));
   }
   if (species.home) pin(*species.home, "⌂");
+}
+
+// What sticks out of one edge of a wrapping world comes in at the other.
+void drawObstacle(const SceneThing& obstacle, bool wraps, const Canvas& canvas) {
+  const Vec3 world = canvas.camera().world();
+  const Box bounds = boxAround(obstacle.shape);
+  std::vector<Vec3> shifts{{}};
+  for (int axis = 0; axis < (world.z > 0 ? 3 : 2) && wraps; ++axis) {
+    for (Vec3 shift : std::vector(shifts)) {
+      shift[axis] = world[axis];
+      if (bounds.min[axis] < 0) shifts.push_back(shift);
+      shift[axis] = -world[axis];
+      if (bounds.max[axis] > world[axis]) shifts.push_back(shift);
+    }
+  }
+  for (const Vec3 shift : shifts) {
+    canvas.thing(obstacle, {palette::kSolid, palette::kSolidEdge}, shift);
+  }
 }
 
 void drawFood(const ViewFood& food, const Canvas& canvas) {
@@ -118,16 +125,19 @@ void drawNames(const std::vector<SceneThing>& things, const std::string& fallbac
 
 void SceneryPainter::drawBelowAgents(const Session& session, const Canvas& canvas) {
   const Scene& scene = session.watched.scene;
+  const Viewport world = canvas.camera().coveredPart();
   drawBounds(session, canvas);
+  for (const SceneSpecies& species : scene.species) drawRoute(species, scene, canvas);
+  canvas.list().PushClipRect(toImGui(world.min), toImGui(world.max));
   if (scene.geofence) canvas.thing(*scene.geofence, {kClear, palette::kAmber.faded(0.8F)});
   for (const SceneThing& zone : scene.no_fly) canvas.thing(zone, zonePaint(palette::kRed));
   for (const SceneThing& source : scene.sources) canvas.thing(source, zonePaint(palette::kMauve));
   for (const SceneThing& goal : scene.goals) canvas.thing(goal, zonePaint(palette::kGreen));
   drawPlan(session.watched, canvas);
   for (const SceneThing& obstacle : scene.obstacles) {
-    canvas.thing(obstacle, {palette::kSolid, palette::kSolidEdge});
+    drawObstacle(obstacle, session.watched.frame->wraps, canvas);
   }
-  for (const SceneSpecies& species : scene.species) drawRoute(species, canvas);
+  canvas.list().PopClipRect();
 }
 
 void SceneryPainter::drawAboveAgents(const Session& session, const Canvas& canvas) const {

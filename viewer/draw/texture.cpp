@@ -4,9 +4,9 @@
 
 namespace flockd {
 
-Texture::Texture(Filter filter) {
+Texture::Texture(Filter filter, Storage storage) : storage_(storage) {
   glGenTextures(1, &name_);
-  glBindTexture(GL_TEXTURE_2D, name_);
+  bind();
   for (const GLenum scaling : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
     glTexParameteri(GL_TEXTURE_2D, scaling, filter == Filter::kSmooth ? GL_LINEAR : GL_NEAREST);
   }
@@ -17,11 +17,14 @@ Texture::Texture(Filter filter) {
 
 Texture::~Texture() { glDeleteTextures(1, &name_); }
 
+void Texture::bind() const { glBindTexture(GL_TEXTURE_2D, name_); }
+
 void Texture::load(std::span<const Color> pixels, size_t width) {
   const auto columns = static_cast<int>(width), rows = static_cast<int>(pixels.size() / width);
-  glBindTexture(GL_TEXTURE_2D, name_);
+  bind();
   if (columns != width_ || rows != height_) {
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, columns, rows, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+    const GLenum order = storage_ == Storage::kBgra ? GL_BGRA : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, columns, rows, 0, order, GL_UNSIGNED_BYTE, nullptr);
     width_ = columns;
     height_ = rows;
   }

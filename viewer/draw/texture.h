@@ -9,13 +9,15 @@
 
 namespace flockd {
 
-// A picture in the current OpenGL context. It is stored as BGRA, which SFML's textures cannot be,
-// because Mesa's software renderer draws that twice as fast.
+// A picture in the current OpenGL context.
 class Texture {
  public:
   enum class Filter { kSmooth, kBlocky };
 
-  explicit Texture(Filter filter);
+  // Mesa 22's software renderer loses whole tiles when ImGui draws with BGRA.
+  enum class Storage { kRgba, kBgra };
+
+  explicit Texture(Filter filter, Storage storage = Storage::kRgba);
   Texture(const Texture&) = delete;
   Texture& operator=(const Texture&) = delete;
   ~Texture();
@@ -23,9 +25,11 @@ class Texture {
   // Row by row, from the top.
   void load(std::span<const Color> pixels, size_t width);
 
+  void bind() const;
   ImTextureID id() const { return std::bit_cast<ImTextureID>(uintptr_t{name_}); }
 
  private:
+  Storage storage_;
   unsigned name_ = 0;
   int width_ = 0, height_ = 0;
 };

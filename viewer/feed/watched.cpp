@@ -66,6 +66,11 @@ void Watched::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
 }
 
 void Watched::takeScene(Scene newer) {
+  if (newer.description != scene.description || newer.world != scene.world ||
+      newer.speciesAt(0).law != scene.speciesAt(0).law) {
+    ++scenario_number;
+    series.clear();
+  }
   scene = std::move(newer);
   ++scene_version;
 }

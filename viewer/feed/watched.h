@@ -77,6 +77,7 @@ struct Watched {
   Playhead playhead;
   Scene scene;
   uint64_t scene_version = 0;
+  uint64_t scenario_number = 0;  // grows when the scene is another scenario, not just an edit
   Catalogue catalogue;
   std::map<std::string, Measured> series;
   std::map<std::string, Histogram> histograms;

@@ -77,8 +77,8 @@ Box Camera::visibleBox() const {
 Viewport Camera::coveredPart() const {
   if (hasDepth()) return viewport_;
   const auto inside = [this](Pixel at) {
-    return Pixel{std::clamp(at.x, viewport_.min.x, viewport_.max.x),
-                 std::clamp(at.y, viewport_.min.y, viewport_.max.y)};
+    return Pixel{std::clamp(std::round(at.x), viewport_.min.x, viewport_.max.x),
+                 std::clamp(std::round(at.y), viewport_.min.y, viewport_.max.y)};
   };
   return {inside(project({}).at), inside(project(world_).at)};
 }

@@ -76,7 +76,7 @@ class Camera {
   // Holds all that can be seen. In 3-D it ends where the haze does.
   Box visibleBox() const;
 
-  // The part of the viewport that the world may cover.
+  // The part of the viewport that the world may cover, in whole pixels.
   Viewport coveredPart() const;
 
   bool hasDepth() const { return world_.z > 0; }

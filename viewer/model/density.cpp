@@ -17,6 +17,10 @@ using Channels = uint8_t __attribute__((vector_size(4)));
 
 }  // namespace
 
+DensityImage::Light DensityImage::lightOf(Color color) {
+  return __builtin_convertvector((Lanes{color.r, color.g, color.b, 1}), Light);
+}
+
 void DensityImage::begin(const Viewport& viewport) {
   const Pixel size = viewport.size();
   cell_size_ = std::max(1.0F, std::sqrt(size.x * size.y / kMostDensityCells));
@@ -30,16 +34,14 @@ void DensityImage::begin(const Viewport& viewport) {
 
 // An agent is shared among the four nearest cells, so it glides from one to the next.
 void DensityImage::add(std::span<const Mark> marks, float weight) {
-  const float per_pixel = 1 / cell_size_, per_opacity = weight / 255;
+  const float per_pixel = 1 / cell_size_;
   const Viewport inside{{}, {static_cast<float>(width_ - 1), static_cast<float>(height_ - 1)}};
   for (const Mark& mark : marks) {
     const Pixel at = (mark.at - origin_) * per_pixel - Pixel{0.5F, 0.5F};
     if (!inside.contains(at)) continue;
     const int column = static_cast<int>(at.x), row = static_cast<int>(at.y);
     const float right = at.x - static_cast<float>(column), down = at.y - static_cast<float>(row);
-    const Color color = mark.color;
-    const Light light = __builtin_convertvector((Lanes{color.r, color.g, color.b, 1}), Light) *
-                        (per_opacity * static_cast<float>(color.a));
+    const Light light = lightOf(mark.color) * weight;
     const Light lower = light * down, upper = light - lower;
     Light* cell = &light_[static_cast<size_t>(row) * width_ + column];
     cell[0] += upper - upper * right;
@@ -61,16 +63,16 @@ float DensityImage::typicalWeight() const {
 }
 
 void DensityImage::develop(float afterglow) {
-  const float half_bright = 0.4F * typicalWeight();
-  const Light softening{kFaintestLight, kFaintestLight, kFaintestLight, half_bright};
+  // Each cell is the mean of its agents' colours and of so much ground.
+  const Light ground = lightOf(palette::kGround) * (0.4F * typicalWeight());
   Light* light = light_.data();
   Color* pixels = pixels_.data();
   for (size_t index = 0, cells = light_.size(); index < cells; ++index) {
-    const Light cell = light[index], weight = __builtin_shufflevector(cell, cell, 3, 3, 3, 3);
-    const Light shade = cell * Light{1, 1, 1, 255} / (weight + softening);
+    const Light cell = light[index], sum = cell + ground;
+    const Light mean = sum / sum[3] * Light{1, 1, 1, 255} + 0.5F;
     pixels[index] = std::bit_cast<Color>(
-        __builtin_convertvector(__builtin_convertvector(shade, Lanes), Channels));
-    light[index] = weight > kFaintestLight ? cell * afterglow : Light{};
+        __builtin_convertvector(__builtin_convertvector(mean, Lanes), Channels));
+    light[index] = cell * (cell[3] > kFaintestLight ? afterglow : 0);
   }
 }
 

@@ -29,6 +29,7 @@ class DensityImage {
   // Red, green and blue times the weight, and the weight.
   using Light = float __attribute__((vector_size(16)));
 
+  static Light lightOf(Color color);
   float typicalWeight() const;
 
   Pixel origin_;

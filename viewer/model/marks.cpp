@@ -53,10 +53,18 @@ void colorMarks(std::span<Mark> marks, const ViewGroup& group, const SceneSpecie
   }
 }
 
-// Haze: what is twice as far as the target has all but gone.
-void fadeWithDistance(std::span<Mark> marks, float zoom) {
+// The haze spans the depth of the flock, not that of the world, so a small cloud has a shape too.
+void fadeWithDistance(std::span<Mark> marks) {
+  double sum = 0, squares = 0;
+  for (const Mark& mark : marks) {
+    sum += 1.0 / mark.scale;
+    squares += 1 / (double{mark.scale} * mark.scale);
+  }
+  const double count = std::max<double>(1, marks.size()), mean = sum / count;
+  const double spread = std::sqrt(std::max(squares / count - mean * mean, 1e-4 * mean * mean));
   for (Mark& mark : marks) {
-    mark.color = mark.color.faded(std::clamp(1.9F * mark.scale / zoom - 1.05F, 0.12F, 1.0F));
+    const double haze = std::clamp(0.25 + 0.22 * (1.0 / mark.scale - mean) / spread, 0.0, 0.68);
+    mark.color = mix(mark.color, palette::kGround, static_cast<float>(haze));
   }
 }
 
@@ -139,7 +147,7 @@ void markAgents(const Moment& moment, const Scene& scene, const Camera& camera, 
     placeGroup(moment, index, camera, marks);
     colorMarks(std::span(marks).subspan(first), group, scene.speciesAt(group.species), coloring);
   }
-  if (camera.hasDepth()) fadeWithDistance(marks, camera.lens().zoom);
+  if (camera.hasDepth()) fadeWithDistance(marks);
 }
 
 std::optional<Box> boxAroundFlock(const ViewFrame& frame) {

@@ -17,8 +17,8 @@ Color alongRamp(std::initializer_list<uint32_t> stops, float share) {
 }  // namespace
 
 Color mix(Color from, Color to, float share) {
-  const auto blend = [share](float a, float b) {
-    return static_cast<uint8_t>(std::lround(a + (b - a) * share));
+  const auto blend = [part = static_cast<int>(share * 256)](int a, int b) {
+    return static_cast<uint8_t>((a * (256 - part) + b * part + 128) >> 8);
   };
   return {blend(from.r, to.r), blend(from.g, to.g), blend(from.b, to.b), blend(from.a, to.a)};
 }

@@ -123,6 +123,7 @@ Scene readScene(const Json& reply) {
   const Json& map = memberOf(scenario, "map");
   const Json& given = memberOf(reply, "given");
   Scene scene{.description = textOf(scenario, "description"),
+              .world = readPoint(scenario.at("world")),
               .obstacles = readThings(memberOf(scenario, "obstacles")),
               .goals = readThings(memberOf(scenario, "goals")),
               .sources = readThings(memberOf(scenario, "sources")),

@@ -49,6 +49,7 @@ struct Scene {
   const SceneSpecies& speciesAt(size_t index) const;
 
   std::string description;
+  Vec3 world;
   std::vector<SceneSpecies> species;
   std::vector<SceneThing> obstacles, goals, sources, no_fly;
   std::optional<SceneThing> geofence;

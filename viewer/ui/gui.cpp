@@ -63,7 +63,11 @@ void mapKeys(ImGuiIO& io) {
   }
 }
 
-void clearTo(Color color) {
+// Clearing costs a software renderer a small part of what drawing a rectangle does.
+void clearTo(Color color, const Viewport& area) {
+  glScissor(static_cast<GLint>(area.min.x),
+            static_cast<GLint>(ImGui::GetIO().DisplaySize.y - area.max.y),
+            static_cast<GLsizei>(area.size().x), static_cast<GLsizei>(area.size().y));
   glClearColor(static_cast<float>(color.r) / 255, static_cast<float>(color.g) / 255,
                static_cast<float>(color.b) / 255, 1);
   glClear(GL_COLOR_BUFFER_BIT);
@@ -118,19 +122,17 @@ void Gui::beginFrame(Pixel window_size, float scale, double seconds) {
   ImGui::GetIO().DisplaySize = toImGui(window_size);
   ImGui::GetIO().DeltaTime = std::max(1e-4F, static_cast<float>(seconds));
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui::GetIO().Fonts->SetTexID(glyphs_.id());  // in place of the back end's slower one
+  ImGui::GetIO().Fonts->SetTexID(glyphs_.id());  // in place of the back end's, which is smoothed and slower
   ImGui::NewFrame();
 }
 
-// Clearing costs a software renderer a small part of what drawing a rectangle does.
-void Gui::endFrame(const Viewport& stage) {
+void Gui::endFrame(const Viewport& stage, const Viewport& world) {
   ImGui::Render();
-  clearTo(palette::kPanel);
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
   glEnable(GL_SCISSOR_TEST);
-  glScissor(static_cast<GLint>(stage.min.x),
-            static_cast<GLint>(ImGui::GetIO().DisplaySize.y - stage.max.y),
-            static_cast<GLsizei>(stage.size().x), static_cast<GLsizei>(stage.size().y));
-  clearTo(palette::kGround);
+  clearTo(palette::kPanel, {{}, {window.x, window.y}});
+  clearTo(palette::kBackdrop, stage);
+  clearTo(palette::kGround, world);
   glDisable(GL_SCISSOR_TEST);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

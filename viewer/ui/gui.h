@@ -24,8 +24,8 @@ class Gui {
   // The font is drawn afresh for each scale, so it is never stretched.
   void beginFrame(Pixel window_size, float scale, double seconds);
 
-  // Paints the whole window: the ground of `stage`, that of the panels round it, then all else.
-  void endFrame(const Viewport& stage);
+  // Paints the whole window: the ground of the panels, the stage and the world, then all else.
+  void endFrame(const Viewport& stage, const Viewport& world);
 
  private:
   void rescale(float scale);

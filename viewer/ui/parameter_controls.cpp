@@ -104,6 +104,22 @@ void ParameterControls::showOfWorld(Session& session) {
   }
 }
 
+// A slider's range suits the value that it first has, be that in pixels or in metres.
+const Parameter& ParameterControls::fitted(const Parameter& parameter, const std::string& key,
+                                           const Setting& value) {
+  const auto [entry, is_new] = fitted_.try_emplace(key, parameter);
+  const double* number = std::get_if<double>(&value);
+  double& high = entry->second.high;
+  if (!is_new || !number || !(*number > parameter.low) || high == parameter.low) {
+    return entry->second;
+  }
+  if (*number > high) high = 2 * *number;
+  while (parameter.kind == Parameter::Kind::kNumber && parameter.low == 0 && *number < high / 40) {
+    high /= 10;
+  }
+  return entry->second;
+}
+
 void ParameterControls::show(Session& session, const Parameter& parameter,
                              const std::string& shown_key, const std::string& key) {
   const auto& settings = session.watched.scene.settings;
@@ -111,9 +127,12 @@ void ParameterControls::show(Session& session, const Parameter& parameter,
   Setting value = found == settings.end() ? Setting() : found->second;
   if (key == edited_key_ && secondsNow() < edited_at_ + kEchoSeconds) value = edited_value_;
 
+  const uint64_t scenario = session.watched.scenario_number;
+  if (std::exchange(scenario_number_, scenario) != scenario) fitted_.clear();
+
   ImGui::PushID(key.c_str());
   showRowLabel(labelOf(parameter.name), tooltipOf(parameter));
-  bool changed = editSetting(parameter, value);
+  bool changed = editSetting(fitted(parameter, shown_key, value), value);
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
     value = Setting();
     changed = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "viewer/session.h"
@@ -16,6 +17,11 @@ class ParameterControls {
  private:
   void show(Session& session, const Parameter& parameter, const std::string& shown_key,
             const std::string& key);
+
+  const Parameter& fitted(const Parameter& parameter, const std::string& key, const Setting& value);
+
+  std::map<std::string, Parameter> fitted_;  // by key, for this scenario
+  uint64_t scenario_number_ = 0;
 
   // What the user has just chosen is shown until the daemon has had time to say the same.
   std::string edited_key_;
