@@ -25,6 +25,7 @@ class Files : public testing::Test {
   ~Files() override { std::filesystem::remove(path_); }
 
   const std::filesystem::path& holding(std::string_view bytes) const {
+    std::filesystem::remove(path_);  // ext4 would wait for the disk on truncating it
     std::ofstream(path_, std::ios::binary) << bytes;
     return path_;
   }
