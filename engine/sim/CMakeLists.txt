@@ -4,11 +4,12 @@ target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy TBB::tbb)
 target_compile_definitions(flockd_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 
 # Highway compiles a kernel once for every instruction set, by including its file again.
+# With the sanitizers of .ci/full, optimising one takes many minutes.
 foreach(source ${sources})
   file(STRINGS ${source} is_kernel REGEX "define HWY_TARGET_INCLUDE")
   if(is_kernel)
     set_source_files_properties(${source} PROPERTIES
       SKIP_UNITY_BUILD_INCLUSION ON
-      COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
+      COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>;$<$<CONFIG:Checked>:-O0>")
   endif()
 endforeach()
