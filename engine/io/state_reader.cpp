@@ -41,7 +41,7 @@ class StateParser {
     if (has_other_ticks && rows_.empty()) {
       throw reader_.error(fmt::format("the trajectory ends with no row for tick {}", tick));
     }
-    return {inIdOrder(), ignored_};
+    return {inIdOrder(), warnings()};
   }
 
  private:
@@ -53,6 +53,18 @@ class StateParser {
   std::optional<size_t> claim(std::string_view name) {
     std::erase_if(ignored_, [&](const auto& other) { return equalIgnoringCase(name, other); });
     return reader_.findColumn(name);
+  }
+
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> sentences;
+    for (const std::string& name : ignored_) {
+      sentences.push_back(fmt::format("the column '{}' is not used", excerpt(name)));
+    }
+    if (!species_ && species_names_.size() > 1) {
+      sentences.push_back(fmt::format("there is no column 'species', so every agent is of '{}'",
+                                      species_names_.front()));
+    }
+    return sentences;
   }
 
   double within(size_t column, double low, double high, std::string_view note = "") {

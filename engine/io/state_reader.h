@@ -11,7 +11,7 @@ namespace flockd {
 
 struct StateFile {
   Agents agents;  // in id order; ids follow the rows if the file has none
-  std::vector<std::string> ignored_columns;
+  std::vector<std::string> warnings;
 };
 
 // Reads a state CSV, or from a trajectory, the rows of one tick.

@@ -51,10 +51,14 @@ std::string axisNames(char axis, const std::vector<std::string>& names) {
                      names.size() - 1);
 }
 
+bool drawable(double value, bool logarithmic) {
+  return std::isfinite(value) && (!logarithmic || value > 0);
+}
+
 // gnuplot refuses a panel with nothing in it, and warns of one with a single value.
 std::string valueRange(const char* axis, std::vector<double> values, bool logarithmic) {
-  std::erase_if(values, [&](double v) { return !std::isfinite(v) || (logarithmic && v <= 0); });
-  if (values.empty()) return fmt::format("set xrange [0:1]\nset {}range [0.1:1]\n", axis);
+  std::erase_if(values, [&](double v) { return !drawable(v, logarithmic); });
+  if (values.empty()) return fmt::format("set {}range [0.1:1]\n", axis);
   const auto [low, high] = std::ranges::minmax(values);
   if (high - low > 1e-6 * std::abs(high)) return "";
   const double margin = high == 0 ? 1 : std::abs(high) / 10;
@@ -75,7 +79,7 @@ std::string heatMapScript(const Panel& panel) {
 
 std::string curvesScript(const Panel& panel) {
   std::vector<std::string> clauses;
-  std::vector<double> values;
+  std::vector<double> places, values;
   std::string data;
   for (size_t c = 0; c < panel.curves.size(); ++c) {
     const Curve& curve = panel.curves[c];
@@ -95,6 +99,7 @@ std::string curvesScript(const Panel& panel) {
                     color, named ? "title " + plotText(curve.name) : "notitle"));
     for (size_t i = 0; i < curve.x.size(); ++i) {
       data += fmt::format("{} {}\n", curve.x[i], curve.y[i]);
+      if (drawable(curve.y[i], panel.log_y)) places.push_back(curve.x[i]);
     }
     data += "e\n";
     for (const auto* part : {&curve.y, &curve.low, &curve.high}) {
@@ -102,8 +107,8 @@ std::string curvesScript(const Panel& panel) {
     }
   }
   if (clauses.empty()) clauses.emplace_back("NaN notitle");
-  return fmt::format("{}plot {}\n{}", valueRange("y", values, panel.log_y), fmt::join(clauses, ","),
-                     data);
+  return fmt::format("{}{}plot {}\n{}", panel.x_names.empty() ? valueRange("x", places, false) : "",
+                     valueRange("y", values, panel.log_y), fmt::join(clauses, ","), data);
 }
 
 std::string panelScript(const Panel& panel) {

@@ -35,8 +35,8 @@ Run Setup::start(const Json& loaded) const {
   if (init.empty() && start_tick != 0) throw InputError("usage", "--start-tick needs --init");
   const Simd ceiling = simdNamed(simd);
   StateFile state = init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
-  for (const std::string& name : state.ignored_columns) {
-    fmt::print(stderr, "flocklab: {}: the column '{}' is not used\n", init, excerpt(name));
+  for (const std::string& warning : state.warnings) {
+    fmt::print(stderr, "flocklab: {}: {}\n", init, warning);
   }
   try {
     if (init.empty()) return Run(loaded, ceiling);

@@ -90,7 +90,10 @@ void feedRanks(const Ranks& ranks, TaskQueue& queue) {
 
 Workers::Workers(int threads, Work work) : threads_(threads), work_(std::move(work)) {
   if (threads_ == 0) threads_ = ranks_.count() > 1 ? 1 : tbb::info::default_concurrency();
-  if (!leads()) withThreads(threads_, [&] { serve(); });
+  // The first rank enters it too, so that too many threads are refused before any work.
+  withThreads(threads_, [&] {
+    if (!leads()) serve();
+  });
 }
 
 void Workers::serve() const {

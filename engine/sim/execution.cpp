@@ -36,6 +36,10 @@ Simd availableSimd(Simd ceiling) {
 }
 
 void withThreads(int threads, const std::function<void()>& work) {
+  constexpr int kMostThreads = 1024;
+  if (threads > kMostThreads) {
+    throw InputError("limit", "there may be at most " + std::to_string(kMostThreads) + " threads");
+  }
   const int cores = tbb::info::default_concurrency();
   if (threads == 0) threads = cores;
   // oneTBB gives an arena no more threads than there are cores, unless it is allowed to.

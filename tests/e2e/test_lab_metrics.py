@@ -14,6 +14,7 @@ SCENES = {
     "flocks": EXAMPLE,
     "many batches": {"count": 1500, "world": [1500, 1100], "fov": 90},
     "lone agents": {"count": 40, "world": [90000, 200000], "perception_radius": 5},
+    "mostly alone": {"count": 700, "world": [3000, 2000, 2500], "perception_radius": 60},
     "radius past the world": {"count": 9, "world": [100, 80], "perception_radius": 150},
     "walls": {"count": 300, "boundary_mode": "bounce", "perception_radius": 30},
     "3-D": {"count": 600, "world": [300, 500, 400], "perception_radius": 40},

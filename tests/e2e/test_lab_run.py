@@ -74,6 +74,12 @@ def test_a_state_from_a_spreadsheet_reads_as_a_clean_one(lab, text):
     assert lab.read("out.csv") == CLEAN
 
 
+def test_a_misspelt_optional_column_gets_a_warning(lab):
+    lab.write("in.csv", "speceis,x,y,vx,vy\nshark,1,1,0,1\n")
+    warnings = lab.attempt("run", SCENES["hunt"], "--steps 0 --init in.csv").stderr
+    assert "'speceis' is not used" in warnings and "every agent is of 'fish'" in warnings
+
+
 @pytest.mark.parametrize("row, expected", [
     ("9,boids,nan,1,0,0", ["x is 'nan'", "finite number"]),
     ("9,boids,1,1,fast,0", ["vx is 'fast'"]),
@@ -108,6 +114,7 @@ def test_a_bad_scenario_is_named(lab, text, expected):
 
 @pytest.mark.parametrize("options, expected", [
     ("--steps -1", "--steps"),
+    ("--steps 1 --threads 1025", "at most 1024"),
     ("--steps 1 --every 0", "--every"),
     ("--steps 1 --average 9", "--average"),
     ("--steps 1 --simd neon", "avx2"),
@@ -153,9 +160,9 @@ def test_odd_species_names_stay_text_in_every_export(lab):
     assert "pwned" not in lab.files()
 
 
-@pytest.mark.parametrize("count", [0, 1, 30])
-def test_any_flock_can_be_plotted(lab, count):
-    lab("run", {"count": count}, "--steps 50 --plot p.png")
+@pytest.mark.parametrize("count, steps", [(0, 50), (1, 50), (30, 50), (0, 0), (30, 0)])
+def test_any_flock_can_be_plotted(lab, count, steps):
+    lab("run", {"count": count}, f"--steps {steps} --plot p.png")
     assert (lab.folder / "p.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -98,40 +98,46 @@ void tallyWithin(Batch& batch, double radius, Tally& tally) {
   });
 }
 
-// For a batch of one agent with nobody within `radius`: searches ever wider circles.
-// `nearest` is the best that is known, which may be infinity.
+// For the agents that have nobody within `searched`: looks in ever wider circles. While they are
+// many the whole batch does so, in lanes; after that each goes on alone.
 template <int D>
-float searchOutwards(Batch& loner, double radius, float nearest, Tally& tally) {
-  const double diagonal = length(loner.scene.space.size());
-  while (nearest > radius && radius < diagonal && !loner.abandoned()) {
-    radius = std::min<double>(nearest, 2 * radius + diagonal * 1e-6);
-    tallyWithin<D>(loner, radius, tally);
-    nearest = std::min(nearest, tally.nearest[0]);
+void searchOutwards(Batch& batch, double searched, const std::vector<uint32_t>& group_sizes,
+                    Tally& tally, float* nearest) {
+  const size_t first = batch.first, size = batch.size;
+  const double diagonal = length(batch.scene.space.size());
+  const auto unsettled = [&](size_t i) {
+    return nearest[i] > searched &&
+           group_sizes[tally.survey.within_species ? batch.agents.species[first + i] : 0] > 1;
+  };
+  for (;;) {
+    size_t left = 0;
+    for (size_t i = 0; i < size; ++i) left += unsettled(i) ? 1 : 0;
+    if (left == 0 || searched >= diagonal || batch.abandoned()) return;
+    if (4 * left <= size) break;
+    searched = 2 * searched + diagonal * 1e-6;
+    if (size == 1) searched = std::min<double>(searched, nearest[0]);
+    tallyWithin<D>(batch, searched, tally);
+    for (size_t i = 0; i < size; ++i) nearest[i] = std::min(nearest[i], tally.nearest[i]);
   }
-  return nearest;
+  batch.size = 1;
+  for (size_t i = 0; i < size; ++i) {
+    batch.first = first + i;
+    if (unsettled(i)) searchOutwards<D>(batch, searched, group_sizes, tally, nearest + i);
+  }
+  batch.first = first;
+  batch.size = size;
 }
 
 template <int D>
 void surveyInLanes(Batch& batch, const std::vector<uint32_t>& group_sizes, Survey& survey) {
   const double radius = batch.profile.traits.perception_radius.largest;
-  const size_t first = batch.first, size = batch.size;
-  const size_t number = survey.first_number[batch.population] + first;
+  const size_t number = survey.first_number[batch.population] + batch.first;
   Tally tally{survey};
   tallyWithin<D>(batch, radius, tally);
-  std::copy_n(tally.neighbors.begin(), size, &survey.neighbors[number]);
-  std::copy_n(tally.label.begin(), size, &survey.label[number]);
-  std::copy_n(tally.nearest.begin(), size, &survey.nearest[number]);
-
-  batch.size = 1;
-  for (size_t i = 0; i < size; ++i) {
-    float& nearest = survey.nearest[number + i];
-    if (nearest <= radius) continue;
-    if (group_sizes[survey.within_species ? batch.agents.species[first + i] : 0] < 2) continue;
-    batch.first = first + i;
-    nearest = searchOutwards<D>(batch, radius, nearest, tally);
-  }
-  batch.first = first;
-  batch.size = size;
+  std::copy_n(tally.neighbors.begin(), batch.size, &survey.neighbors[number]);
+  std::copy_n(tally.label.begin(), batch.size, &survey.label[number]);
+  std::copy_n(tally.nearest.begin(), batch.size, &survey.nearest[number]);
+  searchOutwards<D>(batch, radius, group_sizes, tally, &survey.nearest[number]);
 }
 
 struct BridgeJob {
