@@ -1,6 +1,7 @@
+#!/usr/bin/python3
 """Times the lab: metrics against steps, state files, and sweeps on one core and on two.
 
-    /usr/bin/python3 tests/bench/lab_bench.py [BUILD_FOLDER]
+usage: tests/bench/lab_bench.py [metrics|files|sweep]...
 """
 import json
 import os
@@ -11,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-BUILD = Path(sys.argv[1] if sys.argv[1:] else Path(__file__).parent / "../../build").resolve()
+BUILD = Path(os.environ.get("FLOCKD_BUILD", Path(__file__).parent / "../../build")).resolve()
 STANDARD = {"world": [11441, 11441], "count": 100000, "separation_radius": 25}
 REPEATS = 5
 
@@ -43,12 +44,13 @@ def sweep_seconds(threads):
     return lab(f"sweep small.json --steps 300 --seeds 1000 --threads {threads} --out sweep.csv")[1]
 
 
-def main():
-    Path("standard.json").write_text(json.dumps(STANDARD))
-    Path("small.json").write_text('{"count": 200}')
-    for options in ["--count 200", "--count 100000", "--count 1000000 --steps 20"]:
+def time_metrics():
+    for options in ["--count 200", "--count 100000", "--count 1000000 --warmup 50 --steps 10"]:
         print(f"all metrics, {options}: {median_of(lambda: metrics_in_steps(options)):.1f} steps")
 
+
+def time_files():
+    Path("standard.json").write_text(json.dumps(STANDARD))
     run = "run standard.json --threads 2 --steps"
     for name in ["path.csv", "path.xyz"]:
         seconds = median_of(lambda: extra_seconds(f"{run} 29", f"--trajectory {name}"))
@@ -60,6 +62,9 @@ def main():
     seconds = median_of(lambda: extra_seconds(f"{run} 0 --set count=1000000", "--init state.csv"))
     print(f"reading a state: {1 / seconds:.1f} million rows a second")
 
+
+def time_sweep():
+    Path("small.json").write_text('{"count": 200}')
     gain = median_of(lambda: sweep_seconds(1) / sweep_seconds(2))
     print(f"1,000 runs of 200 agents: {gain:.2f} times as fast on two threads")
 
@@ -67,4 +72,6 @@ def main():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        main()
+        parts = {"metrics": time_metrics, "files": time_files, "sweep": time_sweep}
+        for name in sys.argv[1:] or parts:
+            parts[name]()

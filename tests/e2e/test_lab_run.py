@@ -160,6 +160,20 @@ def test_odd_species_names_stay_text_in_every_export(lab):
     assert "pwned" not in lab.files()
 
 
+@pytest.mark.parametrize("name", ["a,b", 'a"b', "=1+1"])
+def test_odd_names_stay_text_in_a_sweep(lab, name):
+    key, metric = f"species.{name}.fov", f"species.{name}.mean_speed"
+    lab("sweep", {"species": [{"name": name, "count": 3}, {"name": "plain", "count": 3}]},
+        f"--steps 2 --vary {key}=90,360 --vary description==2+2,text",
+        f"--out s.csv --summary t.csv --plot p.svg --show {metric}")
+    for table in ["s.csv", "t.csv"]:
+        first = lab.rows(table)[0]
+        assert (first[key], first["description"]) == ("90", "'=2+2")
+    assert metric in lab.rows("s.csv")[0]
+    drawn = ElementTree.parse(lab.folder / "p.svg").getroot().itertext()
+    assert {key, metric, "=2+2"} <= {text.strip() for text in drawn}
+
+
 @pytest.mark.parametrize("count, steps", [(0, 50), (1, 50), (30, 50), (0, 0), (30, 0)])
 def test_any_flock_can_be_plotted(lab, count, steps):
     lab("run", {"count": count}, f"--steps {steps} --plot p.png")
