@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "common/assignment.h"
 #include "common/error.h"
 
 template class nlohmann::basic_json<>;
@@ -74,7 +75,7 @@ Json parseValue(std::string_view text) {
 }
 
 std::pair<std::string, Json> parseAssignment(std::string_view text) {
-  const size_t equals = text.find('=');
+  const size_t equals = findEquals(text);
   if (equals == std::string_view::npos) {
     throw InputError("usage", fmt::format("'{}' is not of the form KEY=VALUE", excerpt(text)));
   }

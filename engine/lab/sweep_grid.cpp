@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "common/assignment.h"
 #include "common/csv.h"
 #include "engine/scenario/scenario.h"
 
@@ -51,7 +52,7 @@ std::vector<Json> rangeValues(const std::vector<std::string>& parts) {
 }
 
 SweepGrid::Axis parseAxis(const std::string& text) {
-  const size_t equals = text.find('=');
+  const size_t equals = findEquals(text);
   if (equals == std::string::npos) throw InputError("usage", "give KEY=A,B,C or KEY=FROM:TO:STEP");
   SweepGrid::Axis axis{text.substr(0, equals)};
   if (axis.key == "seed") throw InputError("usage", "use --seeds K, and --set seed=FIRST");
