@@ -28,6 +28,13 @@ Json metricValues(const Metrics& metrics, int dimensions) {
   return values;
 }
 
+Json histogramsOf(const Metrics& metrics) {
+  Json histograms;
+  histograms["cluster_size"] = metrics.cluster_sizes;
+  histograms["neighbor_count"] = metrics.neighbor_counts;
+  return histograms;
+}
+
 }  // namespace
 
 std::vector<Field> metricsArguments() {
@@ -42,10 +49,11 @@ Json metricsReply(const World& world, const Json& command, const std::atomic<boo
   const int dimensions = world.space().dimensions();
   Json reply;
   reply["metrics"] = metricValues(measurement.world, dimensions);
-  reply["histograms"]["cluster_size"] = measurement.world.cluster_sizes;
-  reply["histograms"]["neighbor_count"] = measurement.world.neighbor_counts;
+  reply["histograms"] = histogramsOf(measurement.world);
   for (const auto& [name, metrics] : measurement.species) {
     reply["species"][name] = metricValues(metrics, dimensions);
+    if (measurement.species.size() > 1)
+      reply["histograms"]["species"][name] = histogramsOf(metrics);
   }
   return reply;
 }

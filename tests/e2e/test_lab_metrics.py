@@ -98,11 +98,14 @@ def check_against_all_pairs(lab, scenario, options):
     rows = lab.rows("state.csv")
     metrics, histograms = all_pairs(scenario, rows)
     assert_agree(report["metrics"], metrics)
+    of_species = report["histograms"].pop("species", {"boids": histograms})
     assert report["histograms"] == histograms
     assert len(report["species"]) == len(scenario.get("species", ["boids"]))
     for name, measured in report["species"].items():
         members = [row for row in rows if row["species"] == name]
-        assert_agree(measured, all_pairs(scenario, members)[0])
+        metrics, histograms = all_pairs(scenario, members)
+        assert_agree(measured, metrics)
+        assert of_species[name] == histograms
     return report["metrics"]
 
 
