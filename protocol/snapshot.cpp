@@ -1,7 +1,7 @@
 #include "protocol/snapshot.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "common/error.h"
 
@@ -23,7 +23,17 @@ bool isEmptyOrHasLength(const flatbuffers::Vector<T>* column, size_t length) {
 bool hasSides(const wire::Snapshot& snapshot) {
   return (hasLength(snapshot.world(), 2) || hasLength(snapshot.world(), 3)) &&
          std::all_of(snapshot.world()->begin(), snapshot.world()->end(),
-                     [](double side) { return side > 0 && std::isnormal(side); });
+                     [](double side) { return side > 1e-30 && side < 1e30; });
+}
+
+bool liesInside(const wire::Snapshot& snapshot) {
+  const std::array positions{snapshot.x(), snapshot.y(), snapshot.z()};
+  for (uint32_t axis = 0; axis < snapshot.world()->size(); ++axis) {
+    const double edge = snapshot.world()->Get(axis) * (1 + 1e-9);  // the far wall may round up
+    const auto is_inside = [=](double value) { return value >= 0 && value <= edge; };
+    if (!std::all_of(positions[axis]->begin(), positions[axis]->end(), is_inside)) return false;
+  }
+  return true;
 }
 
 bool holdsTogether(const wire::Snapshot& snapshot) {
@@ -51,7 +61,7 @@ const wire::Snapshot& checkedSnapshot(std::span<const uint8_t> bytes) {
     if (snapshot.format() > kSnapshotFormat) {
       throw InputError("newer_format", "the snapshot comes from a newer flockd");
     }
-    if (holdsTogether(snapshot)) return snapshot;
+    if (holdsTogether(snapshot) && liesInside(snapshot)) return snapshot;
   }
   throw InputError("bad_snapshot", "the snapshot is corrupt");
 }
