@@ -6,6 +6,7 @@
 #include <array>
 #include <random>
 
+#include "engine/server/time_slice.h"
 #include "engine/store/keeper.h"
 
 namespace flockd {
@@ -28,6 +29,7 @@ ControlThread::~ControlThread() {
 }
 
 void ControlThread::serve(int signals) {
+  askForTimeSlice(kAnsweringSlice);
   std::array<zmq::pollitem_t, 4> items{{{listener_.control.handle(), 0, ZMQ_POLLIN, 0},
                                         {listener_.door.handle(), 0, ZMQ_POLLIN, 0},
                                         {nullptr, signals, ZMQ_POLLIN, 0},

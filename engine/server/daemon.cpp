@@ -7,6 +7,7 @@
 #include "engine/scenario/scenario.h"
 #include "engine/server/control_thread.h"
 #include "engine/server/stepper.h"
+#include "engine/server/time_slice.h"
 #include "engine/store/log.h"
 #include "engine/store/recovery.h"
 
@@ -132,8 +133,10 @@ void runDaemon(const DaemonOptions& options) {
   checkListenOptions(options.listen);
   const std::optional<RunFolder> resumed = runToResume(options);
   const Json scenario = resumed ? Json() : loadScenario(options.scenario, options.assignments);
+  askForTimeSlice(kAnsweringSlice);   // for ZeroMQ's threads
   Listener listener(options.listen);  // first, so that a second daemon leaves no folder behind
   Mailbox mailbox;                    // outlives the keeper, whose threads answer through it
+  askForTimeSlice(kSteppingSlice);
   withThreads(options.threads, [&] {
     serve(listener, mailbox, resumed ? resumeRun(options, *resumed) : startRun(options, scenario));
   });

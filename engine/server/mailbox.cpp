@@ -2,6 +2,8 @@
 
 #include <sys/eventfd.h>
 
+#include <thread>
+
 namespace flockd {
 
 Mailbox::Mailbox() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
@@ -15,6 +17,7 @@ void Mailbox::post(std::vector<Errand> errands) {
       errands_.push_back(std::move(errand));
     }
   }
+  has_errands_ = true;
   posted_.notify_one();
 }
 
@@ -35,6 +38,7 @@ bool Mailbox::enforceUrgency() {
 std::optional<Errand> Mailbox::take(Clock::time_point deadline) {
   std::unique_lock lock(mutex_);
   while (errands_.empty()) {
+    has_errands_ = false;
     if (Clock::now() >= deadline) return std::nullopt;
     posted_.wait_until(lock, deadline);
   }
@@ -45,6 +49,11 @@ std::optional<Errand> Mailbox::take(Clock::time_point deadline) {
     abandon_ = false;
   }
   return errand;
+}
+
+void Mailbox::linger() const {
+  const Clock::time_point until = Clock::now() + std::chrono::microseconds(250);
+  while (!has_errands_ && Clock::now() < until) std::this_thread::yield();
 }
 
 void Mailbox::answer(std::string client, Json reply) {

@@ -55,6 +55,10 @@ class Mailbox {
   const std::atomic<bool>* abandon() const { return &abandon_; }
   void close();
 
+  // Stays awake for a moment, or until an errand comes. Waking a sleeping core takes longer than a
+  // small flock's step, and a script that has just been answered is about to ask again.
+  void linger() const;
+
  private:
   void ring() const;
 
@@ -63,7 +67,7 @@ class Mailbox {
   std::deque<Errand> errands_;
   std::deque<Clock::time_point> urgent_since_;
   std::vector<Answer> answers_;
-  std::atomic<bool> abandon_ = false, closed_ = false;
+  std::atomic<bool> has_errands_ = false, abandon_ = false, closed_ = false;
   Descriptor bell_;
 };
 

@@ -52,10 +52,13 @@ Stepper::Clock::time_point Stepper::nextStepTime() const {
 }
 
 void Stepper::serveCommands() {
+  if (std::exchange(has_served_, false) && nextStepTime() == Clock::time_point::max())
+    mailbox_.linger();
   const Clock::time_point leave = Clock::now() + kTimeForCommands;
   Clock::time_point wake = std::min(nextStepTime(), Clock::now() + Publisher::kPatience);
   while (std::optional<Errand> errand = mailbox_.take(std::exchange(wake, {}))) {
     serve(std::move(*errand));
+    has_served_ = true;
     if (stopping_ || Clock::now() > leave) return;
   }
 }

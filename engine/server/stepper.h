@@ -58,7 +58,7 @@ class Stepper {
   std::deque<Job> jobs_;
   Clock::time_point tick_due_ = Clock::now();
   Clock::time_point warned_at_;
-  bool stopping_ = false;
+  bool has_served_ = false, stopping_ = false;
 };
 
 }  // namespace flockd

@@ -6,10 +6,10 @@
 #include "tests/fuzz/support.h"
 
 void flockd::fuzzOne(std::string_view input) {
-  Run run(Json{{"count", 12}, {"world", {200, 200}}});
+  Run run(Json{{"count", 12}, {"world", {200, 200}}, {"path_cell_size", 20}});
+  const auto state = [&] { return std::pair(run.stateHash(), run.checkpoint().run); };
   for (const std::string_view line : split(input, '\n')) {
-    if (run.world().count() > 1000) return;
-    const auto state = [&] { return std::pair(run.stateHash(), run.apply({{"cmd", "get"}})); };
+    if (run.world().count() > kMostFuzzedAgents) return;
     const auto before = state();
     try {
       const Json command = decodeMessage(split(line, '\0'));

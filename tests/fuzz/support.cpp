@@ -21,11 +21,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 }
 
 namespace flockd {
-namespace {
-
-constexpr size_t kMostAgents = 200;
-
-}  // namespace
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
@@ -55,7 +50,7 @@ bool isSmall(const Json& request) {
   if (!request.is_structured()) return true;
   for (const auto& member : request.items()) {
     const bool is_amount = member.key().ends_with("count") || member.key().ends_with("rate");
-    if (is_amount && member.value().is_number() && member.value() > kMostAgents) return false;
+    if (is_amount && member.value().is_number() && member.value() > kMostFuzzedAgents) return false;
     if (!isSmall(member.value())) return false;
   }
   return true;
@@ -64,7 +59,7 @@ bool isSmall(const Json& request) {
 void exercise(Run& run) {
   try {
     for (int i = 0; i < 2; ++i) {
-      if (run.world().count() > 5 * kMostAgents) return;
+      if (run.world().count() > kMostFuzzedAgents) return;
       run.step();
     }
     run.apply({{"cmd", "get"}});

@@ -12,6 +12,8 @@
 
 namespace flockd {
 
+constexpr size_t kMostFuzzedAgents = 60;
+
 // Each target defines this. It may throw InputError; any other exception is a finding.
 void fuzzOne(std::string_view input);
 
