@@ -22,8 +22,9 @@ void Session::restart(bool new_seed) {
 void Session::showFlock() {
   const std::optional<Box> flock = watched.frame ? boxAroundFlock(*watched.frame) : std::nullopt;
   if (!flock) return camera.showWorld();
-  const double sight = chosenSpecies().perception_radius;
-  const Vec3 margin{sight, sight, camera.hasDepth() ? sight : 0};
+  const double room =
+      std::max(0.1 * length(flock->max - flock->min), 2 * chosenSpecies().separation_radius);
+  const Vec3 margin{room, room, camera.hasDepth() ? room : 0};
   camera.show({flock->min - margin, flock->max + margin});
 }
 

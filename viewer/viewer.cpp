@@ -47,7 +47,8 @@ class RateMeter {
  public:
   double count(double now) {
     ++events_;
-    if (now >= since_ + (rate_ == 0 ? 0.2 : 1)) rate_ = std::exchange(events_, 0) / (now - std::exchange(since_, now));
+    if (now >= since_ + (rate_ == 0 ? 0.2 : 1))
+      rate_ = std::exchange(events_, 0) / (now - std::exchange(since_, now));
     return rate_;
   }
 
@@ -134,7 +135,8 @@ void Viewer::turn(Display& display, Exporter& exporter) {
     aim();
     moves = display.animate(0) || moves;
   }
-  const bool runs = session_.watched.isReady() && session_.watched.trouble.empty() && !session_.watched.paused;
+  const bool runs =
+      session_.watched.isReady() && session_.watched.trouble.empty() && !session_.watched.paused;
   const bool is_wanted = runs || batch_ || session_.filming || now < touched_at_ + kIdleSeconds;
   if (!moves && !is_wanted && now < drawn_at_ + kIdleSeconds) return;
 

@@ -17,7 +17,7 @@ sys.path.append(str(ROOT / "tests/e2e"))
 from daemon_driver import Daemon, Site  # noqa: E402
 from viewer_driver import Screen  # noqa: E402
 
-SECONDS = 4
+SECONDS = 3
 
 
 def tick_rate(daemon: Daemon) -> float:

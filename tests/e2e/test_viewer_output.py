@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from daemon_driver import wait_for
+from viewer_driver import pixel_of
 
 SMALL = ("--size", "320x200", "--bare")
 
@@ -92,3 +93,33 @@ def test_a_recording_plays_pauses_and_seeks_up_to_a_cut(site, start_daemon, scre
     wait_for(lambda: first + 5 < tick() < last)
     screen.press("space")
     wait_for(lambda: tick() == last)
+
+
+def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
+    def circle(x, y):
+        return {"shape": "circle", "center": [x, y], "radius": 60}
+
+    start_daemon({"count": 0, "goals": [{**circle(100, 100), "name": "nest"}],
+                  "sources": [circle(300, 100)], "food": [{"position": [500, 100], "amount": 50}],
+                  "obstacles": [circle(990, 300),
+                                {"shape": "box", "min": [200, 300], "max": [800, 600]}]}, "--paused")
+
+    def lit_at(*places):
+        ground = screen.around(pixel_of((100, 600)), 0).sum()
+        return all(screen.around(pixel_of(place), 0).sum() > ground + 30 for place in places)
+
+    screen.open()
+    wait_for(lambda: lit_at((100, 140), (300, 140), (500, 100), (210, 310), (500, 450), (960, 300)))
+    wait_for(lambda: lit_at((20, 300)), "the part that comes in at the other edge")
+
+
+def test_a_large_flock_is_an_image_of_where_it_is(start_daemon, screen):
+    corner = {"shape": "box", "min": [0, 0], "max": [500, 350]}
+    start_daemon({"count": 200_000, "start": corner}, "--paused", "--no-run-dir")
+
+    def brightness(place):
+        return screen.around(pixel_of(place), 40).sum(axis=2)
+
+    screen.open()
+    wait_for(lambda: (brightness((250, 175)) > 100).mean() > 0.9)
+    assert brightness((750, 175)).max() < 100 and brightness((250, 525)).max() < 100

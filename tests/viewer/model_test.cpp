@@ -268,8 +268,11 @@ TEST(ViewFrame, RefusesANewerFormat) {
 
 TEST(ViewFrame, ADamagedOneIsRefusedOrSafeToDraw) {
   const auto good = FrameDraft{.species = {{{1, {5, 5}, {1, 1}}, {2, {900, 9}}}, {{3}}}}.bytes();
-  EXPECT_THAT([&] { const ViewFrame frame({good.data(), good.size() / 2}); },
-              ThrowsMessage<InputError>(HasSubstr("corrupt")));
+  EXPECT_THAT(
+      [&] {
+        const ViewFrame frame({good.data(), good.size() / 2});
+      },
+      ThrowsMessage<InputError>(HasSubstr("corrupt")));
   std::mt19937 random(1);
   int refused = 0;
   for (int trial = 0; trial < 20'000; ++trial) {

@@ -51,9 +51,11 @@ void Canvas::box(const Box& box, Paint paint) const {
 void Canvas::thing(const SceneThing& thing, Paint paint, Vec3 shift) const {
   const Shape& shape = thing.shape;
   if (shape.kind == Shape::Kind::kBall) return ball(shape.center + shift, shape.radius, paint);
-  if (shape.kind == Shape::Kind::kBox) return box({shape.box.min + shift, shape.box.max + shift}, paint);
+  if (shape.kind == Shape::Kind::kBox)
+    return box({shape.box.min + shift, shape.box.max + shift}, paint);
   for (const Trapezoid& piece : thing.filling) face(piece, paint.fill, shift);
-  for (const Vec3 point : shape.points) list_.PathLineTo(toImGui(camera_.project(point + shift).at));
+  for (const Vec3 point : shape.points)
+    list_.PathLineTo(toImGui(camera_.project(point + shift).at));
   list_.PathStroke(packed(paint.edge), ImDrawFlags_Closed, ui_scale_);
 }
 

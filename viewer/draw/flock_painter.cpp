@@ -25,6 +25,16 @@ double halfLengthOf(const SceneSpecies& species, const Scene& scene) {
   return species.chases ? 2.2 * size : size;
 }
 
+// So that the forces stand out, and the neighbours from the rest.
+void dimAllBut(const Inspection& agent, const Moment& moment, std::span<Mark> marks) {
+  for (Mark& mark : marks) {
+    const std::optional<uint32_t> id = moment.idOf(mark);
+    if (!id || id == agent.id) continue;
+    const bool is_neighbor = std::ranges::binary_search(agent.neighbors, *id);
+    mark.color = mix(mark.color, palette::kGround, is_neighbor ? 0.3F : 0.6F);
+  }
+}
+
 double glideSteps(const Session& session) {
   const ViewFrame& frame = *session.watched.frame;
   float speed = 0;
@@ -37,8 +47,14 @@ double glideSteps(const Session& session) {
 
 bool FlockPainter::update(Session& session) {
   const Watched& watched = session.watched;
-  const Pose pose{watched.frames_taken, watched.scene_version, watched.scenario_number, glideSteps(session), session.camera,
-                  session.look};
+  const auto inspected = watched.inspection ? watched.inspection->position : std::optional<Vec3>();
+  const Pose pose{watched.frames_taken,
+                  watched.scene_version,
+                  watched.scenario_number,
+                  glideSteps(session),
+                  session.camera,
+                  session.look,
+                  inspected};
   if (pose == pose_) return false;
   const bool same_view = pose.camera == pose_.camera && pose.look == pose_.look;
   if (pose.scenario_number != pose_.scenario_number) half_length_of_.clear();
@@ -54,6 +70,7 @@ bool FlockPainter::update(Session& session) {
   } else {
     shapes_ = session.marks;
   }
+  if (watched.inspection) dimAllBut(*watched.inspection, session.moment(), shapes_);
   if (session.camera.hasDepth()) std::ranges::sort(shapes_, {}, &Mark::scale);
   session.look.trails && !draws_density_ ? trails_.record(*watched.frame, trailSpacing(watched))
                                          : trails_.clear();
@@ -97,7 +114,8 @@ void FlockPainter::developDensity(const Session& session, bool same_view) {
     first = end;
   }
   density_.develop(session.look.trails && same_view ? kAfterglow : 0);
-  density_picture_.load(density_.pixels(), density_.width(), density_.extent(), session.camera.coveredPart());
+  density_picture_.load(density_.pixels(), density_.width(), density_.extent(),
+                        session.camera.coveredPart());
 }
 
 void FlockPainter::drawDensity(const Canvas& canvas) {
@@ -133,15 +151,14 @@ void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) cons
   const Moment moment = session.moment();
   const auto most_points =
       std::clamp<size_t>(kMostTrailStrokes / (shapes_.size() + 1), 2, Trails::kLongest);
-  const auto newest_age = static_cast<float>(
-      trails_.ageAt(static_cast<double>(moment.frame.tick) + moment.ticks_ahead));
+  const double now = static_cast<double>(moment.frame.tick) + moment.ticks_ahead;
   for (const Mark& mark : shapes_) {
     const std::optional<uint32_t> id = moment.idOf(mark);
     const std::span<const Vec3> points = id ? trails_.of(*id) : std::span<const Vec3>();
     Vec3 from = moment.position(moment.frame.groups[mark.group], mark.row);
     Color from_color = mark.color.faded(0.5F);
-    for (size_t i = 0; i < std::min(points.size(), most_points); ++i) {
-      const float age = newest_age + static_cast<float>(i);
+    for (size_t i = 0; i < std::min(points.size(), most_points) && from_color.a > 0; ++i) {
+      const auto age = static_cast<float>(trails_.ageOf(i, now));
       if (age <= 0) continue;
       const float left = std::max(0.0F, 1 - age / static_cast<float>(most_points - 1));
       const Color color = mark.color.faded(0.5F * left * std::sqrt(left));
@@ -161,7 +178,9 @@ void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) cons
 void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) const {
   const ViewFrame& frame = *session.watched.frame;
   // A few agents must be easy to find, however large their world.
-  const float least = canvas.uiScale() * std::min(5.5F, 27 / std::sqrt(std::sqrt(float(shapes_.size() + 1))));
+  const float least =
+      canvas.uiScale() * std::min(5.5F, (canvas.camera().hasDepth() ? 20 : 27) /
+                                            std::sqrt(std::sqrt(float(shapes_.size() + 1))));
 
   for (const Mark& mark : shapes_) {
     const ViewGroup& group = frame.groups[mark.group];
@@ -177,8 +196,8 @@ void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) cons
                     0.7F * radius, palette::kGround.faded(0.7F));
       continue;
     }
-    const float size =
-        std::clamp(true_size, species.chases ? 11 * canvas.uiScale() : least, 36 * canvas.uiScale());
+    const float size = std::clamp(true_size, species.chases ? 11 * canvas.uiScale() : least,
+                                  24 * canvas.uiScale());
     if (seen_length == 0) {
       sprites_.draw(canvas.list(), Sprites::Kind::kDisc, mark.at, {size / 2, 0}, size / 2,
                     mark.color);

@@ -27,6 +27,7 @@ class FlockPainter {
     double glide_steps = 0;
     Camera camera;
     Look look;
+    std::optional<Vec3> inspected;
 
     bool operator==(const Pose&) const = default;
   };
@@ -43,7 +44,7 @@ class FlockPainter {
   DensityImage density_;
   OpaqueImage density_picture_;
   Trails trails_;
-  std::vector<Mark> shapes_;  // far ones first
+  std::vector<Mark> shapes_;                      // far ones first
   std::map<std::string, double> half_length_of_;  // by species, kept while its sliders move
   std::vector<float> half_lengths_;               // by group of the frame
   Pose pose_;

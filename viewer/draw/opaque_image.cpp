@@ -8,7 +8,8 @@ namespace flockd {
 
 OpaqueImage::OpaqueImage() {
   const std::string source =
-      "uniform sampler2D image; void main() { gl_FragColor = texture2D(image, gl_TexCoord[0].xy); }";
+      "uniform sampler2D image; void main() { gl_FragColor = texture2D(image, gl_TexCoord[0].xy); "
+      "}";
   if (!shader_.loadFromMemory(source, sf::Shader::Fragment)) {
     throw std::runtime_error("this display's OpenGL has no shaders");
   }

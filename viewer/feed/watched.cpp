@@ -84,7 +84,7 @@ void Watched::takeMetrics(const Json& reply) {
     }
   }
   for (const auto& [name, pairs] : reply.at("histograms").items()) {
-    histograms[name + " histogram"] = pairs.get<Histogram>();
+    if (pairs.is_array()) histograms[name + " histogram"] = pairs.get<Histogram>();
   }
 }
 

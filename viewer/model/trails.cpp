@@ -6,10 +6,11 @@ namespace flockd {
 
 void Trails::record(const ViewFrame& frame, double spacing) {
   const auto tick = static_cast<double>(frame.tick);
-  const double passed = tick - recorded_at_;
+  const double passed = tick - recorded_at_.front();
   if (passed < 0 || passed > kLongest * spacing) clear();
   if (!tracks_.empty() && passed < spacing) return;
-  recorded_at_ = tick;
+  std::shift_right(recorded_at_.begin(), recorded_at_.end(), 1);
+  recorded_at_.front() = tick;
   spacing_ = spacing;
 
   for (const ViewGroup& group : frame.groups) {

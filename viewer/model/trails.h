@@ -20,8 +20,8 @@ class Trails {
   // Newest first.
   std::span<const Vec3> of(uint32_t id) const;
 
-  // How many spacings old the newest point is, at a moment.
-  double ageAt(double tick) const { return (tick - recorded_at_) / spacing_; }
+  // How many spacings old a point of any trail is, at a moment.
+  double ageOf(size_t point, double tick) const { return (tick - recorded_at_[point]) / spacing_; }
 
  private:
   struct Track {
@@ -31,7 +31,8 @@ class Trails {
   };
 
   std::unordered_map<uint32_t, Track> tracks_;
-  double recorded_at_ = 0, spacing_ = 1;
+  std::array<double, kLongest> recorded_at_{};
+  double spacing_ = 1;
 };
 
 }  // namespace flockd

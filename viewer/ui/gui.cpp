@@ -122,7 +122,8 @@ void Gui::beginFrame(Pixel window_size, float scale, double seconds) {
   ImGui::GetIO().DisplaySize = toImGui(window_size);
   ImGui::GetIO().DeltaTime = std::max(1e-4F, static_cast<float>(seconds));
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui::GetIO().Fonts->SetTexID(glyphs_.id());  // in place of the back end's, which is smoothed and slower
+  ImGui::GetIO().Fonts->SetTexID(
+      glyphs_.id());  // in place of the back end's, which is smoothed and slower
   ImGui::NewFrame();
 }
 

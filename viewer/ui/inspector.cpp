@@ -10,7 +10,7 @@
 namespace flockd {
 namespace {
 
-constexpr float kLongestForcePixels = 90;
+constexpr float kLongestForcePixels = 130;
 constexpr size_t kMostNeighborLines = 400;
 
 // A rule's radius and its force share a colour.
@@ -19,7 +19,7 @@ Color ruleColor(const std::string& rule) {
       {"perception", palette::kQuietText}, {"separation", palette::kRed},
       {"alignment", palette::kBlue},       {"cohesion", palette::kYellow},
       {"goal", palette::kGreen},           {"food", palette::kGreen},
-      {"chase", palette::kAmber},          {"flee", palette::kAmber}};
+      {"chase", palette::kText},           {"flee", palette::kText}};
   const auto found = kColors.find(rule);
   return found == kColors.end() ? palette::kMauve : found->second;
 }
@@ -47,7 +47,7 @@ void drawNeighbors(const Inspection& agent, Vec3 place, const Moment& moment,
     for (size_t row = 0; row < group.id.size() && with_lines; ++row) {
       if (!std::ranges::binary_search(agent.neighbors, group.id[row])) continue;
       canvas.line(place, place + moment.offset(place, moment.position(group, row)),
-                  palette::kText.faded(0.3F));
+                  palette::kText.faded(0.18F));
     }
   }
 }
@@ -58,7 +58,7 @@ void drawForces(const Inspection& agent, Pixel at, const Canvas& canvas) {
   if (strongest == 0) return;
   for (const auto& [rule, force] : agent.forces) {
     const Pixel way = canvas.camera().lens().across((force / strongest).as<float>());
-    canvas.arrow(at, at + way * (kLongestForcePixels * canvas.uiScale()), ruleColor(rule), 2.2F);
+    canvas.arrow(at, at + way * (kLongestForcePixels * canvas.uiScale()), ruleColor(rule), 2.6F);
   }
 }
 

@@ -33,8 +33,8 @@ bool slideNumber(const Parameter& parameter, double& number, const char* format)
                                  (wide ? ImGuiSliderFlags_Logarithmic : 0);
   const double low = wide && parameter.low == 0 ? 1 : parameter.low;
   double slid = number;
-  const bool moved = ImGui::SliderScalar("", ImGuiDataType_Double, &slid, &low,
-                                         &parameter.high, format, flags);
+  const bool moved =
+      ImGui::SliderScalar("", ImGuiDataType_Double, &slid, &low, &parameter.high, format, flags);
   if (ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl) ImGui::OpenPopup("typed");
   if (ImGui::BeginPopup("typed")) {
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();

@@ -45,9 +45,11 @@ template <class From, class To, class Convert>
 void gather(const Column<From>& from, std::span<const uint32_t> rows, const uint32_t* slots,
             std::vector<To>& to, Convert convert) {
   if (to.empty()) return;
-  const From* source = from.data();
-  To* target = to.data();
-  for (size_t i = 0; i < rows.size(); ++i) target[slots[i]] = convert(source[rows[i]], i);
+  inParallel(rows.size(), kViewBlock, [&](size_t begin, size_t end) {
+    const From* source = from.data();
+    To* target = to.data();
+    for (size_t i = begin; i < end; ++i) target[slots[i]] = convert(source[rows[i]], i);
+  });
 }
 
 }  // namespace

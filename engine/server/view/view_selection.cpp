@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
+
+#include "engine/sim/execution.h"
 
 namespace flockd {
 namespace {
@@ -10,16 +13,28 @@ namespace {
 // 2^32 over the golden ratio: it spreads any run of ids evenly over the 32-bit numbers.
 constexpr uint32_t kIdSpreader = 0x9E3779B1;
 
-// Without a branch, which a sample would mispredict at every other row.
+// Without a branch, which a sample would mispredict at every other row. Each block is thinned
+// where it lies, and then the blocks are joined.
 template <class Keep>
 void keepRows(ViewSelection::Table& table, Keep keep) {
   uint32_t* rows = table.buffer.data();
-  size_t kept = 0;
-  for (const uint32_t row : table.rows()) {
-    rows[kept] = row;
-    kept += keep(row) ? 1 : 0;
+  std::vector<size_t> ends((table.size + kViewBlock - 1) / kViewBlock);
+  inParallel(ends.size(), 1, [&](size_t first_block, size_t end_block) {
+    for (size_t block = first_block; block < end_block; ++block) {
+      size_t kept = block * kViewBlock;
+      for (size_t i = kept, end = std::min(i + kViewBlock, table.size); i < end; ++i) {
+        const uint32_t row = rows[kept] = rows[i];
+        kept += keep(row) ? 1 : 0;
+      }
+      ends[block] = kept;
+    }
+  });
+  table.size = 0;
+  for (size_t block = 0; block < ends.size(); ++block) {
+    const size_t kept = ends[block] - block * kViewBlock;
+    std::memmove(rows + table.size, rows + block * kViewBlock, kept * sizeof *rows);
+    table.size += kept;
   }
-  table.size = kept;
 }
 
 // The most agents that each species may have, if the small ones are to keep all of theirs.
@@ -72,7 +87,9 @@ void ViewSelection::choose(const std::vector<const Agents*>& tables, size_t spec
     table.agents = tables[i];
     table.size = tables[i]->size();
     table.buffer.resize(table.size);
-    std::iota(table.buffer.begin(), table.buffer.end(), 0U);
+    inParallel(table.size, kViewBlock, [rows = table.buffer.data()](size_t begin, size_t end) {
+      std::iota(rows + begin, rows + end, static_cast<uint32_t>(begin));
+    });
     for (int axis = 0; axis < 3 && !window.whole; ++axis) {
       const Column<uint32_t>& position = tables[i]->position[axis];
       if (position.empty()) continue;

@@ -16,6 +16,9 @@ constexpr size_t kMostViewAgents = 160'000;
 // Nobody can point at one agent among more than this many.
 constexpr size_t kMostViewIds = 40'000;
 
+// Rows that are worth a thread of their own.
+constexpr size_t kViewBlock = 32'768;
+
 // A stretch of one axis, in fractions of the world. On a torus it may cross the edge.
 struct ViewRange {
   int64_t first = 0;
