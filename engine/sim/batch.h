@@ -106,6 +106,10 @@ struct Batch {
   struct Window {
     uint32_t row_begin, row_end, begin, end;
   };
+  struct Run {
+    uint32_t begin, end;
+  };
+  std::vector<Run> runs;
   std::vector<uint32_t> rows;
   std::vector<Window> windows;
 };

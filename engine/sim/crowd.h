@@ -25,8 +25,8 @@ class Crowd {
   }
   void erase(std::span<const uint32_t> ascending_indices);
 
-  // Quick when little has moved.
-  void sort(const RowLayout& layout);
+  // Quick when little has moved. With `one_species`, that column need not be copied.
+  void sort(const RowLayout& layout, bool one_species = false);
 
   // These two are good from sort() until the next change.
   const Grid& grid() const { return grid_; }
@@ -52,7 +52,7 @@ class Crowd {
   void cutIntoBands();
   void findMovers(Band& band) const;
   void deliverMovers();
-  void sortBand(Band& band);
+  void sortBand(Band& band, bool one_species);
 
   Agents front_, back_;
   Grid grid_;

@@ -33,7 +33,7 @@ RowLayout::RowLayout(const Space& space, double height) {
 std::array<Interval, 2> RowLayout::extent(uint32_t key) const {
   const auto covered = [](int64_t row, int64_t rows) {
     const auto start = [rows](int64_t of) { return ((of << 32) + rows - 1) / rows; };
-    return Interval{start(row), start(row + 1) - 1};
+    return rows == 1 ? Interval{0, UINT32_MAX} : Interval{start(row), start(row + 1) - 1};
   };
   return {covered(key % rows_[0], rows_[0]), covered(key / rows_[0], rows_[1])};
 }

@@ -77,7 +77,8 @@ void Scene::add(const Agents& agents) {
 }
 
 void Scene::sort() {
-  for (auto& [profile, crowd] : populations) crowd.sort(profile.layout);
+  for (auto& [profile, crowd] : populations)
+    crowd.sort(profile.layout, profile.species.size() == 1);
 }
 
 }  // namespace flockd

@@ -29,6 +29,8 @@ struct Zones {
 template <int D, class Terms, bool kPlainSight>
 class Perceiver {
  public:
+  static constexpr bool kIsHot = kPlainSight;
+
   HWY_INLINE Perceiver(const Block& block, const Frame<D>& frame, const Relations& relations)
       : block_(block),
         frame_(frame),

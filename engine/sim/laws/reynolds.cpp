@@ -13,7 +13,8 @@ struct ReynoldsTerms : UsualTerms {
   template <int D>
   static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
                              const Frame<D>& frame) {
-    sums.away = sums.away - pair.offset * onlyIf(zones.separation, all(1) / pair.distance2);
+    sums.away =
+        addScaled(sums.away, pair.offset, onlyIf(zones.separation, all(-1) / pair.distance2));
     sums.heading = addIf(zones.alignment, sums.heading, frame.velocityOf(pair.other));
     sums.centre = addIf(zones.cohesion, sums.centre, pair.offset);
   }

@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "engine/sim/batch.h"
 
 // The instance of `template <int kDimensions> kernel` for a scene's instruction set and dimensions.
@@ -41,6 +43,29 @@ HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE Words load(const uint32_t* from) { return hn::LoadU(kWords, from); }
 HWY_INLINE Floats onlyIf(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
 HWY_INLINE bool none(Mask mask) { return hn::AllFalse(kFloats, mask); }
+
+// a * b + c with one rounding, and so with the same bits on every target.
+HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
+#if HWY_TARGET <= HWY_AVX2
+  return hn::MulAdd(a, b, c);
+#else
+  // The product is exact in doubles. Rounding the sum twice matters only where it lands midway
+  // between two floats, and only then is the C library's slow routine needed.
+  std::array<float, kLanes> x, y, z, result;
+  hn::StoreU(a, kFloats, x.data());
+  hn::StoreU(b, kFloats, y.data());
+  hn::StoreU(c, kFloats, z.data());
+  uint32_t midway = 0;
+  for (size_t i = 0; i < kLanes; ++i) {
+    const double sum = double{x[i]} * y[i] + z[i];
+    midway |= static_cast<uint32_t>(std::bit_cast<uint64_t>(sum)) << 3 == 1U << 31 ? 1 : 0;
+    result[i] = static_cast<float>(sum);
+  }
+  for (size_t i = 0; HWY_UNLIKELY(midway != 0) && i < kLanes; ++i)
+    result[i] = std::fma(x[i], y[i], z[i]);
+  return load(result.data());
+#endif
+}
 
 template <int D>
 struct Vector {
@@ -81,9 +106,16 @@ HWY_INLINE Vector<D> choose(Mask mask, const Vector<D>& yes, const Vector<D>& no
   FLOCKD_EACH_AXIS(hn::IfThenElse(mask, yes[axis], no[axis]));
 }
 
-// sum + a in the lanes of the mask. A product with 1 or 0 is exact, so fusing it changes no bit.
+template <int D>
+HWY_INLINE Vector<D> addScaled(const Vector<D>& sum, const Vector<D>& a, Floats k) {
+  FLOCKD_EACH_AXIS(fused(a[axis], k, sum[axis]));
+}
+
+// sum + a in the lanes of the mask. Without mask registers it is quicker to multiply by 1 or 0,
+// and that product is exact, so fusing it changes no bit.
 template <int D>
 HWY_INLINE Vector<D> addIf(Mask mask, const Vector<D>& sum, const Vector<D>& a) {
+  if constexpr (HWY_TARGET <= HWY_AVX3) return choose(mask, sum + a, sum);
   FLOCKD_EACH_AXIS(hn::MulAdd(onlyIf(mask, all(1)), a[axis], sum[axis]));
 }
 

@@ -34,6 +34,7 @@ struct Frame {
     per_length = static_cast<float>(1 / quantum[axes[0]]);
     for (int axis = 0; axis < D; ++axis) {
       scale[axis] = static_cast<float>(quantum[axes[axis]] / quantum[axes[0]]);
+      is_cube &= scale[axis] == 1;
       positions[axis] = observed.agents().position[axes[axis]].data();
       velocities[axis] = observed.agents().velocity[axes[axis]].data();
     }
@@ -56,6 +57,7 @@ struct Frame {
   const Crowd& observed;
   std::array<int, 3> axes;
   float unit_length, per_length;
+  bool is_cube = true;  // then no axis needs its scale
   std::array<float, D> scale{};
   std::array<const uint32_t*, D> positions{};
   std::array<const float*, D> velocities{};
@@ -63,10 +65,11 @@ struct Frame {
 
 // Moves a cursor along a sorted row, to the first agent that is at `bound` or past it.
 HWY_INLINE uint32_t advance(const uint32_t* along, uint32_t cursor, uint32_t end, uint32_t bound) {
-  constexpr uint32_t kStride = 2 * kLanes;
+  constexpr uint32_t kStride = std::max<uint32_t>(2 * kLanes, 16);
   while (end - cursor >= kStride) {
-    const size_t passed = hn::CountTrue(kWords, load(along + cursor) < allWords(bound)) +
-                          hn::CountTrue(kWords, load(along + cursor + kLanes) < allWords(bound));
+    size_t passed = 0;
+    for (size_t i = 0; i < kStride; i += kLanes)
+      passed += hn::CountTrue(kWords, load(along + cursor + i) < allWords(bound));
     cursor += passed;
     if (passed < kStride) return cursor;
     // Few observers among many others take long strides.
@@ -82,73 +85,88 @@ HWY_INLINE uint32_t advance(const uint32_t* along, uint32_t cursor, uint32_t end
   return cursor + passed;
 }
 
-template <bool kMayBeSelf, int D, class Visitor>
-HWY_INLINE void meet(const Block& block, const Frame<D>& frame, uint32_t begin, uint32_t end,
-                     Visitor& visitor) {
-  Words own[D];  // NOLINT(modernize-avoid-c-arrays): as in Vector
-  for (int axis = 0; axis < D; ++axis) {
-    own[axis] = load(&block.batch.agents.position[frame.axes[axis]][block.index()]);
+// Lists as the batch's runs, ascending, the agents of its windows that lie in `span` along the row.
+HWY_INLINE size_t findRuns(Batch& batch, const uint32_t* along, Interval span) {
+  const bool wraps_below = span.low < 0, wraps_above = span.high >= UINT32_MAX;
+  Batch::Run* runs = batch.runs.data();
+  size_t count = 0;
+  const auto add = [&](uint32_t begin, uint32_t end) {
+    runs[count] = {begin, end};
+    count += begin < end ? 1 : 0;
+  };
+  for (Batch::Window& window : batch.windows) {
+    const uint32_t begin =
+        wraps_below ? window.begin : advance(along, window.begin, window.row_end, span.low);
+    const uint32_t end =
+        wraps_above ? window.row_end : advance(along, window.end, window.row_end, span.high + 1);
+    window.begin = begin;
+    window.end = end;
+    // What lies across the seam is at the other end of the row.
+    if (HWY_UNLIKELY(wraps_above))
+      add(window.row_begin, advance(along, window.row_begin, begin, span.high + 1));
+    add(begin, end);
+    if (HWY_UNLIKELY(wraps_below) && end < window.row_end &&
+        along[window.row_end - 1] >= static_cast<uint32_t>(span.low)) {
+      add(std::lower_bound(along + end, along + window.row_end, static_cast<uint32_t>(span.low)) -
+              along,
+          window.row_end);
+    }
   }
-  Words self = hn::Iota(kWords, 0) + allWords(static_cast<uint32_t>(block.index()) - begin);
-  for (size_t other = begin; other < end; ++other) {
+  return count;
+}
+
+// Adding a slice of this to the squared distances puts one lane infinitely far away.
+constexpr auto kOneFarLane = [] {
+  std::array<float, 2 * kLanes> table{};
+  table[kLanes] = std::numeric_limits<float>::infinity();
+  return table;
+}();
+
+// Shows a block the agents of the batch's runs. Its own rows begin at `self`.
+template <bool kIsCube, class Visitor, int D, class Context>
+HWY_INLINE void visitBlock(const Block& block, const Frame<D>& frame, size_t runs, size_t self,
+                           Context& context) {
+  Visitor visitor(block, frame, context);
+  Words own[D];  // NOLINT(modernize-avoid-c-arrays): as in Vector
+  for (int axis = 0; axis < D; ++axis)
+    own[axis] = load(&block.batch.agents.position[frame.axes[axis]][block.index()]);
+  const auto pair_with = [&](size_t other) HWY_ATTR __attribute__((always_inline)) {
     Pair<D> pair;
     pair.other = other;
     for (int axis = 0; axis < D; ++axis) {
       // Overflow makes this the shortest way round a torus.
       const Words fractions = allWords(frame.positions[axis][other]) - own[axis];
       pair.offset[axis] = hn::ConvertTo(kFloats, hn::BitCast(kInts, fractions));
-      if (axis > 0) pair.offset[axis] *= all(frame.scale[axis]);
+      if (axis > 0 && !kIsCube) pair.offset[axis] *= all(frame.scale[axis]);
     }
-    pair.distance2 = dot(pair.offset, pair.offset);
-    if constexpr (kMayBeSelf) {
-      pair.distance2 = hn::IfThenElse(hn::RebindMask(kFloats, self == allWords(0)),
-                                      all(std::numeric_limits<float>::infinity()), pair.distance2);
-      self -= allWords(1);
+    pair.distance2 = pair.offset[0] * pair.offset[0];
+    for (int axis = 1; axis < D; ++axis)
+      pair.distance2 = fused(pair.offset[axis], pair.offset[axis], pair.distance2);
+    return pair;
+  };
+  for (Batch::Run *run = block.batch.runs.data(), *last = run + runs; run != last;) {
+    const bool holds_self = self >= run->begin && self < run->end;
+    for (size_t other = run->begin, end = holds_self ? self : run->end; other < end; ++other)
+      visitor.see(pair_with(other));
+    if (!holds_self) {
+      ++run;
+      continue;
     }
-    visitor.see(pair);
-  }
-}
-
-// Shows a block every agent of the batch's windows that lies in `span` along its row.
-template <class Visitor, int D, class Context>
-HWY_INLINE bool visitBlock(const Block& block, const Frame<D>& frame, Interval span, bool sees_self,
-                           Context& context) {
-  const uint32_t* along = frame.positions[0];
-  const bool wraps_below = span.low < 0, wraps_above = span.high >= UINT32_MAX;
-  bool any = block.batch.scene.space.wraps() && (wraps_below || wraps_above);
-  for (Batch::Window& window : block.batch.windows) {
-    if (!wraps_below) window.begin = advance(along, window.begin, window.row_end, span.low);
-    window.end =
-        wraps_above ? window.row_end : advance(along, window.end, window.row_end, span.high + 1);
-    any |= window.begin < window.end;
-  }
-  if (!any) return false;
-
-  Visitor visitor(block, frame, context);
-  for (const Batch::Window& window : block.batch.windows) {
-    // What lies across the seam is at the other end of the row: before the window or after it.
-    uint32_t head_end = window.row_begin, tail_begin = window.row_end;
-    if (wraps_above)
-      head_end = std::upper_bound(along + window.row_begin, along + window.begin,
-                                  span.high - (1LL << 32)) -
-                 along;
-    if (wraps_below)
-      tail_begin =
-          std::lower_bound(along + window.end, along + window.row_end, span.low + (1LL << 32)) -
-          along;
-    if (HWY_UNLIKELY(head_end > window.row_begin))
-      meet<false>(block, frame, window.row_begin, head_end, visitor);
-    if (sees_self && block.index() - window.row_begin < window.row_end - window.row_begin) {
-      meet<true>(block, frame, window.begin, window.end, visitor);
-    } else {
-      meet<false>(block, frame, window.begin, window.end, visitor);
+    for (size_t lane = 0; lane < block.size; ++lane) {
+      Pair<D> pair = pair_with(self + lane);
+      pair.distance2 += load(&kOneFarLane[kLanes - lane]);
+      visitor.see(pair);
     }
-    if (HWY_UNLIKELY(tail_begin < window.row_end))
-      meet<false>(block, frame, tail_begin, window.row_end, visitor);
+    run->begin = self + block.size;
   }
   visitor.finish();
-  return true;
 }
+
+// A visitor says so if it is worth a second copy of the loop, for worlds with equal sides.
+template <class Visitor>
+constexpr bool kIsHot = requires {
+  requires Visitor::kIsHot;
+};
 
 // For each block of the batch that may have someone of `observed` within `radius`: makes a
 // Visitor(block, frame, context), calls its see(pair) for each candidate, and then its finish().
@@ -174,10 +192,19 @@ HWY_NOINLINE bool visitNeighbours(Batch& batch, const Crowd& observed, double ra
       const uint32_t start = grid.starts[near];
       batch.windows.push_back({start, grid.starts[near + 1], start, start});
     }
+    batch.runs.resize(std::max(batch.runs.size(), 3 * batch.windows.size() + 1));
     for (; i < row_end && !batch.windows.empty() && !batch.abandoned(); i += kLanes) {
       const Block block{batch, i - batch.first, std::min(kLanes, row_end - i)};
       const Interval span = Interval{own_along[i], own_along[i + block.size - 1]}.widened(reach[0]);
-      any |= visitBlock<Visitor>(block, frame, span, &observed == &batch.crowd, context);
+      const size_t runs = findRuns(batch, frame.positions[0], span);
+      if (runs == 0) continue;
+      any = true;
+      const size_t self = &observed == &batch.crowd ? i : SIZE_MAX;
+      if (kIsHot<Visitor> && frame.is_cube) {
+        visitBlock<kIsHot<Visitor>, Visitor>(block, frame, runs, self, context);
+      } else {
+        visitBlock<false, Visitor>(block, frame, runs, self, context);
+      }
     }
     i = row_end;
   }
