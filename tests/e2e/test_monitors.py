@@ -81,16 +81,16 @@ def test_a_bad_monitor_is_refused_at_the_start(lab, monitor, expected):
 
 
 def test_the_shipped_monitor_regroups_more_flocks_than_leaving_them_alone(lab):
-    def outcome(options):
-        fired = "events" in lab("run", "regroup", "--steps 1500 --threads 1 --out end.csv", options)
+    def whole_flocks(options):
         # Judged by the first radius, since a wider one joins clusters by definition.
-        end = lab("run", "regroup", "--steps 0 --init end.csv")
-        return fired, end["metrics"]["clusters"] == 1
+        narrow = '[{"tick":1500,"cmd":"set","values":{"perception_radius":60}}]'
+        lab("sweep", "regroup", f"--steps 1500 --seeds 200 --set timeline={narrow}", options)
+        return sum(row["clusters"] == "1" for row in lab.rows(options.split()[-1]))
 
-    helped = sum(outcome(f"--set seed={seed}") == (True, True) for seed in range(1, 41))
-    alone = sum(outcome(f"--set seed={seed} --set monitors=[]")[1] for seed in range(1, 41))
-    print(f"whole at the end: {helped} of 40 after the monitor fired, and {alone} left alone")
-    assert helped >= max(22, alone + 10)
+    helped = whole_flocks("--out helped.csv")
+    alone = whole_flocks("--set monitors=[] --out alone.csv")
+    print(f"whole at the end: {helped} of 200 with the monitor, and {alone} left alone")
+    assert helped >= max(110, alone + 50)
 
 
 def test_a_monitor_acts_alike_in_the_daemon_and_the_lab(start_daemon, lab):
