@@ -100,7 +100,7 @@ bool mayGroupThousands(std::string_view number, size_t mark) {
 
 struct CsvReader::State {
   std::string name;
-  std::ifstream file;
+  std::unique_ptr<std::istream> file;
   std::unique_ptr<RowSplitter> splitter;
   std::vector<std::string> header;
   CsvRow row;
@@ -114,8 +114,8 @@ struct CsvReader::State {
 
   std::string readPiece() {
     std::string piece(kPieceBytes, 0);
-    piece.resize(file.read(piece.data(), kPieceBytes).gcount());
-    if (!file && !file.eof()) {
+    piece.resize(file->read(piece.data(), kPieceBytes).gcount());
+    if (!*file && !file->eof()) {
       throw InputError("bad_file", fmt::format("cannot read {}: {}", name,
                                                std::generic_category().message(errno)));
     }
@@ -131,7 +131,7 @@ struct CsvReader::State {
     for (const char separator : {',', ';', '\t', '|'}) {
       auto trial = std::make_unique<RowSplitter>(separator);
       trial->feed(start);
-      if (file.eof()) trial->feed("\n");
+      if (file->eof()) trial->feed("\n");
       auto& rows = trial->rows();
       const auto score = [&](const CsvRow& other) { return headerScore(other, required); };
       const auto found = std::ranges::max_element(rows, {}, score);
@@ -149,7 +149,7 @@ struct CsvReader::State {
 
   void readMoreRows() {
     splitter->feed(readPiece());
-    ended = file.eof();
+    ended = file->eof();
     if (ended && !splitter->finish()) {
       throw errorAt(splitter->openRow(), "a quotation mark is never closed");
     }
@@ -160,13 +160,17 @@ struct CsvReader::State {
 };
 
 CsvReader::CsvReader(const std::filesystem::path& path, const std::vector<std::string>& required)
-    : state_(new State{.name = path.string(), .file = std::ifstream(path, std::ios::binary)}) {
+    : CsvReader(path.string(), std::make_unique<std::ifstream>(path, std::ios::binary), required) {}
+
+CsvReader::CsvReader(std::string name, std::unique_ptr<std::istream> text,
+                     const std::vector<std::string>& required)
+    : state_(new State{.name = std::move(name), .file = std::move(text)}) {
   std::string start = state_->readPiece();
   if (start.starts_with(kByteOrderMark)) start.erase(0, kByteOrderMark.size());
   state_->findHeader(start, required);
-  for (const std::string& name : required) {
-    if (findColumn(name)) continue;
-    throw error(fmt::format("no column '{}' in the header '{}'; it needs {}", name,
+  for (const std::string& column : required) {
+    if (findColumn(column)) continue;
+    throw error(fmt::format("no column '{}' in the header '{}'; it needs {}", column,
                             excerpt(fmt::to_string(fmt::join(header(), ","))),
                             fmt::join(required, ", ")));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,9 @@ class CsvReader {
   // has two cells filled.
   explicit CsvReader(const std::filesystem::path& path,
                      const std::vector<std::string>& required = {});
+  // From a stream, which errors call `name`.
+  CsvReader(std::string name, std::unique_ptr<std::istream> text,
+            const std::vector<std::string>& required);
   ~CsvReader();
 
   const std::vector<std::string>& header() const;

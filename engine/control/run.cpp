@@ -16,10 +16,13 @@ Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
     given.settings();
     if (given.scenery.map) run.at("live")["map"] = given.scenario(false)["map"];
     const Plan live = Plan::read(std::move(run.at("live")), next_thing_id);
-    const Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"),
-                            run.at("arrived")};
+    Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"),
+                      run.at("arrived")};
+    for (const Json& counts : run["interventions"])
+      progress.interventions.push_back({counts.at(0), counts.at(1)});
     Run::State state{std::move(given), live, next_thing_id, [&](Settings settings) {
-                       return World(std::move(settings), checkpoint.agents, progress, ceiling);
+                       return World(std::move(settings), checkpoint.agents, progress, ceiling,
+                                    checkpoint.past);
                      }};
     state.monitors.resume(run["monitors_held"]);
     return state;
@@ -70,19 +73,19 @@ Json Run::apply(const Json& command, const std::atomic<bool>* abandon) {
   return carryOut({*state_, command, Origin::kOutside, abandon});
 }
 
-bool Run::step(const std::atomic<bool>* abandon) {
-  State& run = *state_;
-  const size_t things = lastingThingsIn(run.world);
-  const auto readings = run.monitors.check(run.world, abandon);
-  if (!run.world.step(abandon)) return false;
-  if (lastingThingsIn(run.world) != things) ++run.revision;
-  run.warnings.clear();
-  run.events.clear();
-  for (const Event& event : run.world.events())
-    run.events.push_back(describeEvent(event, run.world));
-  const uint64_t tick = run.world.tick();
-  run.raise(run.monitors.count(readings));
-  if (run.world.tick() == tick) run.issueTimeline();  // a restart has issued its own
+bool Run::step(const std::atomic<bool>* abandon) { return state_->step(abandon, nullptr); }
+
+bool Run::State::step(const std::atomic<bool>* abandon, const Orders* orders) {
+  const size_t things = lastingThingsIn(world);
+  const auto readings = monitors.check(world, abandon);
+  if (!world.step(abandon, orders)) return false;
+  if (lastingThingsIn(world) != things) ++revision;
+  warnings.clear();
+  events.clear();
+  for (const Event& event : world.events()) events.push_back(describeEvent(event, world));
+  const uint64_t tick = world.tick();
+  raise(monitors.count(readings));
+  if (world.tick() == tick) issueTimeline();  // a restart has issued its own
   return true;
 }
 
@@ -102,14 +105,16 @@ Checkpoint Run::checkpoint() const {
   const Progress& progress = state_->world.progress();
   Json live = state_->live().scenario(true);
   live.erase("map");  // it is the given one
-  const Json run{{"given", state_->given.scenario(true)},
-                 {"live", std::move(live)},
-                 {"monitors_held", state_->monitors.held()},
-                 {"next_thing_id", state_->next_thing_id},
-                 {"next_agent_id", progress.next_id},
-                 {"caught", progress.caught},
-                 {"arrived", progress.arrived}};
-  Checkpoint checkpoint{progress.tick, toText(run)};
+  Json run{{"given", state_->given.scenario(true)},
+           {"live", std::move(live)},
+           {"monitors_held", state_->monitors.held()},
+           {"next_thing_id", state_->next_thing_id},
+           {"next_agent_id", progress.next_id},
+           {"caught", progress.caught},
+           {"arrived", progress.arrived}};
+  for (const auto& [corrections, overloads] : progress.interventions)
+    run["interventions"].push_back({corrections, overloads});
+  Checkpoint checkpoint{.tick = progress.tick, .run = toText(run), .past = state_->world.past()};
   for (const Agents* table : state_->world.tables()) checkpoint.agents.append(*table);
   return checkpoint;
 }

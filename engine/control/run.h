@@ -13,8 +13,9 @@ namespace flockd {
 // All that is needed to go on with a run.
 struct Checkpoint {
   uint64_t tick = 0;
-  std::string run;  // JSON text: the scenario, the scenery and the counters
-  Agents agents;    // in any order
+  std::string run;           // JSON text: the scenario, the scenery and the counters
+  Agents agents;             // in any order
+  std::vector<Agents> past;  // as World::past()
 };
 
 // A world and its scenario, driven by JSON commands. The daemon and the lab both use it.

@@ -12,8 +12,8 @@ namespace {
 const std::vector<RunCommand>& allCommands() {
   static const std::vector<RunCommand> kAll = [] {
     std::vector<RunCommand> all;
-    for (const auto& part :
-         {settingCommands(), agentCommands(), thingCommands(), monitorCommands()})
+    for (const auto& part : {settingCommands(), agentCommands(), thingCommands(), monitorCommands(),
+                             outsideCommands()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();

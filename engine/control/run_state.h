@@ -34,6 +34,9 @@ struct Run::State {
   // are new or whose `count` changes are brought to it, and so are those in `recounted`.
   void change(const Edit& edit, Origin origin, const Names& recounted = {});
 
+  // As Run::step, perhaps with orders from outside.
+  bool step(const std::atomic<bool>* abandon, const Orders* orders);
+
   // Issues a command of the run's own. A failure is an event and a warning.
   void issue(const Json& command);
   void issueTimeline();
@@ -69,6 +72,7 @@ struct RunCommand {
 
 std::vector<RunCommand> agentCommands();
 std::vector<RunCommand> monitorCommands();
+std::vector<RunCommand> outsideCommands();
 std::vector<RunCommand> settingCommands();
 std::vector<RunCommand> thingCommands();
 

@@ -62,6 +62,8 @@ void checkOwnCommand(const Json& command) {
   const CommandSpec& spec = checkCommand(runCommands(), command);
   if (!spec.changes_world)
     throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));
+  if (spec.name == "act")
+    throw InputError("bad_command", "'act' takes a step, so it must come from outside");
   if (spec.name == "adjust") checkAdjustment(command);
   if (spec.name != "set") return;
   for (const auto& [key, value] : command["values"].items()) {

@@ -6,7 +6,7 @@ add_library(flockd_lab
   bench.cpp diverge.cpp replay.cpp run.cpp twins.cpp
   sweep.cpp sweep_file.cpp sweep_grid.cpp sweep_summary.cpp
   optimize.cpp optimize_fit.cpp optimize_history.cpp optimize_problem.cpp optimize_program.cpp
-  optimize_setup.cpp tune.cpp tune_keys.cpp)
+  optimize_setup.cpp train.cpp tune.cpp tune_keys.cpp tuning.cpp)
 target_link_libraries(flockd_lab PUBLIC flockd_control
                                  PRIVATE flockd_io flockd_optimize flockd_store TBB::tbb)
 

@@ -66,7 +66,7 @@ std::string Option::defaultText() const {
 std::vector<Subcommand> allSubcommands() {
   return {
       runSubcommand(),     benchSubcommand(),    replaySubcommand(), sweepSubcommand(),
-      divergeSubcommand(), optimizeSubcommand(), tuneSubcommand(),
+      divergeSubcommand(), optimizeSubcommand(), tuneSubcommand(),   trainSubcommand(),
   };
 }
 

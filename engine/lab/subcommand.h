@@ -51,6 +51,7 @@ Subcommand sweepSubcommand();
 Subcommand divergeSubcommand();
 Subcommand optimizeSubcommand();
 Subcommand tuneSubcommand();
+Subcommand trainSubcommand();
 
 std::vector<Subcommand> allSubcommands();
 

@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "engine/scenario/things.h"
+#include "engine/sim/geometry.h"
 
 namespace flockd {
 namespace {
@@ -26,10 +27,6 @@ void requireAtMost(size_t count, size_t most, const std::string& key) {
   if (count > most)
     throw InputError("limit",
                      fmt::format("'{}' may have at most {} entries, not {}", key, most, count));
-}
-
-double shortestSideOf(Vec3 world) {
-  return std::min({world.x, world.y, world.z > 0 ? world.z : world.x});
 }
 
 void checkIsSpecies(const Settings& settings, const std::string& name, const std::string& key) {
@@ -57,7 +54,7 @@ void checkMotion(const Settings& settings, const Species& species, const std::st
   require(species.min_speed <= species.max_speed,
           "'{0}min_speed' is {1}, and must not be above '{0}max_speed', which is {2}", prefix,
           species.min_speed, species.max_speed);
-  require(species.max_speed * settings.dt <= kMostWorldsInATick * shortestSideOf(settings.world),
+  require(species.max_speed * settings.dt <= kMostWorldsInATick * shortestSide(settings.world),
           "'{}max_speed' times 'dt' may be at most {} times the world's shortest side", prefix,
           kMostWorldsInATick);
   require(species.law != Law::kPedestrian || settings.world.z == 0,
@@ -88,11 +85,19 @@ void checkRoute(const Settings& settings, const Species& species, const std::str
   throw unknownName("goal", *species.goal, known).within(prefix + "goal");
 }
 
+void checkSafety(const Settings& settings) {
+  requireAtMost(settings.safety.no_fly.size(), kMostOtherThings, "safety.no_fly");
+  const double most = shortestSide(settings.world) / 4;
+  require(!settings.space().wraps() || settings.safety.min_distance.value_or(0) <= most,
+          "'safety.min_distance' may be at most {}, a quarter of a wrapping world's shortest side",
+          most);
+}
+
 }  // namespace
 
 void checkSettings(const Settings& settings, bool lists_species) {
   const Vec3 world = settings.world;
-  require(std::max({world.x, world.y, world.z}) <= kLargestAspect * shortestSideOf(world),
+  require(std::max({world.x, world.y, world.z}) <= kLargestAspect * shortestSide(world),
           "one side of 'world' may be at most a million times another");
   uint64_t count = 0;
   for (const Species& species : settings.species) {
@@ -101,7 +106,8 @@ void checkSettings(const Settings& settings, bool lists_species) {
       check(settings, species, prefix);
     count += species.count;
   }
-  checkMemoryFor(count);
+  checkSafety(settings);
+  checkMemoryFor(count + count * settings.sensing.delay_ticks / 2);  // the past takes room too
   forEachKind(
       [](std::string_view kind, const auto& things) {
         requireAtMost(

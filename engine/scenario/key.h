@@ -108,6 +108,10 @@ void fill(Owner& owner, const Key<Owner>& key, const Json* value, const Space& s
 const Keys<Settings>& worldKeys();
 const Keys<Species>& speciesKeys();
 
+// Parts of those two.
+Keys<Settings> droneWorldKeys();
+Keys<Species> droneSpeciesKeys();
+
 template <class T>
 const Keys<T>& thingKeys();
 template <>

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "engine/scenario/checks.h"
+#include "engine/scenario/figures.h"
 #include "engine/scenario/floor_map.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/things.h"
@@ -132,6 +133,7 @@ Settings Plan::settings() const {
   for (size_t i = 0; i < settings.species.size(); ++i) {
     if (settings.species[i].color.empty()) settings.species[i].color = kColors[i % kColors.size()];
   }
+  resolveFormations(valueOf(given, "figures"), settings);
   checkSettings(settings, given.contains("species"));
   return settings;
 }

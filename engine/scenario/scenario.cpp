@@ -7,6 +7,7 @@
 #include "common/files.h"
 #include "engine/scenario/field.h"
 #include "engine/scenario/floor_map.h"
+#include "engine/scenario/named_files.h"
 #include "engine/scenario/plan.h"
 
 namespace flockd {
@@ -57,6 +58,7 @@ Json loadScenario(const std::string& file_or_name, const std::vector<std::string
       setKey(scenario, key, value);
     }
     readMapFile(scenario, std::filesystem::path(file_or_name).parent_path());
+    readNamedFiles(scenario, filesIn(std::filesystem::path(file_or_name).parent_path()));
     checkScenario(scenario);
   } catch (const InputError& error) {
     throw file_or_name.empty() ? error : error.within(file_or_name);
@@ -78,7 +80,9 @@ std::vector<std::string> shippedScenarioNames() {
 Json shippedScenario(const std::string& name) {
   const auto* found = std::ranges::find(kShipped, name, &Shipped::name);
   if (found == std::end(kShipped)) throw unknownName("scenario", name, shippedScenarioNames());
-  return parseJson(found->text);
+  Json scenario = parseJson(found->text);
+  readNamedFiles(scenario, shippedFile);
+  return scenario;
 }
 
 }  // namespace flockd

@@ -13,7 +13,7 @@ namespace flockd {
 struct KeyFacts;
 
 // Reads a file, or a shipped scenario by name, applies each KEY=VALUE and checks the result.
-// A map file is read into it, so the result stands alone. Errors name the file.
+// The files that it names are read into it, so the result stands alone. Errors name the file.
 // With no name it starts from the defaults.
 Json loadScenario(const std::string& file_or_name,
                   const std::vector<std::string>& assignments = {});

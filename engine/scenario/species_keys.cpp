@@ -31,7 +31,7 @@ SpeciesKey force(std::string_view name, double S::*member, std::string_view mean
   return SpeciesKey(name, kNumber, member, meaning)
       .in("length/time^2")
       .from(0, kLargestLength)
-      .under({kReynolds, kLinear});
+      .under({kReynolds, kLinear, kNeural});
 }
 
 SpeciesKey weight(std::string_view name, double S::*member, std::string_view meaning) {
@@ -52,18 +52,18 @@ Keys<S> flockingKeys() {
       distance("perception_radius", &S::perception_radius, "How far it sees.").main()
           .follows("50; 2 under pedestrian", [](const S& s) { return walks(s) ? 2.0 : 50.0; }),
       distance("separation_radius", &S::separation_radius, "It steers away from those within this.").main()
-          .under({kReynolds, kLinear, kCouzin})
+          .under({kReynolds, kLinear, kCouzin, kNeural})
           .follows("0.4 of perception_radius; all of it under linear",
                    [](const S& s) { return s.perception_radius * (s.law == kLinear ? 1 : 0.4); }),
       distance("alignment_radius", &S::alignment_radius, "It matches the heading of those within this.")
-          .under({kReynolds, kLinear, kCouzin})
+          .under({kReynolds, kLinear, kCouzin, kNeural})
           .follows("perception_radius; 0.6 of it under couzin",
                    [](const S& s) { return s.perception_radius * (s.law == kCouzin ? 0.6 : 1); }),
       distance("cohesion_radius", &S::cohesion_radius, "It steers towards those within this.")
-          .under({kReynolds, kLinear, kCouzin})
+          .under({kReynolds, kLinear, kCouzin, kNeural})
           .follows("perception_radius", [](const S& s) { return s.perception_radius; }),
       K("fov", kNumber, &S::fov, "Its field of view, centred on its heading.")
-          .in("degrees").from(0, 360).slides(0, 360).byDefault("360").under({kReynolds, kLinear, kVicsek, kCouzin}),
+          .in("degrees").from(0, 360).slides(0, 360).byDefault("360").under({kReynolds, kLinear, kVicsek, kCouzin, kNeural}),
       weight("weights.separation", &S::separation_weight, "How much it minds crowding.")
           .slides(0, 5).byDefault("1.5").main().under({kReynolds, kLinear, kPedestrian}),
       weight("weights.alignment", &S::alignment_weight, "How much it matches headings.")
@@ -72,7 +72,7 @@ Keys<S> flockingKeys() {
           .slides(0, 5).byDefault("1").main().under({kReynolds, kLinear}),
       speed("max_speed", &S::max_speed, "Its top speed; under vicsek and couzin, its only one.").main()
           .follows("3; 1.34 under pedestrian", [](const S& s) { return walks(s) ? 1.34 : 3.0; }),
-      speed("min_speed", &S::min_speed, "It never flies slower.").under({kReynolds, kLinear})
+      speed("min_speed", &S::min_speed, "It never flies slower.").under({kReynolds, kLinear, kNeural})
           .follows("half of max_speed; 0 under pedestrian", [](const S& s) { return walks(s) ? 0 : s.max_speed / 2; }),
       force("max_force", &S::max_force, "The most that one rule steers it, before its weight.").slides(0, 1).main()
           .follows("0.05; 1 under linear", [](const S& s) { return s.law == kLinear ? 1 : 0.05; }),
@@ -98,8 +98,10 @@ Keys<S> livingKeys() {
           .follows("0.1 of perception_radius", [](const S& s) { return 0.1 * s.perception_radius; }),
       distance("flee_radius", &S::flee_radius, "It flees those that it sees within this.")
           .follows("perception_radius", [](const S& s) { return s.perception_radius; }),
-      weight("weights.chase", &S::chase_weight, "How hard it steers for prey.").byDefault("3"),
-      weight("weights.flee", &S::flee_weight, "How hard it steers from predators.").byDefault("5"),
+      weight("weights.chase", &S::chase_weight, "How hard it steers for prey.")
+          .follows("3; 0 under neural", [](const S& s) { return s.law == kNeural ? 0 : 3.0; }),
+      weight("weights.flee", &S::flee_weight, "How hard it steers from predators.")
+          .follows("5; 0 under neural", [](const S& s) { return s.law == kNeural ? 0 : 5.0; }),
       weight("weights.attractor", &S::attractor_weight, "How much attractors pull it.").byDefault("6"),
       K("home", kPoint, &S::home, "A place to return to."),
       distance("home_radius", &S::home_radius, "It roams freely within this of home.").slides(0, 1000)
@@ -148,15 +150,15 @@ Keys<S> travelKeys() {
 }  // namespace
 
 const std::vector<std::string>& lawNames() {
-  static const std::vector<std::string> kLaws{"reynolds", "linear", "vicsek", "couzin",
-                                              "pedestrian"};
+  static const std::vector<std::string> kLaws{"reynolds", "linear",     "vicsek",
+                                              "couzin",   "pedestrian", "neural"};
   return kLaws;
 }
 
 const Keys<Species>& speciesKeys() {
   static const Keys<S> kKeys = [] {
     Keys<S> all;
-    for (const Keys<S>& part : {flockingKeys(), livingKeys(), travelKeys()})
+    for (const Keys<S>& part : {flockingKeys(), livingKeys(), travelKeys(), droneSpeciesKeys()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();

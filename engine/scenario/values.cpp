@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "engine/scenario/weights.h"
 #include "engine/sim/geometry.h"
 
 namespace flockd {
@@ -40,6 +41,7 @@ struct Reader {
     into = readPoint(value, space.dimensions(), key);
   }
   void read(const Json& value, Shape& into) const { into = readShape(value, space, key); }
+  void read(const Json& value, Network& into) const { into = readNetwork(value, key); }
   template <class T>
   void read(const Json& value, std::optional<T>& into) const {
     read(value, into.emplace());
@@ -66,6 +68,7 @@ struct Writer {
   }
   Json write(const Vec3& value) const { return toJson(value, dimensions); }
   Json write(const Shape& value) const { return toJson(value, dimensions); }
+  static Json write(const Network& value) { return toJson(value); }
   template <class T>
   Json write(const std::optional<T>& value) const {
     return value ? write(*value) : Json();

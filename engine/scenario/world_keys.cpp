@@ -26,13 +26,11 @@ Keys<T> withCommonKeys(Keys<T> keys) {
   return keys;
 }
 
-}  // namespace
-
 // clang-format off
-const Keys<Settings>& worldKeys() {
+Keys<Settings> ownWorldKeys() {
   using K = Key<Settings>;
   using S = Settings;
-  static const Keys<S> kKeys{
+  return {
       K("description", kText, &S::description, "A line on what to watch for."),
       K("world", kPoint, "The size of the world; three numbers make it 3-D. Setting it restarts the run.")
           .in("length").from(1e-6, kLargestLength).byDefault("[1000, 700]"),
@@ -61,9 +59,21 @@ const Keys<Settings>& worldKeys() {
       K("timeline", kList, "Commands, each with the tick to issue it at, or every and perhaps until."),
       K("monitors", kList, "Conditions on the metrics: each has when, and perhaps name, for, every and a command in then."),
   };
+}
+// clang-format on
+
+}  // namespace
+
+const Keys<Settings>& worldKeys() {
+  static const Keys<Settings> kKeys = [] {
+    Keys<Settings> all = ownWorldKeys();
+    std::ranges::copy(droneWorldKeys(), std::back_inserter(all));
+    return all;
+  }();
   return kKeys;
 }
 
+// clang-format off
 template <>
 const Keys<Obstacle>& thingKeys() {
   static const auto kKeys = withCommonKeys<Obstacle>({});

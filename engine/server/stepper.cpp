@@ -87,6 +87,7 @@ Json Stepper::perform(const Errand& errand) {
     return setPace(command);
   }
   if (!errand.spec->changes_world) return run_.apply(command, mailbox_.abandon());
+  if (name == "act") return act(command);
   Json reply = name == "load" ? load(command.at("name")) : change(command);
   publisher_.afterCommand(run_, command, /*changed_world=*/true);
   return reply;
@@ -100,6 +101,22 @@ Json Stepper::change(const Json& command) {
     return moment();
   });
   return reply;
+}
+
+// Its tick is part of the command, so the journal counts no step for it. It is no event either:
+// there would be one a tick.
+Json Stepper::act(const Json& command) {
+  const Clock::time_point start = Clock::now();
+  const auto was_paused = std::exchange(now_.paused, 1);
+  try {
+    Json reply = change(command);
+    vitals_.noteStep(start, Clock::now(), false);
+    publisher_.afterStep(run_, 0);
+    return reply;
+  } catch (...) {
+    now_.paused = was_paused;
+    throw;
+  }
 }
 
 Json Stepper::load(const std::string& name) {

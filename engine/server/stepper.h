@@ -34,6 +34,7 @@ class Stepper {
   void serve(Errand errand);
   Json perform(const Errand& errand);
   Json change(const Json& command);
+  Json act(const Json& command);
   Json load(const std::string& name);
   Json setPace(const Json& command);
   void save(const Errand& errand);

@@ -33,7 +33,7 @@ struct Agents {
   std::array<Column<uint32_t>, 3> position;  // fractions of the world: see Space
   std::array<Column<float>, 3> velocity;
   Column<float> energy;       // from 0 to 1
-  Column<uint32_t> waypoint;  // how many of its species' waypoints it has passed
+  Column<uint32_t> waypoint;  // how many of its species' waypoints it has passed, or its slot
   Column<uint32_t> party;     // companions share this number; 0 for none
 
   size_t size() const { return id.size(); }

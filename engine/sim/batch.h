@@ -99,8 +99,9 @@ struct Batch {
   Vectors next;  // the velocity after this step, as far as it is known
 
   std::vector<Claim> claims;
-  std::vector<uint32_t> near_solids;  // the agents that may have an obstacle within reach
-  std::vector<uint32_t> near_goals;   // those that may reach a goal or waypoint in this step
+  std::vector<Interventions> interventions;  // of each species, once there is one
+  std::vector<uint32_t> near_solids;         // the agents that may have an obstacle within reach
+  std::vector<uint32_t> near_goals;          // those that may reach a goal or waypoint in this step
 
   // The neighbour loop's working memory.
   struct Window {
@@ -113,5 +114,16 @@ struct Batch {
   std::vector<uint32_t> rows;
   std::vector<Window> windows;
 };
+
+// Calls visit(batch) for each batch of a sorted scene, in order and on this thread.
+void forEachBatch(const Scene& scene, auto visit) {
+  for (uint32_t population = 0; population < scene.populations.size(); ++population) {
+    Batch batch(scene, population);
+    for (; batch.first < batch.crowd.size(); batch.first += Batch::kCapacity) {
+      batch.size = std::min(Batch::kCapacity, batch.crowd.size() - batch.first);
+      visit(batch);
+    }
+  }
+}
 
 }  // namespace flockd

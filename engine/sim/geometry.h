@@ -1,10 +1,17 @@
 #pragma once
 
+#include <algorithm>
+
 #include "common/shape.h"
 
 namespace flockd {
 
 inline Shape ballAt(Vec3 center, double radius) { return {.center = center, .radius = radius}; }
+
+// Of a size whose z is 0 in 2-D.
+inline double shortestSide(Vec3 size) {
+  return std::min({size.x, size.y, size.z > 0 ? size.z : size.x});
+}
 
 Box boxAround(Vec3 a, Vec3 b);
 Box widened(const Box& box, double by);

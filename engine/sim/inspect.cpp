@@ -40,7 +40,8 @@ Inspection inspect(const Scene& scene, uint32_t population, size_t row) {
   Inspection inspection{batch.agents.get(row), neighbourIds(batch)};
   const LawPasses law = lawOf(batch);
   const double dt = scene.settings.dt;
-  if (batch.profile.accelerates()) {
+  const bool has_rules = batch.profile.accelerates() && batch.profile.law != Law::kNeural;
+  if (has_rules) {
     inspection.forces["separation"] = changeByRule(batch, law, &Batch::away) / dt;
     inspection.forces["alignment"] = changeByRule(batch, law, &Batch::heading) / dt;
     inspection.forces["cohesion"] = changeByRule(batch, law, &Batch::centre) / dt;
@@ -49,7 +50,7 @@ Inspection inspect(const Scene& scene, uint32_t population, size_t row) {
   noticeSolids(batch);
   law.perceive(batch);
   law.decide(batch);
-  if (!batch.profile.accelerates() && batch.profile.law != Law::kPedestrian) {
+  if (!has_rules && batch.profile.law != Law::kPedestrian) {
     inspection.forces["neighbors"] = (batch.get(batch.next, 0) - batch.velocityOf(0)) / dt;
   }
   const auto trace = [&](const Behaviour& behaviour) {

@@ -6,6 +6,7 @@
 #include "common/error.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/geometry.h"
+#include "engine/sim/safety/fence.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {
@@ -13,14 +14,22 @@ namespace {
 
 constexpr int kTries = 100'000, kSourceTries = 100, kProbes = 1000;
 
+// The radius that an agent keeps to itself.
+double roomOf(const Settings& settings, const Species& species) {
+  return std::max(species.body_radius, settings.safety.min_distance.value_or(0) / 2);
+}
+
+double largestRoom(const Settings& settings) {
+  return roomOf(settings, *std::ranges::max_element(settings.species, {}, &Species::body_radius));
+}
+
 // The places taken so far, for keeping bodies apart.
 class Bodies {
  public:
   Bodies(const Scene& scene, double own_radius)
       : space_(scene.space),
         own_radius_(own_radius),
-        reach_(own_radius +
-               std::ranges::max(scene.settings.species, {}, &Species::body_radius).body_radius),
+        reach_(own_radius + largestRoom(scene.settings)),
         raster_(Raster::ofAbout(space_, cellsOfSide(space_, reach_))) {}
 
   void add(const Place& place, double radius) {
@@ -64,13 +73,18 @@ class Placer {
       : scene_(scene),
         spawn_(spawn),
         species_(scene.settings.species[spawn.species]),
+        room_(roomOf(scene.settings, species_)),
         region_(spawn.region.value_or(species_.start.value_or(
             Shape{.kind = Shape::Kind::kBox, .box = {{}, scene.space.size()}}))),
         bounds_(boundsOf(region_)) {
     const Box world{{}, scene.space.size()};
     if (!scene.space.wraps())
       bounds_ = {closestPoint(world, bounds_.min), closestPoint(world, bounds_.max)};
-    if (species_.body_radius > 0) noteBodies();
+    if (scene.fence) {
+      const Box& fence = scene.fence->bounds();
+      bounds_ = {closestPoint(fence, bounds_.min), closestPoint(fence, bounds_.max)};
+    }
+    if (room_ > 0) noteBodies();
     if (scene.terrain) probeForPaths();
   }
 
@@ -92,7 +106,7 @@ class Placer {
             .as<float>() +
         Vec3f{};
     if (species_.loop_waypoints) agent.waypoint = waypointAfterNearest(agent.place);
-    if (bodies_) bodies_->add(agent.place, species_.body_radius);
+    if (bodies_) bodies_->add(agent.place, room_);
     if (species_.party_size > 1) {
       if (!follows) leader_ = agent;
       agent.party = leader_.id + 1;
@@ -104,18 +118,17 @@ class Placer {
   int dimensions() const { return scene_.space.dimensions(); }
 
   void noteBodies() {
-    bodies_.emplace(scene_, species_.body_radius);
+    bodies_.emplace(scene_, room_);
     const Vec3 middle = middleOf(region_);
     const Box near = isOnePoint() ? widened(bounds_, INFINITY)
-                                  : widened(bounds_, 2 * std::ranges::max(scene_.settings.species,
-                                                                          {}, &Species::body_radius)
-                                                             .body_radius);
+                                  : widened(bounds_, 2 * largestRoom(scene_.settings));
     for (const Population& population : scene_.populations) {
       const Agents& agents = population.crowd.agents();
       for (size_t i = 0; i < agents.size(); ++i) {
         const Vec3 point = scene_.space.imageNear(scene_.space.point(agents.placeOf(i)), middle);
         if (contains(near, point))
-          bodies_->add(agents.placeOf(i), scene_.settings.species[agents.species[i]].body_radius);
+          bodies_->add(agents.placeOf(i),
+                       roomOf(scene_.settings, scene_.settings.species[agents.species[i]]));
       }
     }
   }
@@ -141,14 +154,14 @@ class Placer {
   }
 
   bool isFree(const Place& place) const {
+    if (scene_.fence && !scene_.fence->contains(scene_.space.point(place))) return false;
     const Terrain* terrain = scene_.terrain.get();
     return terrain == nullptr || !terrain->mayBeNear(place, 0) ||
            !terrain->contains(scene_.space.point(place));
   }
 
   std::optional<Place> findPlace(Random& random, bool follows) const {
-    const double elbow_room =
-        species_.body_radius > 0 ? 2 * species_.body_radius : species_.separation_radius / 2;
+    const double elbow_room = room_ > 0 ? 2 * room_ : species_.separation_radius / 2;
     for (int attempt = 0; attempt < (spawn_.as_many_as_fit ? kSourceTries : kTries); ++attempt) {
       Vec3 point = pointInBounds(random);
       if (follows && attempt < kSourceTries / 2) {
@@ -183,6 +196,7 @@ class Placer {
   const Scene& scene_;
   const Spawn& spawn_;
   const Species& species_;
+  double room_;
   Shape region_;
   Box bounds_;
   std::optional<Bodies> bodies_;
@@ -213,7 +227,8 @@ Agents placeAgents(const Scene& scene, const Spawn& spawn) {
     throw InputError("no_room",
                      "there is no free room for " + std::to_string(spawn.count) +
                          " of the species '" + excerpt(scene.settings.species[spawn.species].name) +
-                         "': obstacles, walls or other bodies fill the place where they start");
+                         "': obstacles, walls or other bodies fill the place where they start" +
+                         (scene.fence ? ", or 'safety' rules it out" : ""));
   }
   agents.resize(fitting, scene.columns);
   return agents;

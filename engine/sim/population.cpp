@@ -95,6 +95,7 @@ Traits traitsOf(const Members& members, const Settings& settings, bool accelerat
       .cohesion_weight = members.trait(&Species::cohesion_weight),
       .max_speed = members.trait(&Species::max_speed),
       .min_speed = members.trait([&](const Species& one) {
+        if (one.formation) return 0.0;  // it must hover
         return one.law == Law::kVicsek || one.law == Law::kCouzin ? one.max_speed : one.min_speed;
       }),
       .max_force = per_tick(&Species::max_force),
@@ -117,7 +118,7 @@ std::vector<Profile> groupSpecies(const std::vector<Species>& species) {
   std::vector<Profile> profiles;
   for (const uint32_t index : order) {
     const Species& one = species[index];
-    if (profiles.empty() || profiles.back().law != one.law ||
+    if (profiles.empty() || profiles.back().law != one.law || one.law == Law::kNeural ||
         profiles.back().reach > 2 * reachOf(one) ||
         profiles.back().species.size() == kSpeciesPerPopulation) {
       profiles.push_back({.law = one.law, .reach = reachOf(one)});
@@ -164,6 +165,7 @@ std::vector<Profile> profilesFor(const Settings& settings) {
     profile.limits_turns =
         members.any([](const Species& one) { return one.max_turn_rate.has_value(); });
     profile.has_routes = members.any(&Species::hasRoute);
+    profile.has_formations = members.any([](const Species& one) { return one.slots != nullptr; });
     profile.has_homes = members.any([](const Species& one) { return one.home.has_value(); });
     profile.has_directions =
         members.any([](const Species& one) { return one.direction.has_value(); });
@@ -188,7 +190,7 @@ Columns columnsFor(const Settings& settings) {
   Columns columns{.depth = settings.world.z > 0};
   for (const Species& species : settings.species) {
     columns.energy |= species.energy_use > 0;
-    columns.waypoint |= species.hasRoute();
+    columns.waypoint |= species.hasRoute() || species.formation;
     columns.party |= species.party_size > 1;
   }
   return columns;

@@ -49,9 +49,12 @@ struct Profile {
       false;  // sees all round, treats its members alike, aligns as far as it coheres
   bool limits_turns = false;
   bool has_routes = false, has_homes = false, has_directions = false, has_parties = false;
+  bool has_formations = false;
 
   // Under the other laws a behaviour adds to a wished direction, and not to an acceleration.
-  bool accelerates() const { return law == Law::kReynolds || law == Law::kLinear; }
+  bool accelerates() const {
+    return law == Law::kReynolds || law == Law::kLinear || law == Law::kNeural;
+  }
 };
 
 // Species with one law and like radii share arrays and a grid. So a few far-sighted hawks do not

@@ -4,6 +4,8 @@
 
 #include "common/error.h"
 #include "engine/sim/placement.h"
+#include "engine/sim/safety/safety.h"
+#include "engine/sim/sensing.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {
@@ -22,11 +24,15 @@ std::vector<uint32_t> matchSpecies(const Settings& before, const Settings& after
   return indices;
 }
 
+bool haveSameSlots(const Species& a, const Species& b) {
+  return a.slots && b.slots ? *a.slots == *b.slots : a.slots == b.slots;
+}
+
 // Then the tables can be handed over as they are.
 bool storesAlike(const Scene& before, const Scene& after) {
   const auto same_species = [](const Species& a, const Species& b) {
     return a.name == b.name && a.goal == b.goal && a.waypoints == b.waypoints &&
-           a.loop_waypoints == b.loop_waypoints;
+           a.loop_waypoints == b.loop_waypoints && haveSameSlots(a, b);
   };
   const auto members = [](const Population& population) -> auto& {
     return population.profile.species;
@@ -38,7 +44,8 @@ bool storesAlike(const Scene& before, const Scene& after) {
 
 // A changed route is walked anew from where it differs.
 uint32_t waypointsStillPassed(uint32_t passed, const Species& before, const Species& after) {
-  if (before.waypoints != after.waypoints || before.loop_waypoints != after.loop_waypoints)
+  if (before.waypoints != after.waypoints || before.loop_waypoints != after.loop_waypoints ||
+      !haveSameSlots(before, after))
     return 0;
   return before.goal == after.goal ? passed : std::min<uint32_t>(passed, after.waypoints.size());
 }
@@ -137,36 +144,7 @@ void checkAgent(const Scene& scene, const Agent& agent) {
     refuse("is outside the world");
 }
 
-}  // namespace
-
-void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted) {
-  Scene next(std::move(settings), scene.simd, &scene);
-  const std::vector<uint32_t> indices = matchSpecies(scene.settings, next.settings);
-  next.progress.tick = scene.progress.tick;
-  next.progress.next_id = scene.progress.next_id;
-  for (size_t old = 0; old < indices.size(); ++old) {
-    if (indices[old] == kGone) continue;
-    next.progress.caught[indices[old]] = scene.progress.caught[old];
-    next.progress.arrived[indices[old]] = scene.progress.arrived[old];
-  }
-
-  if (recounted.empty() && storesAlike(scene, next)) {
-    swapCrowds(scene, next);
-    try {
-      if (next.terrain != scene.terrain) evict(planEvictions(next));
-    } catch (...) {
-      swapCrowds(scene, next);
-      throw;
-    }
-  } else {
-    copyAgents(scene, indices, next);
-    evict(planEvictions(next));
-    recount(next, recounted);
-  }
-  scene = std::move(next);
-}
-
-void admit(Scene& scene, const Agents& agents) {
+void checkAgents(const Scene& scene, const Agents& agents) {
   const auto fits = [&](const char* name, const auto& column) {
     if (column.empty() || column.size() == agents.size()) return;
     throw InputError("bad_value",
@@ -187,7 +165,51 @@ void admit(Scene& scene, const Agents& agents) {
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
     throw InputError("bad_value", "two agents have the id " + std::to_string(*twice));
   }
+}
+
+}  // namespace
+
+void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted) {
+  Scene next(std::move(settings), scene.simd, &scene);
+  const std::vector<uint32_t> indices = matchSpecies(scene.settings, next.settings);
+  next.progress.tick = scene.progress.tick;
+  next.progress.next_id = scene.progress.next_id;
+  for (size_t old = 0; old < indices.size(); ++old) {
+    if (indices[old] == kGone) continue;
+    next.progress.caught[indices[old]] = scene.progress.caught[old];
+    next.progress.arrived[indices[old]] = scene.progress.arrived[old];
+    next.progress.interventions[indices[old]] = scene.progress.interventions[old];
+  }
+
+  next.past = translatedPast(scene, indices, next);
+
+  if (recounted.empty() && storesAlike(scene, next)) {
+    swapCrowds(scene, next);
+    try {
+      if (next.terrain != scene.terrain || next.settings.safety != scene.settings.safety)
+        requireSafe(next);
+      if (next.terrain != scene.terrain) evict(planEvictions(next));
+    } catch (...) {
+      swapCrowds(scene, next);
+      throw;
+    }
+  } else {
+    copyAgents(scene, indices, next);
+    if (!next.fence) evict(planEvictions(next));
+    recount(next, recounted);
+    requireSafe(next);
+  }
+  scene = std::move(next);
+}
+
+void admit(Scene& scene, const Agents& agents, std::vector<Agents> past) {
+  checkAgents(scene, agents);
+  if (past.size() > scene.settings.sensing.delay_ticks)
+    throw InputError("bad_value", "the agents' past is longer than 'sensing.delay_ticks'");
+  for (const Agents& table : past) checkAgents(scene, table);
+  scene.past = std::move(past);
   scene.add(agents);
+  requireSafe(scene);
 
   // One that stands on an outline is nudged off it.
   const std::vector<Eviction> evictions = planEvictions(scene);

@@ -9,10 +9,12 @@ namespace flockd {
 // Gives a scene new settings, and keeps its agents. Species are matched by name, and those of one
 // that is gone go too. Agents under an obstacle are moved out. Each species in `recounted` gains
 // agents, or loses its newest, until it has its `count`.
+// With safety on nobody is moved, and what would put an agent at fault is refused.
 // Throws InputError, and then nothing has changed.
 void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted);
 
-// Puts given agents into an empty scene. Throws InputError for one that cannot be there.
-void admit(Scene& scene, const Agents& agents);
+// Puts given agents into an empty scene, with what they were in the ticks before.
+// Throws InputError for one that cannot be there.
+void admit(Scene& scene, const Agents& agents, std::vector<Agents> past);
 
 }  // namespace flockd

@@ -14,11 +14,17 @@ namespace flockd {
 
 constexpr uint64_t kMostIds = UINT32_MAX;
 
+// How often the safety layer changed a move, and how often that took more than max_acceleration.
+struct Interventions {
+  uint64_t corrections = 0, overloads = 0;
+};
+
 // The counters of a run.
 struct Progress {
   uint64_t tick = 0;
   uint64_t next_id = 0;
-  std::vector<uint64_t> caught, arrived;  // of each species
+  std::vector<uint64_t> caught, arrived;     // of each species
+  std::vector<Interventions> interventions;  // likewise
 };
 
 struct Event {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/sim/safety/fence.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {
@@ -16,6 +17,8 @@ Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
   for (Profile& profile : profiles) populations.push_back({std::move(profile), {}});
   progress.caught.resize(settings.species.size());
   progress.arrived.resize(settings.species.size());
+  progress.interventions.resize(settings.species.size());
+  if (settings.safety.isOn()) fence = std::make_shared<Fence>(settings);
   if (before != nullptr) {
     terrain = before->terrain;
     routes = before->routes;
@@ -26,12 +29,12 @@ Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
 
 void Scene::layOutTerrain() {
   const Scenery& scenery = settings.scenery;
-  if (scenery.obstacles.empty() && !scenery.map) {
+  std::vector<Shape> shapes = settings.safety.no_fly;  // so that paths go round them too
+  for (const Obstacle& obstacle : scenery.obstacles) shapes.push_back(obstacle.shape);
+  if (shapes.empty() && !scenery.map) {
     terrain = nullptr;
   } else if (!terrain || terrain->space() != space || terrain->map() != scenery.map ||
-             !std::ranges::equal(terrain->shapes(), scenery.obstacles, {}, {}, &Obstacle::shape)) {
-    std::vector<Shape> shapes;
-    for (const Obstacle& obstacle : scenery.obstacles) shapes.push_back(obstacle.shape);
+             terrain->shapes() != shapes) {
     terrain = std::make_shared<Terrain>(space, std::move(shapes), scenery.map);
   }
   routes = std::make_shared<Routes>(settings, terrain, routes.get());

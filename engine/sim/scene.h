@@ -11,6 +11,7 @@
 
 namespace flockd {
 
+class Fence;
 class Routes;
 class Terrain;
 
@@ -39,6 +40,11 @@ struct Scene {
   // Readies the populations for a search.
   void sort();
 
+  // A population as others know it.
+  const Crowd& perceived(size_t population) const {
+    return reports.empty() ? populations[population].crowd : reports[population];
+  }
+
   Settings settings;
   Space space;
   Simd simd;
@@ -51,6 +57,10 @@ struct Scene {
   std::shared_ptr<const Terrain> terrain;  // null when nothing is solid
   std::shared_ptr<const Routes> routes;
   Crowd food;  // its ids are indices into the scenery's food
+
+  std::shared_ptr<const Fence> fence;  // null when safety is off
+  std::vector<Agents> past;            // of the last sensing.delay_ticks, oldest first
+  std::vector<Crowd> reports;          // of each population; none if senses are perfect
 };
 
 }  // namespace flockd

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/shape.h"
 #include "common/space.h"
+#include "engine/sim/network.h"
 #include "engine/sim/scenery.h"
 
 // Units, defaults, ranges and meanings are declared in engine/scenario/*_keys.cpp, which also fill
@@ -14,7 +16,7 @@
 namespace flockd {
 
 enum class Boundary { kWrapping, kBounce, kSoft, kClamp };
-enum class Law { kReynolds, kLinear, kVicsek, kCouzin, kPedestrian };
+enum class Law { kReynolds, kLinear, kVicsek, kCouzin, kPedestrian, kNeural };
 
 using Names = std::vector<std::string>;
 
@@ -50,7 +52,35 @@ struct Species {
   double party_weight = 0;
   double body_radius = 0, time_gap = 0, reaction_time = 0;
 
+  std::optional<Network> network;
+  std::optional<std::string> formation;
+  std::shared_ptr<const std::vector<Vec3>> slots;  // the points of that figure
+
   bool hasRoute() const { return goal || !waypoints.empty(); }
+
+  // Slots count from 1. Null if there is none of that number.
+  const Vec3* slot(uint32_t number) const {
+    return slots && number - 1 < slots->size() ? &(*slots)[number - 1] : nullptr;
+  }
+};
+
+struct Safety {
+  std::optional<double> min_distance;
+  std::optional<Shape> geofence;
+  std::vector<Shape> no_fly;
+
+  bool isOn() const { return min_distance || geofence || !no_fly.empty(); }
+  bool operator==(const Safety&) const = default;
+};
+
+struct Sensing {
+  double position_error = 0, loss = 0;
+  uint64_t delay_ticks = 0;
+  std::optional<double> max_acceleration;
+  double smoothing = 0;
+
+  // Then agents know each other by their reports, and not by the truth.
+  bool goesByReports() const { return position_error > 0 || loss > 0 || delay_ticks > 0; }
 };
 
 struct Settings {
@@ -63,6 +93,8 @@ struct Settings {
   std::optional<double> path_cell_size;
   std::vector<Species> species;  // at least one
   Scenery scenery;
+  Safety safety;
+  Sensing sensing;
 
   Space space() const { return {world, boundary_mode == Boundary::kWrapping}; }
 

@@ -4,21 +4,30 @@
 
 #include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/motion.h"
+#include "engine/sim/safety/safety.h"
+#include "engine/sim/sensing.h"
 #include "engine/sim/settle.h"
+#include "engine/sim/slots.h"
 
 namespace flockd {
 namespace {
 
 constexpr std::array kBehaviours{
-    Behaviour{"chase", chasePrey},          Behaviour{"flee", fleePredators},
-    Behaviour{"attractor", feelAttractors}, Behaviour{"food", seekFood},
-    Behaviour{"home", returnHome},          Behaviour{"direction", holdCourse},
-    Behaviour{"party", stayWithParty},      Behaviour{"goal", followRoute},
-    Behaviour{"obstacle", avoidObstacles},  Behaviour{"boundary", pushFromSoftWalls},
+    Behaviour{"formation", holdFormation},
+    Behaviour{"chase", chasePrey},
+    Behaviour{"flee", fleePredators},
+    Behaviour{"attractor", feelAttractors},
+    Behaviour{"food", seekFood},
+    Behaviour{"home", returnHome},
+    Behaviour{"direction", holdCourse},
+    Behaviour{"party", stayWithParty},
+    Behaviour{"goal", followRoute},
+    Behaviour{"obstacle", avoidObstacles},
+    Behaviour{"boundary", pushFromSoftWalls},
 };
 
 // Reads the front buffers, and writes the batch's own rows of the back one.
-void stepBatch(Batch& batch, Agents& back) {
+void stepBatch(Batch& batch, Agents& back, const Orders* orders) {
   const LawPasses law = lawOf(batch);
   noticeSolids(batch);
   law.perceive(batch);
@@ -26,15 +35,31 @@ void stepBatch(Batch& batch, Agents& back) {
   for (const Behaviour& behaviour : kBehaviours) behaviour.apply(batch);
   turnByNoise(batch);
   walk(batch);
+  if (orders != nullptr) obey(batch, *orders);
   limitMotion(batch);
+  followWithBody(batch);
   move(batch, back);
-  stopAtSolids(batch, back);
+  batch.scene.fence ? keepSafe(batch, back) : stopAtSolids(batch, back);
   claimArrivals(batch, back);
 }
 
-std::vector<Claim> stepPopulations(Scene& scene, const std::atomic<bool>* abandon) {
+// What the batches leave to be settled.
+struct Deeds {
   std::vector<Claim> claims;
-  std::mutex claims_mutex;
+  std::vector<Interventions> interventions;
+};
+
+void addUp(std::vector<Interventions>& total, const std::vector<Interventions>& part) {
+  total.resize(std::max(total.size(), part.size()));
+  for (size_t species = 0; species < part.size(); ++species) {
+    total[species].corrections += part[species].corrections;
+    total[species].overloads += part[species].overloads;
+  }
+}
+
+Deeds stepPopulations(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders) {
+  Deeds deeds;
+  std::mutex deeds_mutex;
   for (uint32_t population = 0; population < scene.populations.size(); ++population) {
     Crowd& crowd = scene.populations[population].crowd;
     inParallel((crowd.size() + Batch::kCapacity - 1) / Batch::kCapacity, 1,
@@ -43,33 +68,38 @@ std::vector<Claim> stepPopulations(Scene& scene, const std::atomic<bool>* abando
                  for (size_t number = begin; number < end && !batch.abandoned(); ++number) {
                    batch.first = number * Batch::kCapacity;
                    batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
-                   stepBatch(batch, crowd.back());
+                   stepBatch(batch, crowd.back(), orders);
                  }
-                 if (batch.claims.empty()) return;
-                 const std::scoped_lock lock(claims_mutex);
-                 claims.insert(claims.end(), batch.claims.begin(), batch.claims.end());
+                 if (batch.claims.empty() && batch.interventions.empty()) return;
+                 const std::scoped_lock lock(deeds_mutex);
+                 deeds.claims.insert(deeds.claims.end(), batch.claims.begin(), batch.claims.end());
+                 addUp(deeds.interventions, batch.interventions);
                });
   }
-  return claims;
+  return deeds;
 }
 
 }  // namespace
 
-bool step(Scene& scene, const std::atomic<bool>* abandon) {
+bool step(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders) {
   scene.sort();
-  std::vector<Claim> claims = stepPopulations(scene, abandon);
+  gatherReports(scene);
+  Deeds deeds = stepPopulations(scene, abandon, orders);
   if (abandon != nullptr && *abandon) return false;
+  remember(scene);
   for (Population& population : scene.populations) population.crowd.swapBuffers();
   ++scene.progress.tick;
-  settle(scene, std::move(claims));
+  addUp(scene.progress.interventions, deeds.interventions);
+  settle(scene, std::move(deeds.claims));
   ageScenery(scene);
   releaseFromSources(scene);
+  assignSlots(scene);
   return true;
 }
 
 LawPasses lawOf(const Batch& batch) {
-  constexpr std::array kLaws{reynoldsLaw, linearLaw, vicsekLaw, couzinLaw,
-                             pedestrianLaw};  // in the order of Law
+  constexpr std::array kLaws{reynoldsLaw, linearLaw,     vicsekLaw,
+                             couzinLaw,   pedestrianLaw, neuralLaw};  // in the order of Law
   return kLaws[static_cast<size_t>(batch.profile.law)](batch.scene);
 }
 

@@ -13,6 +13,7 @@
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/placement.h"
 #include "engine/sim/rearrange.h"
+#include "engine/sim/sensing.h"
 #include "engine/sim/step.h"
 #include "engine/sim/terrain/routes.h"
 
@@ -32,20 +33,24 @@ World::World(Settings settings, Simd ceiling)
   }
 }
 
-World::World(Settings settings, const Agents& agents, Progress progress, Simd ceiling)
+World::World(Settings settings, const Agents& agents, Progress progress, Simd ceiling,
+             std::vector<Agents> past)
     : scene_(std::make_unique<Scene>(std::move(settings), availableSimd(ceiling))) {
   progress.next_id = std::min(progress.next_id, kMostIds);
   progress.caught.resize(scene_->settings.species.size());
   progress.arrived.resize(scene_->settings.species.size());
+  progress.interventions.resize(scene_->settings.species.size());
   scene_->progress = std::move(progress);
-  admit(*scene_, agents);
+  admit(*scene_, agents, std::move(past));
 }
 
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-bool World::step(const std::atomic<bool>* abandon) { return flockd::step(*scene_, abandon); }
+bool World::step(const std::atomic<bool>* abandon, const Orders* orders) {
+  return flockd::step(*scene_, abandon, orders);
+}
 
 void World::configure(Settings settings, const std::vector<uint32_t>& recounted) {
   rearrange(*scene_, std::move(settings), recounted);
@@ -76,6 +81,7 @@ void World::remove(std::vector<uint32_t> ids) {
 
 const Progress& World::progress() const { return scene_->progress; }
 const std::vector<Event>& World::events() const { return scene_->events; }
+const std::vector<Agents>& World::past() const { return scene_->past; }
 size_t World::count() const { return scene_->count(); }
 const Settings& World::settings() const { return scene_->settings; }
 Simd World::simd() const { return scene_->simd; }
@@ -137,12 +143,19 @@ uint64_t World::hash() const {
 Inspection World::inspect(uint32_t id) const {
   Scene& scene = *scene_;
   scene.sort();
+  gatherReports(scene);
   for (uint32_t population = 0; population < scene.populations.size(); ++population) {
     const Column<uint32_t>& ids = scene.populations[population].crowd.agents().id;
     const auto found = std::ranges::find(ids, id);
     if (found != ids.end()) return flockd::inspect(scene, population, found - ids.begin());
   }
   throw noSuchAgent(id);
+}
+
+Observations World::observe(const Roster& roster, size_t neighbours) const {
+  scene_->sort();
+  gatherReports(*scene_);
+  return flockd::observe(*scene_, roster, neighbours);
 }
 
 std::vector<Stranded> World::stranded() const {

@@ -8,6 +8,7 @@
 #include "engine/sim/agents.h"
 #include "engine/sim/execution.h"
 #include "engine/sim/measure/metrics.h"
+#include "engine/sim/orders.h"
 #include "engine/sim/records.h"
 #include "engine/sim/settings.h"
 
@@ -24,13 +25,14 @@ class World {
  public:
   // Places each species' `count` at random.
   explicit World(Settings settings, Simd ceiling = Simd::kAvx512);
-  World(Settings settings, const Agents& agents, Progress progress, Simd ceiling = Simd::kAvx512);
+  World(Settings settings, const Agents& agents, Progress progress, Simd ceiling = Simd::kAvx512,
+        std::vector<Agents> past = {});
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
 
   // Makes one tick. If `abandon` turns true meanwhile, it returns false and nothing has changed.
-  bool step(const std::atomic<bool>* abandon = nullptr);
+  bool step(const std::atomic<bool>* abandon = nullptr, const Orders* orders = nullptr);
 
   // The size of the world stays. Each species in `recounted` is brought to its `count`.
   void configure(Settings settings, const std::vector<uint32_t>& recounted = {});
@@ -54,12 +56,16 @@ class World {
   // A copy, in id order.
   Agents agents() const;
 
+  // The agents of the ticks whose reports are still on their way, oldest first.
+  const std::vector<Agents>& past() const;
+
   // Of every agent's whole state.
   uint64_t hash() const;
 
   // If `abandon` turns true, the result means nothing.
   Measurement measure(Passes passes = {}, const std::atomic<bool>* abandon = nullptr) const;
   Inspection inspect(uint32_t id) const;
+  Observations observe(const Roster& roster, size_t neighbours) const;
   std::vector<Stranded> stranded() const;
 
   // A place that is clear of obstacles, which the seed and `key` decide.

@@ -23,6 +23,17 @@ std::string_view requireRecord(RecordReader& reader) {
   throw InputError("bad_file", fmt::format("damaged or cut short at byte {}", reader.offset()));
 }
 
+std::string pastPrefix(size_t index) { return fmt::format("past{}.", index); }
+
+// Calls visit(name, column) for the agents, and then for each table of their past.
+void forEachStoredColumn(auto& state, auto visit) {
+  forEachColumn(visit, state.agents);
+  for (size_t index = 0; index < state.past.size(); ++index) {
+    forEachColumn([&](const char* name, auto& column) { visit(pastPrefix(index) + name, column); },
+                  state.past[index]);
+  }
+}
+
 }  // namespace
 
 void encodeCheckpoint(const CheckpointFile& file,
@@ -33,17 +44,15 @@ void encodeCheckpoint(const CheckpointFile& file,
   };
   Heading heading{file.moment, file.journal_offset, kModelVersion, 0};
   heading.moment.tick = file.state.tick;
-  forEachColumn([&](auto /*name*/, const auto& /*column*/) { ++heading.columns; },
-                file.state.agents);
+  forEachStoredColumn(
+      file.state, [&](std::string_view /*name*/, const auto& /*column*/) { ++heading.columns; });
   write(fileHeader(kCheckpointFormat));
   record(bytesOf(heading));
   record(file.state.run);
-  forEachColumn(
-      [&](std::string_view name, const auto& column) {
-        record(name);
-        record({reinterpret_cast<const char*>(column.data()), column.size() * sizeof column[0]});
-      },
-      file.state.agents);
+  forEachStoredColumn(file.state, [&](std::string_view name, const auto& column) {
+    record(name);
+    record({reinterpret_cast<const char*>(column.data()), column.size() * sizeof column[0]});
+  });
 }
 
 uint64_t checkpointBytes(const CheckpointFile& file) {
@@ -63,18 +72,18 @@ CheckpointFile decodeCheckpoint(std::string_view bytes) {
   CheckpointFile file{heading.moment, heading.journal_offset};
   file.state.tick = heading.moment.tick;
   file.state.run = requireRecord(reader);
-  std::map<std::string_view, std::string_view> columns;
+  std::map<std::string, std::string_view> columns;
   for (uint32_t i = 0; i < heading.columns; ++i) {
-    const std::string_view name = requireRecord(reader);
+    const std::string name(requireRecord(reader));
     columns[name] = requireRecord(reader);
   }
-  forEachColumn(
-      [&](std::string_view name, auto& column) {
-        const std::string_view values = columns[name];
-        column.resize(values.size() / sizeof column[0]);
-        values.copy(reinterpret_cast<char*>(column.data()), column.size() * sizeof column[0]);
-      },
-      file.state.agents);
+  while (columns.contains(pastPrefix(file.state.past.size()) + "id"))
+    file.state.past.emplace_back();
+  forEachStoredColumn(file.state, [&](std::string_view name, auto& column) {
+    const std::string_view values = columns[std::string(name)];
+    column.resize(values.size() / sizeof column[0]);
+    values.copy(reinterpret_cast<char*>(column.data()), column.size() * sizeof column[0]);
+  });
   return file;
 }
 

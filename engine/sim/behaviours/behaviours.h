@@ -6,6 +6,7 @@
 // It returns at once where no species uses it.
 namespace flockd {
 
+void holdFormation(Batch& batch);
 void chasePrey(Batch& batch);
 void fleePredators(Batch& batch);
 void feelAttractors(Batch& batch);

@@ -13,7 +13,7 @@ void fleePredators(Batch& batch) {
   bool threatened = false;
   for (size_t population = 0; population < relations.size(); ++population) {
     if (!relations[population].flees.used()) continue;
-    const Crowd& predators = batch.scene.populations[population].crowd;
+    const Crowd& predators = batch.scene.perceived(population);
     threatened |= wishAwayFrom(
         batch, {predators, batch.profile.traits.flee_radius, &relations[population].flees});
   }

@@ -15,6 +15,7 @@ LawPasses linearLaw(const Scene& scene);
 LawPasses vicsekLaw(const Scene& scene);
 LawPasses couzinLaw(const Scene& scene);
 LawPasses pedestrianLaw(const Scene& scene);
+LawPasses neuralLaw(const Scene& scene);
 
 // The second half of the pedestrian law: from where people want to go, to how they can.
 void walk(Batch& batch);

@@ -29,7 +29,7 @@ void forEachOther(Batch& batch, auto matters, auto meet) {
   for (size_t population = 0; population < scene.populations.size(); ++population) {
     const Trait<uint32_t>& minds = batch.profile.relations[population].keeps_clear_of;
     if (!minds.used()) continue;
-    const Crowd& crowd = scene.populations[population].crowd;
+    const Crowd& crowd = scene.perceived(population);
     listNeighbours(
         batch, {crowd, batch.profile.traits.perception_radius, &minds},
         [&](size_t i, std::span<const uint32_t> near) {

@@ -108,8 +108,8 @@ HWY_INLINE void perceive(Batch& batch) {
   const Profile& profile = batch.profile;
   for (uint32_t other = 0; other < profile.relations.size(); ++other) {
     const Relations& relations = profile.relations[other];
-    const Crowd& observed = batch.scene.populations[other].crowd;
-    if (other == batch.population && profile.plain_sight) {
+    const Crowd& observed = batch.scene.perceived(other);
+    if (&observed == &batch.crowd && profile.plain_sight) {
       visitNeighbours<D, Perceiver<D, Terms, true>>(batch, observed, profile.reach, relations);
     } else if (relations.flocks_with.used() || relations.keeps_clear_of.used()) {
       const double radius =

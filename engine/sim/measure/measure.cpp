@@ -19,6 +19,9 @@ void countAgents(Groups& groups) {
     Metrics& metrics = groups.metrics[groups.of(species)];
     metrics.caught += static_cast<double>(scene.progress.caught[species]);
     metrics.arrived += static_cast<double>(scene.progress.arrived[species]);
+    const Interventions& interventions = scene.progress.interventions[species];
+    metrics.safety_corrections += static_cast<double>(interventions.corrections);
+    metrics.safety_overloads += static_cast<double>(interventions.overloads);
   }
 }
 

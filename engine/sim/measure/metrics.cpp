@@ -34,6 +34,11 @@ std::span<const MetricSpec> metricSpecs() {
       {"caught", "agents", "Prey caught so far.", &Metrics::caught, nullptr, true},
       {"arrived", "agents", "Agents that have reached their goal so far.", &Metrics::arrived,
        nullptr, true},
+      {"safety_corrections", "moves", "Moves that the safety layer has changed so far.",
+       &Metrics::safety_corrections, nullptr, true},
+      {"safety_overloads", "moves",
+       "Of those, the ones that took more than sensing.max_acceleration.",
+       &Metrics::safety_overloads, nullptr, true},
   };
   return kSpecs;
 }

@@ -24,6 +24,7 @@ struct Metrics {
   double clusters = 0, largest_cluster = 0;
   double peak_density = 0;
   double caught = 0, arrived = 0;
+  double safety_corrections = 0, safety_overloads = 0;
 
   using Histogram = std::map<uint32_t, uint32_t>;  // a value, and how often it occurs
   Histogram cluster_sizes, neighbor_counts;

@@ -217,6 +217,9 @@ class Eyes {
  public:
   HWY_INLINE Eyes(const Block& block, const Frame<D>& frame)
       : narrow_(block.batch.profile.narrow_view),
+        hears_reports_(!block.batch.scene.reports.empty()),
+        own_ids_(&block.batch.agents.id[block.index()]),
+        ids_(frame.observed.agents().id.data()),
         species_(frame.observed.agents().species.data()),
         memberships_(block.batch.scene.memberships.data()),
         heading_(zero<D>()),
@@ -235,14 +238,17 @@ class Eyes {
                           all(std::numeric_limits<float>::infinity()));
   }
 
+  // An observer's own report is among no species.
   HWY_INLINE Mask isAmong(Words species_bits, const Pair<D>& pair) const {
+    if (hears_reports_)
+      species_bits = hn::IfThenZeroElse(load(own_ids_) == allWords(ids_[pair.other]), species_bits);
     const Words bit = allWords(memberships_[species_[pair.other]].bit);
     return hn::RebindMask(kFloats, hn::TestBit(species_bits, bit));
   }
 
  private:
-  bool narrow_;
-  const uint32_t* species_;
+  bool narrow_, hears_reports_;
+  const uint32_t *own_ids_, *ids_, *species_;
   const Membership* memberships_;
   Vector<D> heading_;
   Floats limit_;

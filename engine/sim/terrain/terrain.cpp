@@ -11,7 +11,6 @@ namespace {
 
 constexpr double kMostFiled = 16e6;
 
-double shortestSide(Vec3 size) { return std::min({size.x, size.y, size.z > 0 ? size.z : size.x}); }
 double longestSide(Vec3 size) { return std::max({size.x, size.y, size.z}); }
 
 // Each run of wall cells is a box, or makes the equal run above it taller.

@@ -1,0 +1,171 @@
+// The commands that let a program steer chosen agents, and see what they see.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "common/error.h"
+#include "engine/control/run_state.h"
+#include "engine/scenario/values.h"
+#include "engine/sim/orders.h"
+
+namespace flockd {
+namespace {
+
+constexpr size_t kUsualNeighbours = 4;
+constexpr size_t kMostObservedRows = 10'000'000;
+
+template <class T>
+std::vector<T> fromBinary(const Json& binary, const std::string& key) {
+  const auto& bytes = binary.get_binary();
+  if (bytes.size() % sizeof(T) != 0) {
+    throw InputError("bad_value", fmt::format("'{}' has {} bytes, and each value takes {}", key,
+                                              bytes.size(), sizeof(T)));
+  }
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(values.data()));
+  return values;
+}
+
+template <class T>
+Json toBinary(const std::vector<T>& values) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
+  return Json::binary(std::vector(bytes, bytes + values.size() * sizeof(T)));
+}
+
+std::vector<uint32_t> idsOfSpecies(const World& world, const std::string& name) {
+  const uint32_t species = world.settings().speciesNamed(name);
+  std::vector<uint32_t> ids;
+  for (const Agents* table : world.tables()) {
+    for (size_t row = 0; row < table->size(); ++row) {
+      if (table->species[row] == species) ids.push_back(table->id[row]);
+    }
+  }
+  std::ranges::sort(ids);
+  return ids;
+}
+
+// One that is gone is no error, since a caller learns of a catch only from the reply.
+std::vector<uint32_t> idsIn(const Json& value, const World& world) {
+  if (!value.is_binary()) checkValue({.type = Field::Type::kIds}, value, "ids");
+  auto ids =
+      value.is_binary() ? fromBinary<uint32_t>(value, "ids") : value.get<std::vector<uint32_t>>();
+  if (!ids.empty() && std::ranges::max(ids) >= world.progress().next_id) {
+    throw InputError("unknown_agent",
+                     fmt::format("no agent has had the id {}", std::ranges::max(ids)));
+  }
+  return ids;
+}
+
+std::vector<float> vectorsIn(const Json& value, const std::string& key, int dimensions) {
+  if (value.is_binary()) return fromBinary<float>(value, key);
+  checkValue({.type = Field::Type::kPoints}, value, key);
+  std::vector<float> values;
+  for (const Json& vector : value) {
+    const Vec3f read = readPoint(vector, dimensions, key).as<float>();
+    for (int axis = 0; axis < dimensions; ++axis) values.push_back(read[axis]);
+  }
+  return values;
+}
+
+Orders ordersIn(const Json& command, const std::vector<uint32_t>& ids, const Roster& roster,
+                int dimensions) {
+  const bool sets_velocity = command.contains("velocities"), adds = command.value("add", false);
+  if (sets_velocity == command.contains("accelerations"))
+    throw InputError("missing_key", "act takes either 'accelerations' or 'velocities'");
+  if (sets_velocity && adds) throw InputError("bad_value", "'add' goes with 'accelerations' only");
+  const std::string key = sets_velocity ? "velocities" : "accelerations";
+  std::vector<float> values = vectorsIn(command[key], key, dimensions);
+  if (values.size() != ids.size() * dimensions) {
+    throw InputError("bad_value",
+                     fmt::format("'{}' must have {} numbers for each of {} agents, not {} in all",
+                                 key, dimensions, ids.size(), values.size()));
+  }
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (std::abs(values[i]) <= kLargestLength) continue;
+    throw InputError("bad_value",
+                     fmt::format("'{}' has {} for agent {}; each must be a number within 1e9 of 0",
+                                 key, values[i], ids[i / dimensions]));
+  }
+  using enum Orders::Kind;
+  return {roster,
+          sets_velocity ? kVelocity
+          : adds        ? kAddedAcceleration
+                        : kAcceleration,
+          std::move(values)};
+}
+
+size_t neighboursIn(const Json& command, const Roster& roster) {
+  const size_t neighbours = command.value("neighbors", kUsualNeighbours);
+  if (roster.size() * (1 + neighbours) <= kMostObservedRows) return neighbours;
+  throw InputError("limit", fmt::format("a reply may have at most {} rows of observations; ask for "
+                                        "fewer agents or 'neighbors'",
+                                        kMostObservedRows));
+}
+
+Json observations(const World& world, const Roster& roster, size_t neighbours) {
+  const Observations seen = world.observe(roster, neighbours);
+  Json reply;
+  reply["shape"] = {roster.size(), 1 + neighbours, 2 * world.space().dimensions() + 1};
+  reply["observations"] = toBinary(seen.rows);
+  reply["neighbor_ids"] = toBinary(seen.neighbor_ids);
+  return reply;
+}
+
+Json observeAgents(const Request& request) {
+  const Json& command = request.command;
+  const World& world = request.run.world;
+  if (command.contains("ids") == command.contains("species"))
+    throw InputError("missing_key", "observe takes either 'ids' or 'species'");
+  const std::vector<uint32_t> ids = command.contains("ids")
+                                        ? idsIn(command["ids"], world)
+                                        : idsOfSpecies(world, command["species"]);
+  const Roster roster(ids);
+  Json reply = observations(world, roster, neighboursIn(command, roster));
+  reply["ids"] = toBinary(ids);
+  return reply;
+}
+
+Json actOnAgents(const Request& request) {
+  Run::State& run = request.run;
+  const std::vector<uint32_t> ids = idsIn(request.command["ids"], run.world);
+  const Roster roster(ids);
+  const size_t neighbours = neighboursIn(request.command, roster);
+  const Orders orders = ordersIn(request.command, ids, roster, run.world.space().dimensions());
+  if (!run.step(request.abandon, &orders)) throw InputError("abandoned", "the step was given up");
+  Json reply = observations(run.world, roster, neighbours);
+  reply["events"] = run.events;
+  return reply;
+}
+
+}  // namespace
+
+std::vector<RunCommand> outsideCommands() {
+  using enum Field::Type;
+  const Field neighbours{
+      "neighbors", kInteger, "How many of the nearest each observes; 4 if it is left out.",
+      "agents",    0,        Observations::kMostNeighbours};
+  Field ids{"ids", kAny, "The agents: a list, or binary uint32."};
+  const Field some_ids = ids;
+  ids.required = true;
+  return {
+      {{"act",
+        "Steers chosen agents for one tick, takes that tick, and gives what they then observe. It "
+        "leaves the run paused.",
+        {ids,
+         {"accelerations", kAny, "One for each agent: a list of vectors, or binary float32.",
+          "length/time^2"},
+         {"velocities", kAny, "In place of accelerations.", "length/time"},
+         {"add", kBoolean, "The accelerations add to the agents' own steering."},
+         neighbours},
+        "observations (binary float32), shape, neighbor_ids (binary uint32), events",
+        true},
+       actOnAgents},
+      {{"observe",
+        "Gives the state of chosen agents, and their nearest neighbours as they perceive them.",
+        {some_ids, {"species", kText, "In place of ids: all of this species."}, neighbours},
+        "observations (binary float32), shape, neighbor_ids and ids (binary uint32)"},
+       observeAgents},
+  };
+}
+
+}  // namespace flockd

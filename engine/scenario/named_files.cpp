@@ -1,0 +1,63 @@
+#include "engine/scenario/named_files.h"
+
+#include <map>
+#include <sstream>
+
+#include "common/csv.h"
+#include "common/files.h"
+#include "common/json.h"
+#include "engine/scenario/field.h"
+#include "engine/scenario/figures.h"
+#include "engine/scenario/weights.h"
+
+namespace flockd {
+namespace {
+
+constexpr size_t kLargestNamedFileBytes = 16 << 20;
+
+// What is not a list is left for the scenario's checks to refuse.
+void forEachIn(Json& scenario, const char* key, auto visit) {
+  if (!scenario.contains(key) || !scenario[key].is_array()) return;
+  for (Json& entry : scenario[key]) visit(entry);
+}
+
+void readFigureFile(Json& figure, const FileSource& source) {
+  if (!figure.contains("file")) return;
+  checkValue({.type = Field::Type::kText}, figure["file"], "figures.file");
+  const std::string name = figure["file"];
+  CsvReader table(name, std::make_unique<std::istringstream>(source(name)), {"x", "y"});
+  figure["points"] = readFigure(table);
+  figure.erase("file");
+}
+
+void readWeightsFile(Json& owner, const FileSource& source) {
+  if (!owner.contains("network") || !owner["network"].is_string()) return;
+  const std::string name = owner["network"], text = source(name);
+  try {
+    owner["network"] = toJson(readNetwork(parseJson(text), "network"));
+  } catch (const InputError& error) {
+    throw error.within(name);
+  }
+}
+
+}  // namespace
+
+FileSource filesIn(const std::filesystem::path& folder) {
+  return
+      [folder](const std::string& name) { return readFile(folder / name, kLargestNamedFileBytes); };
+}
+
+std::string shippedFile(const std::string& name) {
+  static const std::map<std::string_view, std::string_view> kFiles{
+#include "shipped_data.inc"
+  };
+  return std::string(kFiles.at(name));
+}
+
+void readNamedFiles(Json& scenario, const FileSource& source) {
+  forEachIn(scenario, "figures", [&](Json& figure) { readFigureFile(figure, source); });
+  forEachIn(scenario, "species", [&](Json& species) { readWeightsFile(species, source); });
+  readWeightsFile(scenario, source);
+}
+
+}  // namespace flockd

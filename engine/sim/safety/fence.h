@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/sim/safety/planes.h"
+#include "engine/sim/settings.h"
+#include "engine/sim/terrain/terrain.h"
+
+namespace flockd {
+
+// What the safety layer keeps agents within: the geofence and the world's walls. With a geofence,
+// the edges of a torus are walls too.
+class Fence {
+ public:
+  explicit Fence(const Settings& settings);
+
+  const Box& bounds() const { return box_; }
+
+  // Allows for the rounding of a position that was given on the fence itself.
+  bool contains(Vec3 point) const;
+
+  // A quick test: false if no move of that length can reach it.
+  bool mayBeNear(Vec3 point, double distance) const;
+
+  // If the move leaves, a plane that cuts it off.
+  std::optional<Plane> crossedBy(Vec3 from, Vec3 move) const;
+
+ private:
+  int dimensions_;
+  double rounding_;
+  Box box_;
+  std::optional<Shape> ball_;
+  std::optional<Terrain> polygon_;  // its edges stop a move from either side
+};
+
+// If the move touches something solid, a plane that cuts it off.
+std::optional<Plane> planeOfHit(const Terrain& terrain, Vec3 from, Vec3 move);
+
+}  // namespace flockd

@@ -1,0 +1,181 @@
+// Buffered Voronoi cells (Zhou, Wang, Bandyopadhyay and Schwager 2017). A move m must keep
+//   dot(o / d, m) <= (d - min_distance) / 2
+// for every neighbour. Each of two then stays on its own side of a slab that is min_distance thick,
+// all through the tick and whatever the other does. Standing still is always allowed.
+//
+// A solver proposes moves, but the promise does not rest on it: a move is kept only once it has
+// been rounded to a stored position and tested again.
+#include "engine/sim/geometry.h"
+#include "engine/sim/safety/fence.h"
+#include "engine/sim/safety/safety.h"
+#include "engine/sim/senses.h"
+
+namespace flockd {
+namespace {
+
+constexpr int kMostProposals = 12;
+constexpr double kBlocked = 0.25;  // of the wanted move
+
+// For each agent of a batch, the ways to all whom its move could come too close to.
+class Contacts {
+ public:
+  Contacts(Batch& batch, double radius) : last_(batch.size, kNobody) {
+    const Trait<float> within{{}, static_cast<float>(radius)};
+    for (const Population& population : batch.scene.populations) {
+      if (radius == 0) break;
+      const Agents& others = population.crowd.agents();
+      listNeighbours(batch, {population.crowd, within}, [&](size_t i, auto near) {
+        for (const uint32_t other : near) {
+          links_.push_back(
+              {batch.scene.space.offset(batch.placeOf(i), others.placeOf(other)), last_[i]});
+          last_[i] = links_.size() - 1;
+        }
+      });
+    }
+  }
+
+  bool any(size_t i) const { return last_[i] != kNobody; }
+  void forEach(size_t i, auto visit) const {
+    for (uint32_t at = last_[i]; at != kNobody; at = links_[at].previous) visit(links_[at].offset);
+  }
+
+ private:
+  struct Link {
+    Vec3 offset;
+    uint32_t previous;
+  };
+
+  std::vector<uint32_t> last_;
+  std::vector<Link> links_;
+};
+
+class Guard {
+ public:
+  explicit Guard(Batch& batch)
+      : batch_(batch),
+        scene_(batch.scene),
+        dt_(scene_.settings.dt),
+        min_distance_(scene_.settings.safety.min_distance.value_or(0)),
+        rounding_(length(scene_.space.quantum())),
+        margin_(32 * rounding_ + 1e-6 * min_distance_),
+        farthest_(1.001 * batch.profile.traits.max_speed.largest * dt_ + 4 * margin_),
+        // Only the nearest copy of a neighbour round a torus is looked at.
+        longest_(scene_.space.wraps() ? shortestSide(scene_.space.size()) / 9 : INFINITY),
+        contacts_(batch, min_distance_ > 0 ? 1.001 * min_distance_ + 2 * farthest_ : 0) {}
+
+  void watch(size_t i, Agents& back) {
+    const bool hemmed_in = farthest_ > longest_ || mayMeetBarrier(i);
+    if (!hemmed_in && !contacts_.any(i)) return;
+    const Vec3 wanted = batch_.get(batch_.next, i) * dt_;
+    if (wanted == Vec3{}) return;
+    drawCell(i, wanted);
+    if (!hemmed_in && cellAllows(wanted, margin_)) return;
+
+    from_ = batch_.pointOf(i);
+    const Vec3 move = safeMoveFor(limited(wanted, longest_));
+    const size_t row = batch_.first + i;
+    const Vec3 velocity = move == wanted ? batch_.get(batch_.next, i) : move / dt_;
+    for (int axis = 0; axis < scene_.space.dimensions(); ++axis) {
+      back.position[axis][row] = batch_.agents.position[axis][row] +
+                                 static_cast<uint32_t>(static_cast<int64_t>(fractions(move, axis)));
+      back.velocity[axis][row] = static_cast<float>(velocity[axis]) + 0.0F;  // never -0
+    }
+    if (move != wanted) countCorrection(i, velocity);
+  }
+
+ private:
+  bool mayMeetBarrier(size_t i) const {
+    return scene_.fence->mayBeNear(batch_.pointOf(i), farthest_) ||
+           (scene_.terrain && scene_.terrain->mayBeNear(batch_.placeOf(i), farthest_));
+  }
+
+  void drawCell(size_t i, Vec3 wanted) {
+    const double reach = length(wanted) + 3 * margin_;
+    planes_.clear();
+    contacts_.forEach(i, [&](Vec3 offset) {
+      const double distance = length(offset);
+      const double room = std::max((distance - min_distance_) / 2 - rounding_, 0.0);
+      if (room < reach) planes_.push_back({offset / distance, room});
+    });
+    sides_ = planes_.size();
+  }
+
+  bool cellAllows(Vec3 move, double margin) const {
+    return std::ranges::all_of(std::span(planes_).first(sides_),
+                               [&](const Plane& side) { return side.allows(move, margin); });
+  }
+
+  // The nearest move would leave two who meet head-on standing for ever, so one that others have
+  // all but stopped turns right.
+  Vec3 safeMoveFor(Vec3 wanted) {
+    const Vec3 nearest = nearestSafeMove(wanted);
+    const double speed = length(wanted);
+    if (length(nearest) > kBlocked * speed || cellAllows(wanted * kBlocked, margin_))
+      return nearest;
+    const Vec3 aside = nearestSafeMove(unit(leftOf(wanted)) * -speed);
+    return length(aside) > length(nearest) ? aside : nearest;
+  }
+
+  // A barrier becomes a plane only once a proposal crosses it.
+  Vec3 nearestSafeMove(Vec3 wanted) {
+    Vec3 move = wanted;
+    for (int proposal = 0; proposal < kMostProposals; ++proposal) {
+      const Vec3 stored = rounded(move);
+      if (!cellAllows(stored, 0)) {
+        if (proposal > 0) break;
+      } else if (const std::optional<Plane> barrier = barrierAcross(stored)) {
+        planes_.push_back(*barrier);
+      } else {
+        return move;
+      }
+      move = nearestAllowed(wanted, planes_, margin_);
+      if (!(length(move) <= length(wanted) + 2 * margin_)) break;  // past the cell that was drawn
+    }
+    return {};
+  }
+
+  std::optional<Plane> barrierAcross(Vec3 move) const {
+    const std::optional<Plane> fence = scene_.fence->crossedBy(from_, move);
+    return fence || !scene_.terrain ? fence : planeOfHit(*scene_.terrain, from_, move);
+  }
+
+  double fractions(Vec3 move, int axis) const {
+    return std::floor(move[axis] / scene_.space.quantum()[axis] + 0.5);
+  }
+
+  Vec3 rounded(Vec3 move) const {
+    for (int axis = 0; axis < scene_.space.dimensions(); ++axis)
+      move[axis] = fractions(move, axis) * scene_.space.quantum()[axis];
+    return move;
+  }
+
+  void countCorrection(size_t i, Vec3 velocity) {
+    batch_.interventions.resize(scene_.settings.species.size());
+    Interventions& count = batch_.interventions[batch_.agents.species[batch_.first + i]];
+    const double most = scene_.settings.sensing.max_acceleration.value_or(INFINITY) * dt_;
+    ++count.corrections;
+    if (length(velocity - batch_.velocityOf(i)) > 1.001 * most) ++count.overloads;
+  }
+
+  Batch& batch_;
+  const Scene& scene_;
+  double dt_, min_distance_, rounding_;
+  double margin_;    // how far short of a plane a corrected move aims
+  double farthest_;  // that any agent of the batch can move
+  double longest_;   // that one may
+  Contacts contacts_;
+
+  // Of the agent in hand. The first planes are the sides of its cell, and the rest are barriers.
+  Vec3 from_;
+  std::vector<Plane> planes_;
+  size_t sides_ = 0;
+};
+
+}  // namespace
+
+void keepSafe(Batch& batch, Agents& back) {
+  Guard guard(batch);
+  for (size_t i = 0; i < batch.size; ++i) guard.watch(i, back);
+}
+
+}  // namespace flockd

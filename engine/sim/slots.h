@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/sim/scene.h"
+
+namespace flockd {
+
+// Gives the free slots of each formation to the agents that have none, oldest first.
+void assignSlots(Scene& scene);
+
+}  // namespace flockd
