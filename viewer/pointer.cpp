@@ -117,7 +117,7 @@ void Pointer::finishTool(Drag& drag, Remote& remote) const {
   } else if (drag.tool == Tool::kPredator) {
     remote.releasePredator(place());
   } else if (drag.tool == Tool::kGoal) {
-    remote.setGoal(species, place(), lengthOf(kGoalRadius));
+    remote.setGoal(session_.chosenSpecies(), place(), lengthOf(kGoalRadius));
   } else if (drag.tool == Tool::kErase) {
     const Grip grip = drag.moved ? Grip{} : gripAt(at_);
     grip.thing ? remote.removeThing(grip.kind, *grip.thing) : eraseAgents(drag, remote);

@@ -57,6 +57,16 @@ def test_a_frozen_viewer_holds_up_nothing_and_wakes_to_the_present(start_daemon,
     assert daemon("step", n=5)["tick"] == tick + 5
 
 
+def test_a_watch_only_key_inspects_where_another_would_add(site, start_daemon, screen):
+    site.run("flockctl", "keys", "keys", "--control-key", "teacher", "--watch-key", "pupil")
+    daemon = start_daemon({"count": 1}, "--paused", "--control", "tcp://127.0.0.1:*",
+                          "--keys", "keys", key=site.folder / "keys/teacher.key")
+    screen.open("--control", daemon.endpoint, "--key", "keys/pupil.key")
+    screen.click(pixel_of(daemon("inspect", agent_id=0)["position"]))
+    screen.await_title("inspecting agent 0")
+    assert (daemon("status")["count"], screen.log()) == (1, "")
+
+
 def with_newer_format(frame):
     table, = struct.unpack_from("<I", frame)
     fields = table - struct.unpack_from("<i", frame, table)[0]

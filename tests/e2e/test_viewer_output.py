@@ -102,7 +102,8 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
     start_daemon({"count": 0, "goals": [{**circle(100, 100), "name": "nest"}],
                   "sources": [circle(300, 100)], "food": [{"position": [500, 100], "amount": 50}],
                   "obstacles": [circle(990, 300),
-                                {"shape": "box", "min": [200, 300], "max": [800, 600]}]}, "--paused")
+                                {"shape": "box", "min": [200, 300], "max": [800, 600]}]},
+                 "--paused")
 
     def lit_at(*places):
         ground = screen.around(pixel_of((100, 600)), 0).sum()

@@ -151,10 +151,11 @@ def test_an_attractor_goes_with_its_viewer(start_daemon, screen):
     wait_for(lambda: not scenario(daemon).get("attractors"))
 
 
-def test_a_predator_is_released_and_feared(daemon, screen):
+def test_predators_are_released_and_feared(daemon, screen):
     use(screen.open(), "predator")
-    screen.click(pixel_of(HERE))
-    screen.await_title("101 agents")
+    screen.do("mousemove", *pixel_of(HERE), "click", "--repeat", 2, "--delay", 0, 1)
+    screen.await_title("102 agents")
+    assert screen.log() == ""
     prey, predator = scenario(daemon)["species"]
     assert (prey["flees"], predator["chases"]) == (["predator"], ["boids"])
     agent = daemon("inspect", agent_id=100)
@@ -168,7 +169,7 @@ def test_a_goal_is_set_and_moved(daemon, screen):
     assert goal["center"] == near(HERE)
     wait_for(lambda: scenario(daemon)["species"][0].get("goal") == goal["name"])
     screen.click(pixel_of(THERE))
-    wait_for(lambda: the_only(daemon, "goals")["center"] == near(THERE))
+    wait_for(lambda: [goal["center"] for goal in scenario(daemon)["goals"]] == [near(THERE)])
 
 
 def test_the_inspector_follows_the_agent_that_was_clicked(daemon, screen):

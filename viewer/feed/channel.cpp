@@ -51,6 +51,7 @@ void Channel::poll() {
 void Channel::handle(const Handlers& handlers, const Json& reply) {
   try {
     if (reply.at("ok") == true) {
+      for (const Json& warning : reply.value("warnings", Json::array())) notices_.warn(warning);
       if (handlers.done) handlers.done(reply);
     } else if (handlers.refused) {
       handlers.refused();

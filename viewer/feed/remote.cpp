@@ -16,8 +16,6 @@ constexpr double kFewestAttractorTicks = 10;
 constexpr double kFoodAmount = 20;
 constexpr const char* kPredatorName = "predator";
 
-std::string goalNameFor(const std::string& species) { return species + "-goal"; }
-
 // Faster and farther-sighted than the prey, but no more agile, so that a chase can go either way.
 Json predatorOf(const Scene& scene) {
   Json prey = Json::array();
@@ -95,11 +93,10 @@ void Remote::releasePredator(Vec3 position) {
     Json& flees = fears["species." + species.name + ".flees"] = species.flees;
     flees.push_back(kPredatorName);
   }
-  const auto release = [this, fears, position](const Json& /*reply*/) {
-    channel_.send({{"cmd", "set"}, {"values", fears}}, {});
-    spawn(kPredatorName, position, 1);
-  };
-  channel_.send({{"cmd", "add_species"}, {"species", predatorOf(scene)}}, {.done = release});
+  // After a double click the species is there already, though the scene does not show it yet.
+  channel_.send({{"cmd", "add_species"}, {"species", predatorOf(scene)}}, {.refused = [] {}});
+  channel_.send({{"cmd", "set"}, {"values", fears}}, {});
+  spawn(kPredatorName, position, 1);
 }
 
 void Remote::addObstacle(Vec3 center, double radius) {
@@ -127,18 +124,20 @@ void Remote::dropFood(Vec3 position) {
       {});
 }
 
-void Remote::setGoal(const std::string& species, Vec3 center, double radius) {
-  const Scene& scene = watched_.scene;
-  const std::string name = goalNameFor(species), key = speciesKey(scene, species, "goal");
-  const auto follow = [this, name, key](const Json& /*reply*/) { set(key, name); };
-  if (std::ranges::count(scene.goals, name, &SceneThing::name) > 0) {
-    channel_.send({{"cmd", "move_goal"}, {"name", name}, {"position", point(center)}},
-                  {.done = follow});
-    return;
-  }
-  Json goal = ball(center, radius);
+// Replacing the goal works whether or not it is there, which the scene may not show yet.
+void Remote::setGoal(const SceneSpecies& species, Vec3 center, double radius) {
+  const std::string name = species.name + "-goal";
+  const auto key = [&](const char* parameter) {
+    return speciesKey(watched_.scene, species.name, parameter);
+  };
+  Json goal = ball(center, radius), route{{key("goal"), name}};
   goal["name"] = name;
-  channel_.send({{"cmd", "add_goal"}, {"goal", goal}}, {.done = follow});
+  if (!species.waypoints.empty()) route[key("waypoints")] = Json::array();
+  if (species.loops) route[key("loop_waypoints")] = false;
+  channel_.send({{"cmd", "set"}, {"values", {{key("goal"), nullptr}}}}, {});
+  channel_.send({{"cmd", "remove_goal"}, {"name", name}}, {.refused = [] {}});
+  channel_.send({{"cmd", "add_goal"}, {"goal", goal}}, {});
+  channel_.send({{"cmd", "set"}, {"values", route}}, {});
 }
 
 void Remote::holdAttractor(Vec3 position, double strength, double radius) {

@@ -32,8 +32,8 @@ class Remote {
   void removeThing(const std::string& kind, const SceneThing& thing);
   void dropFood(Vec3 position);
 
-  // Sends a species to this place, moving the goal that an earlier call made.
-  void setGoal(const std::string& species, Vec3 center, double radius);
+  // Sends a species to this place, in place of its goal and waypoints.
+  void setGoal(const SceneSpecies& species, Vec3 center, double radius);
 
   // An attractor that lives only while it is renewed, and so goes with a viewer that dies.
   void holdAttractor(Vec3 position, double strength, double radius);

@@ -140,7 +140,8 @@ void showStatusBar(const Session& session, const Viewport& place) {
   showText(stateOf(watched) + (watched.watch_only ? ", watching" : ""));
   if (healthy) {
     float x = em(watched.watch_only ? 11.5F : 7);
-    showStatistic(groupedDigits(watched.frame->count), "agents", x, 9.5F);
+    showStatistic(groupedDigits(watched.frame->count),
+                  watched.frame->count == 1 ? "agent" : "agents", x, 9.5F);
     showStatistic(groupedDigits(watched.frame->tick), "ticks", x, 8);
     if (!session.player)
       showStatistic(fmt::format("{:.0f}", watched.tick_rate), "ticks/s", x, 6.5F);
