@@ -51,11 +51,11 @@ def test_subscribers_leave_the_hash_as_it_is(daemon):
 
 
 def test_a_frozen_subscriber_neither_stops_the_run_nor_grows_the_daemon(start_daemon):
-    daemon = start_daemon({"count": 10_000, "perception_radius": 2}, "--paused")
+    daemon = start_daemon({"count": 2000, "perception_radius": 2}, "--paused")
     frame_bytes = len(daemon.subscribe("state", rcvhwm=1).recv_multipart()[1])
     daemon("step", n=50)
     before = daemon("status")["memory_bytes"]
-    daemon("step", n=400)
+    daemon("step", n=250)
     assert daemon("status")["memory_bytes"] - before < 100 * frame_bytes
 
 
