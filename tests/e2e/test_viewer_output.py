@@ -101,6 +101,7 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
 
     start_daemon({"count": 0, "goals": [{**circle(100, 100), "name": "nest"}],
                   "sources": [circle(300, 100)], "food": [{"position": [500, 100], "amount": 50}],
+                  "safety": {"no_fly": [circle(700, 100)]},
                   "obstacles": [circle(990, 300),
                                 {"shape": "box", "min": [200, 300], "max": [800, 600]}]},
                  "--paused")
@@ -110,7 +111,8 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
         return all(screen.around(pixel_of(place), 0).sum() > ground + 30 for place in places)
 
     screen.open()
-    wait_for(lambda: lit_at((100, 140), (300, 140), (500, 100), (210, 310), (500, 450), (960, 300)))
+    wait_for(lambda: lit_at((100, 140), (300, 140), (500, 100), (700, 140)))
+    wait_for(lambda: lit_at((210, 310), (500, 450), (960, 300)))
     wait_for(lambda: lit_at((20, 300)), "the part that comes in at the other edge")
 
 

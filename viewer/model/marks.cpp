@@ -134,7 +134,8 @@ Vec3 Moment::offset(Vec3 from, Vec3 to) const {
 
 Coloring resolveColoring(Coloring coloring, const Scene& scene) {
   if (coloring != Coloring::kAutomatic) return coloring;
-  if (scene.species.size() > 1) return Coloring::kSpecies;
+  // A drone that hovers in a formation has no heading to speak of.
+  if (scene.species.size() > 1 || scene.settings.contains("formation")) return Coloring::kSpecies;
   return scene.speciesAt(0).law == "pedestrian" ? Coloring::kSpeed : Coloring::kHeading;
 }
 
