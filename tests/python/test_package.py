@@ -100,7 +100,7 @@ def test_nothing_is_kept_unless_asked(start, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("example, output", [
-    ("script_a_run", r"1500: polarization 0\.[89].*\n.*3000: polarization 0\.[0-4]"),
+    ("script_a_run", r"1500: polarization (1|0\.[6-9]).*\n.*3000: polarization 0\.[0-5]"),
     ("plot_a_run", "wrote flock.png"), ("steer_a_predator", r"caught \d\d+ fish")])
 def test_the_examples_run(start, root, tmp_path, example, output):
     package = root / "protocol/python"

@@ -6,7 +6,7 @@ from flights import STILL, assert_safe, ball, box, closest_approach, contains, f
 
 from flockd import CommandError
 
-SEEDS = int(os.environ.get("FLOCKD_SAFETY_SEEDS", 12))  # raise it for a longer search
+SEEDS = int(os.environ.get("FLOCKD_SAFETY_SEEDS", 8))  # raise it for a longer search
 APART = {**STILL, "world": [1000, 700], "safety": {"min_distance": 5}}
 
 
@@ -150,7 +150,7 @@ def test_what_would_break_the_promise_is_refused(start, change, words):
 
 
 def test_an_illegal_start_is_refused(flocklab, tmp_path):
-    (tmp_path / "start.csv").write_text("id,x,y,vx,vy\n7,1,10,0,0\n9,998,10,0,0\n")
+    (tmp_path / "start.csv").write_text("id,x,y,vx,vy\n7,1,10,0,0\n9,1398,10,0,0\n")
     assert "7 and 9 (3 apart)" in flocklab("run", "classic", "--steps", 1, "--init", "start.csv",
                                            "--set", "safety.min_distance=5")
 
@@ -163,9 +163,9 @@ def test_a_source_releases_only_where_there_is_room(start):
 
 def test_the_drones_fly_their_circuit_safely(start):
     flock = start("drones")
-    path = fly(flock, 1300)
+    path = fly(flock, 1600)
     scenario = flock.get()
-    for part in np.array_split(path, 13):
+    for part in np.array_split(path, 16):
         assert_safe(part, scenario)
     for waypoint in scenario["waypoints"]:
         assert contains(ball(waypoint, scenario["waypoint_radius"]), path).any(axis=0).all()

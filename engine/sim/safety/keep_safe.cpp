@@ -6,48 +6,15 @@
 // A solver proposes moves, but the promise does not rest on it: a move is kept only once it has
 // been rounded to a stored position and tested again.
 #include "engine/sim/geometry.h"
+#include "engine/sim/safety/contacts.h"
 #include "engine/sim/safety/fence.h"
 #include "engine/sim/safety/safety.h"
-#include "engine/sim/senses.h"
 
 namespace flockd {
 namespace {
 
 constexpr int kMostProposals = 12;
 constexpr double kBlocked = 0.25;  // of the wanted move
-
-// For each agent of a batch, the ways to all whom its move could come too close to.
-class Contacts {
- public:
-  Contacts(Batch& batch, double radius) : last_(batch.size, kNobody) {
-    const Trait<float> within{{}, static_cast<float>(radius)};
-    for (const Population& population : batch.scene.populations) {
-      if (radius == 0) break;
-      const Agents& others = population.crowd.agents();
-      listNeighbours(batch, {population.crowd, within}, [&](size_t i, auto near) {
-        for (const uint32_t other : near) {
-          links_.push_back(
-              {batch.scene.space.offset(batch.placeOf(i), others.placeOf(other)), last_[i]});
-          last_[i] = links_.size() - 1;
-        }
-      });
-    }
-  }
-
-  bool any(size_t i) const { return last_[i] != kNobody; }
-  void forEach(size_t i, auto visit) const {
-    for (uint32_t at = last_[i]; at != kNobody; at = links_[at].previous) visit(links_[at].offset);
-  }
-
- private:
-  struct Link {
-    Vec3 offset;
-    uint32_t previous;
-  };
-
-  std::vector<uint32_t> last_;
-  std::vector<Link> links_;
-};
 
 class Guard {
  public:
@@ -61,15 +28,24 @@ class Guard {
         farthest_(1.001 * batch.profile.traits.max_speed.largest * dt_ + 4 * margin_),
         // Only the nearest copy of a neighbour round a torus is looked at.
         longest_(scene_.space.wraps() ? shortestSide(scene_.space.size()) / 9 : INFINITY),
-        contacts_(batch, min_distance_ > 0 ? 1.001 * min_distance_ + 2 * farthest_ : 0) {}
+        in_the_open_(scene_.space.wraps() && !scene_.settings.safety.geofence && !scene_.terrain &&
+                     farthest_ <= longest_) {}
 
-  void watch(size_t i, Agents& back) {
-    const bool hemmed_in = farthest_ > longest_ || mayMeetBarrier(i);
-    if (!hemmed_in && !contacts_.any(i)) return;
+  void watchAll(Agents& back) {
+    Contacts contacts(batch_, min_distance_ > 0 ? min_distance_ + 10 * margin_ : 0, farthest_);
+    for (size_t i = 0; i < batch_.size && !in_the_open_; ++i) {
+      if (isHemmedIn(i)) contacts.suspect(i);
+    }
+    contacts.forEachSuspect([&](size_t i, std::span<const Vec3> near) { watch(i, near, back); });
+  }
+
+ private:
+  // Which agents are suspects may differ between processors, so a clear move must be left as it is.
+  void watch(size_t i, std::span<const Vec3> near, Agents& back) {
     const Vec3 wanted = batch_.get(batch_.next, i) * dt_;
     if (wanted == Vec3{}) return;
-    drawCell(i, wanted);
-    if (!hemmed_in && cellAllows(wanted, margin_)) return;
+    drawCell(near, wanted);
+    if (cellAllows(wanted, margin_) && (in_the_open_ || !isHemmedIn(i))) return;
 
     from_ = batch_.pointOf(i);
     const Vec3 move = safeMoveFor(limited(wanted, longest_));
@@ -83,20 +59,19 @@ class Guard {
     if (move != wanted) countCorrection(i, velocity);
   }
 
- private:
-  bool mayMeetBarrier(size_t i) const {
-    return scene_.fence->mayBeNear(batch_.pointOf(i), farthest_) ||
+  bool isHemmedIn(size_t i) const {
+    return farthest_ > longest_ || scene_.fence->mayBeNear(batch_.pointOf(i), farthest_) ||
            (scene_.terrain && scene_.terrain->mayBeNear(batch_.placeOf(i), farthest_));
   }
 
-  void drawCell(size_t i, Vec3 wanted) {
+  void drawCell(std::span<const Vec3> near, Vec3 wanted) {
     const double reach = length(wanted) + 3 * margin_;
     planes_.clear();
-    contacts_.forEach(i, [&](Vec3 offset) {
+    for (const Vec3& offset : near) {
       const double distance = length(offset);
       const double room = std::max((distance - min_distance_) / 2 - rounding_, 0.0);
       if (room < reach) planes_.push_back({offset / distance, room});
-    });
+    }
     sides_ = planes_.size();
   }
 
@@ -160,10 +135,10 @@ class Guard {
   Batch& batch_;
   const Scene& scene_;
   double dt_, min_distance_, rounding_;
-  double margin_;    // how far short of a plane a corrected move aims
-  double farthest_;  // that any agent of the batch can move
-  double longest_;   // that one may
-  Contacts contacts_;
+  double margin_;     // how far short of a plane a corrected move aims
+  double farthest_;   // that any agent of the batch can move
+  double longest_;    // that one may
+  bool in_the_open_;  // there is nothing but agents to meet
 
   // Of the agent in hand. The first planes are the sides of its cell, and the rest are barriers.
   Vec3 from_;
@@ -173,9 +148,6 @@ class Guard {
 
 }  // namespace
 
-void keepSafe(Batch& batch, Agents& back) {
-  Guard guard(batch);
-  for (size_t i = 0; i < batch.size; ++i) guard.watch(i, back);
-}
+void keepSafe(Batch& batch, Agents& back) { Guard(batch).watchAll(back); }
 
 }  // namespace flockd

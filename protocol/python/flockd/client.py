@@ -117,6 +117,13 @@ class Flock:
     def remove_thing(self, kind: Kind, id_or_name: int | str) -> None:
         self.call(f"remove_{kind}", **_naming(kind, id_or_name))
 
+    def add_monitor(self, monitor: Json) -> str:
+        """Gives its name."""
+        return str(self.call("add_monitor", monitor=monitor)["name"])
+
+    def remove_monitor(self, name: str) -> None:
+        self.call("remove_monitor", name=name)
+
     def metrics(self, species: str | None = None) -> Json:
         """Of all agents, or of one species."""
         reply = self.call("metrics", species=species is not None)

@@ -1,0 +1,117 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/safety/contacts.cpp"
+#include "engine/sim/safety/contacts.h"
+
+#include <hwy/foreach_target.h>
+
+#include <bit>
+
+#include "engine/sim/simd/neighbours-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+HWY_INLINE uint16_t bitsOf(Mask mask) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(kFloats, mask, reinterpret_cast<uint8_t*>(&bits));
+  return static_cast<uint16_t>(bits);
+}
+
+// A move m leaves its cell if 2 dot(o, m) > d (d - D). That needs d^2 - 4 dot(o, m) < D^2, which
+// takes no square root.
+template <int D>
+class Sweeper {
+ public:
+  HWY_INLINE Sweeper(const Block& block, const Frame<D>& frame, Contacts::Sweep& sweep)
+      : sweep_(sweep),
+        at_(static_cast<uint16_t>(block.at)),
+        count_(sweep.count),
+        suspect_(hn::FirstN(kFloats, 0)) {
+    const Floats dt = all(static_cast<float>(block.batch.scene.settings.dt));
+    const Vector<D> move = frame.read(block.batch.next, block.at) * dt;
+    reach2_ = onlyIf(block.used(), frame.squared(all(sweep.distance) + length(move) * all(2.002F)));
+    against_ = move * all(-4 * frame.per_length);
+    // The second term covers the rounding of the test.
+    distance2_ = frame.squared(all(sweep.distance)) + reach2_ * all(1e-5F);
+    size_t most = count_ + 1;
+    for (const Batch::Window& window : block.batch.windows)
+      most += window.row_end - window.row_begin;
+    if (sweep.meetings.size() < most) sweep.meetings.resize(most + Batch::kCapacity);
+    meetings_ = sweep.meetings.data();
+  }
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Mask near = pair.distance2 < reach2_;
+    Floats excess = pair.distance2;
+    for (int axis = 0; axis < D; ++axis)
+      excess = hn::MulAdd(pair.offset[axis], against_[axis], excess);
+    suspect_ = hn::Or(suspect_, hn::And(near, excess < distance2_));
+    const uint16_t lanes = bitsOf(near);
+    meetings_[count_] = {pair.other, lanes, at_};
+    count_ += lanes != 0 ? 1 : 0;
+  }
+
+  HWY_INLINE void finish() {
+    sweep_.count = count_;
+    const uint64_t lanes = bitsOf(suspect_);
+    sweep_.suspects[at_ / 64] |= lanes << at_ % 64;
+    sweep_.suspects[at_ / 64 + 1] |= lanes >> 1 >> (63 - at_ % 64);
+  }
+
+ private:
+  Contacts::Sweep& sweep_;
+  uint16_t at_;
+  size_t count_;
+  Contacts::Meeting* meetings_;
+  Floats reach2_, distance2_;
+  Vector<D> against_;
+  Mask suspect_;
+};
+
+template <int D>
+void sweepInLanes(Batch& batch, const Crowd& observed, double radius, Contacts::Sweep& sweep) {
+  visitNeighbours<D, Sweeper<D>>(batch, observed, radius, sweep);
+}
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flockd {
+
+Contacts::Contacts(Batch& batch, double distance, double farthest) : batch_(batch) {
+  if (distance == 0) return;
+  for (const Population& population : batch.scene.populations) {
+    Sweep sweep{static_cast<float>(distance), suspects_, meetings_.emplace_back()};
+    FLOCKD_KERNEL(batch.scene, sweepInLanes)
+    (batch, population.crowd, distance + 2 * farthest, sweep);
+    sweep.meetings.resize(sweep.count);
+  }
+}
+
+void Contacts::forEachSuspect(
+    const std::function<void(size_t, std::span<const Vec3>)>& visit) const {
+  std::vector<size_t> firsts(meetings_.size());
+  std::vector<Vec3> offsets;
+  for (size_t word = 0; word < suspects_.size(); ++word) {
+    for (uint64_t bits = suspects_[word]; bits != 0; bits &= bits - 1) {
+      const size_t i = 64 * word + std::countr_zero(bits);
+      const Place place = batch_.placeOf(i);
+      offsets.clear();
+      for (size_t population = 0; population < meetings_.size(); ++population) {
+        const Agents& others = batch_.scene.populations[population].crowd.agents();
+        const Column<Meeting>& meetings = meetings_[population];
+        size_t& first = firsts[population];
+        while (first < meetings.size() && meetings[first].at + kMostLanes <= i) ++first;
+        for (size_t k = first; k < meetings.size() && meetings[k].at <= i; ++k) {
+          if ((meetings[k].lanes >> (i - meetings[k].at) & 1) != 0)
+            offsets.push_back(batch_.scene.space.offset(place, others.placeOf(meetings[k].row)));
+        }
+      }
+      visit(i, offsets);
+    }
+  }
+}
+
+}  // namespace flockd
+#endif

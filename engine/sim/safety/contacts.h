@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/sim/batch.h"
+
+namespace flockd {
+
+// Whom the next moves of a batch's agents could come too close to. Most moves are clear of
+// everyone, and the lanes find that out, so only the rest are looked at one by one.
+class Contacts {
+ public:
+  // Agents are to keep `distance` apart, if that is above 0, and none moves beyond `farthest`.
+  Contacts(Batch& batch, double distance, double farthest);
+
+  // Makes an agent a suspect for another reason.
+  void suspect(size_t i) { suspects_[i / 64] |= uint64_t{1} << i % 64; }
+
+  // Calls visit(i, offsets) for each agent whose move may leave its cell, with the ways to all
+  // that a move of that length could come too close to.
+  void forEachSuspect(const std::function<void(size_t, std::span<const Vec3>)>& visit) const;
+
+  // The agents from `at` on, one for each bit of `lanes`, are near a row of a population.
+  struct Meeting {
+    uint32_t row;
+    uint16_t lanes, at;
+  };
+  using Bits = std::array<uint64_t, Batch::kCapacity / 64 + 1>;
+
+  struct Sweep {
+    float distance = 0;
+    Bits& suspects;
+    Column<Meeting>& meetings;  // with room to spare
+    size_t count = 0;
+  };
+
+ private:
+  static constexpr size_t kMostLanes = kWidestVectorBytes / sizeof(float);
+
+  const Batch& batch_;
+  Bits suspects_{};
+  std::vector<Column<Meeting>> meetings_;  // with each population
+};
+
+}  // namespace flockd
