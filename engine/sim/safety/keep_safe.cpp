@@ -81,13 +81,15 @@ class Guard {
   }
 
   // The nearest move would leave two who meet head-on standing for ever, so one that others have
-  // all but stopped turns right.
+  // all but stopped goes round its worst blocker to the right. The blocker would go the other way.
   Vec3 safeMoveFor(Vec3 wanted) {
     const Vec3 nearest = nearestSafeMove(wanted);
     const double speed = length(wanted);
     if (length(nearest) > kBlocked * speed || cellAllows(wanted * kBlocked, margin_))
       return nearest;
-    const Vec3 aside = nearestSafeMove(unit(leftOf(wanted)) * -speed);
+    const auto left_over = [&](const Plane& side) { return side.room - dot(side.normal, wanted); };
+    const Plane blocker = std::ranges::min(std::span(planes_).first(sides_), {}, left_over);
+    const Vec3 aside = nearestSafeMove(unit(leftOf(blocker.normal)) * -speed);
     return length(aside) > length(nearest) ? aside : nearest;
   }
 
