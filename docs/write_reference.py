@@ -20,7 +20,7 @@ Declared = dict[str, Any]
 
 def output_of(program: str, *words: str) -> str:
     return subprocess.run([program, *words], executable=BIN / program, check=True, text=True,
-                          stdout=subprocess.PIPE, env={}).stdout
+                          stdout=subprocess.PIPE, env={"LC_ALL": "C"}).stdout
 
 
 def description() -> Declared:
@@ -116,4 +116,5 @@ def page(declared: Declared) -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1] if len(sys.argv) > 1 else DOCS / "reference.md").write_text(page(description()))
+    target = Path(sys.argv[1]) if len(sys.argv) > 1 else DOCS / "reference.md"
+    target.write_text(page(description()))

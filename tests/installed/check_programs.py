@@ -56,7 +56,7 @@ def test_the_daemon_and_the_lab_find_a_shipped_scenario(prefix, user, daemon):
 
 
 def test_the_viewer_opens_and_takes_a_screenshot(prefix, user, daemon):
-    script = ('"$0" & xdotool search --sync --onlyvisible --name flock mousemove --window %1 500 400;'
+    script = ('"$0" & xdotool search --sync --onlyvisible --name flock; xdotool mousemove 300 300;'
               'while kill -0 $! && ! ls ./*.png; do xdotool key p; sleep 1; done; kill $!')
     output_of("xvfb-run", "--auto-servernum", "sh", "-c", script, prefix / "bin/flockview", **user)
     assert list(Path(user["cwd"]).glob("*.png"))
