@@ -5,22 +5,11 @@
 
 namespace flockd {
 
-bool Space::contains(Vec3 point) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!(point[axis] >= 0 && point[axis] <= size_[axis])) return false;
-  }
-  return true;
-}
-
-uint32_t Space::fraction(int axis, double coordinate) const {
+uint32_t Space::fractionOutside(int axis, double coordinate) const {
   if (size_[axis] == 0) return 0;
   const double nearest = std::floor(coordinate / quantum_[axis] + 0.5);
   if (!wraps_) return static_cast<uint32_t>(std::clamp<double>(nearest, 0, kFarWall));
   return static_cast<uint32_t>(nearest - 0x1p32 * std::floor(nearest * 0x1p-32));
-}
-
-Place Space::place(Vec3 point) const {
-  return {fraction(0, point.x), fraction(1, point.y), fraction(2, point.z)};
 }
 
 double Space::shortestCoordinate(int axis, uint32_t fraction) const {

@@ -27,11 +27,21 @@ class Space {
   Vec3 quantum() const { return quantum_; }
 
   // The far edges count as inside; on a torus they are the near ones.
-  bool contains(Vec3 point) const;
+  bool contains(Vec3 point) const {
+    return point.x >= 0 && point.x <= size_.x && point.y >= 0 && point.y <= size_.y &&
+           point.z >= 0 && point.z <= size_.z;
+  }
 
   // The nearest fraction. A coordinate outside wraps, or stops at the wall.
-  uint32_t fraction(int axis, double coordinate) const;
-  Place place(Vec3 point) const;
+  uint32_t fraction(int axis, double coordinate) const {
+    if (!(coordinate >= 0 && coordinate < size_[axis])) return fractionOutside(axis, coordinate);
+    return static_cast<uint32_t>(
+        static_cast<int64_t>(coordinate / quantum_[axis] +
+                             0.5));  // NOLINT(bugprone-incorrect-roundings): never negative
+  }
+  Place place(Vec3 point) const {
+    return {fraction(0, point.x), fraction(1, point.y), size_.z > 0 ? fraction(2, point.z) : 0};
+  }
 
   double coordinate(int axis, uint32_t fraction) const { return fraction * quantum_[axis]; }
   Vec3 point(const Place& place) const {
@@ -63,6 +73,8 @@ class Space {
   bool operator==(const Space&) const = default;
 
  private:
+  uint32_t fractionOutside(int axis, double coordinate) const;
+
   Vec3 size_;
   bool wraps_;
   Vec3 quantum_;

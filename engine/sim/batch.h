@@ -60,7 +60,9 @@ struct Batch {
     return {from[0][i], from[1][i], agents.hasDepth() ? from[2][i] : 0};
   }
   static void put(Vectors& to, size_t i, Vec3 value) {
-    for (int axis = 0; axis < 3; ++axis) to[axis][i] = static_cast<float>(value[axis]);
+    to[0][i] = static_cast<float>(value.x);
+    to[1][i] = static_cast<float>(value.y);
+    to[2][i] = static_cast<float>(value.z);
   }
 
   void clear(Values<float>& column) const {

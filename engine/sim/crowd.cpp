@@ -161,12 +161,14 @@ size_t listStayers(const RowView& view, uint32_t key, uint32_t begin, uint32_t e
 
 void Crowd::erase(std::span<const uint32_t> ascending_indices) {
   if (ascending_indices.empty()) return;
-  edit().erase(ascending_indices);
-  uint32_t gone = 0;
-  for (uint32_t& start : grid_.starts) {
-    while (gone < ascending_indices.size() && ascending_indices[gone] < start) ++gone;
-    start -= gone;
-  }
+  // The last agent fills each gap, and the next sort finds it out of place like any that has moved.
+  size_t count = size();
+  for (auto gap = ascending_indices.rbegin(); gap != ascending_indices.rend(); ++gap)
+    edit().set(*gap, front_.get(--count));
+  forEachColumn([count](auto, auto& column) { column.resize(std::min(column.size(), count)); },
+                front_);
+  for (auto start = grid_.starts.rbegin(); start != grid_.starts.rend() && *start > count; ++start)
+    *start = count;
 }
 
 void Crowd::swapBuffers() {

@@ -20,20 +20,6 @@ bool polygonContains(const std::vector<Vec3>& points, Vec3 point) {
 
 }  // namespace
 
-Box boxAround(Vec3 a, Vec3 b) {
-  return {{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
-          {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
-}
-
-Box widened(const Box& box, double by) {
-  return {box.min - Vec3{by, by, by}, box.max + Vec3{by, by, by}};
-}
-
-bool overlap(const Box& a, const Box& b) {
-  return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
-         a.min.z <= b.max.z && b.min.z <= a.max.z;
-}
-
 Box boundsOf(const Shape& shape) {
   if (shape.kind == Shape::Kind::kBall) return widened({shape.center, shape.center}, shape.radius);
   if (shape.kind == Shape::Kind::kBox) return shape.box;

@@ -13,9 +13,19 @@ inline double shortestSide(Vec3 size) {
   return std::min({size.x, size.y, size.z > 0 ? size.z : size.x});
 }
 
-Box boxAround(Vec3 a, Vec3 b);
-Box widened(const Box& box, double by);
-bool overlap(const Box& a, const Box& b);
+inline Box boxAround(Vec3 a, Vec3 b) {
+  return {{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
+          {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
+}
+
+inline Box widened(const Box& box, double by) {
+  return {box.min - Vec3{by, by, by}, box.max + Vec3{by, by, by}};
+}
+
+inline bool overlap(const Box& a, const Box& b) {
+  return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
+         a.min.z <= b.max.z && b.min.z <= a.max.z;
+}
 
 Box boundsOf(const Shape& shape);
 Vec3 middleOf(const Shape& shape);  // of its bounds

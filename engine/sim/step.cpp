@@ -57,25 +57,32 @@ void addUp(std::vector<Interventions>& total, const std::vector<Interventions>& 
   }
 }
 
+// The batches of all populations are numbered through, so that the threads share them all at once.
 Deeds stepPopulations(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders) {
+  std::vector<size_t> firsts{0};
+  for (const Population& population : scene.populations) {
+    firsts.push_back(firsts.back() +
+                     (population.crowd.size() + Batch::kCapacity - 1) / Batch::kCapacity);
+  }
   Deeds deeds;
   std::mutex deeds_mutex;
-  for (uint32_t population = 0; population < scene.populations.size(); ++population) {
-    Crowd& crowd = scene.populations[population].crowd;
-    inParallel((crowd.size() + Batch::kCapacity - 1) / Batch::kCapacity, 1,
-               [&](size_t begin, size_t end) {
-                 Batch batch(scene, population, abandon);
-                 for (size_t number = begin; number < end && !batch.abandoned(); ++number) {
-                   batch.first = number * Batch::kCapacity;
-                   batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
-                   stepBatch(batch, crowd.back(), orders);
-                 }
-                 if (batch.claims.empty() && batch.interventions.empty()) return;
-                 const std::scoped_lock lock(deeds_mutex);
-                 deeds.claims.insert(deeds.claims.end(), batch.claims.begin(), batch.claims.end());
-                 addUp(deeds.interventions, batch.interventions);
-               });
-  }
+  const auto step_batches = [&](size_t number, size_t end) {
+    for (uint32_t population = 0; number < end; ++population) {
+      if (number >= firsts[population + 1]) continue;
+      Crowd& crowd = scene.populations[population].crowd;
+      Batch batch(scene, population, abandon);
+      for (; number < std::min(end, firsts[population + 1]); ++number) {
+        batch.first = (number - firsts[population]) * Batch::kCapacity;
+        batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
+        if (!batch.abandoned()) stepBatch(batch, crowd.back(), orders);
+      }
+      if (batch.claims.empty() && batch.interventions.empty()) continue;
+      const std::scoped_lock lock(deeds_mutex);
+      deeds.claims.insert(deeds.claims.end(), batch.claims.begin(), batch.claims.end());
+      addUp(deeds.interventions, batch.interventions);
+    }
+  };
+  inParallel(firsts.back(), scene.count() > Batch::kCapacity ? 1 : firsts.back(), step_batches);
   return deeds;
 }
 

@@ -9,25 +9,27 @@
 namespace flockd {
 
 void noticeSolids(Batch& batch) {
-  batch.near_solids.clear();
   const Terrain* terrain = batch.scene.terrain.get();
   if (terrain == nullptr) return;
-  for (size_t i = 0; i < batch.size; ++i) {
-    if (terrain->mayBeNear(batch.placeOf(i), batch.profile.solid_reach))
-      batch.near_solids.push_back(i);
-  }
+  terrain->listNear(batch.agents, batch.first, batch.size, batch.profile.solid_reach,
+                    batch.near_solids);
 }
 
 void avoidObstacles(Batch& batch) {
   if (batch.near_solids.empty()) return;
+  const Terrain& terrain = *batch.scene.terrain;
   const double farthest = length(batch.scene.space.size());
   batch.clear(batch.urge);
   for (const uint32_t i : batch.near_solids) {
     const Species& species = batch.speciesOf(i);
     if (species.hasRoute()) continue;
-    const Vec3 heading = unit(batch.velocityOf(i));
-    const std::optional<Hit> hit = batch.scene.terrain->cast(
-        batch.pointOf(i), heading * std::min(species.look_ahead, farthest));
+    const Vec3 heading = unit(batch.velocityOf(i)), point = batch.pointOf(i);
+    const double ahead = std::min(species.look_ahead, farthest);
+    const Vec3 middle = point + heading * (ahead / 2);
+    if (batch.scene.space.contains(middle) &&
+        !terrain.mayBeNear(batch.scene.space.place(middle), ahead / 2))
+      continue;
+    const std::optional<Hit> hit = terrain.cast(point, heading * ahead);
     if (!hit) continue;
     const Vec3 slide = slideAlong(heading, hit->normal);
     const Vec3 along = unit(dot(slide, slide) > 1e-12 ? slide : leftOf(heading));

@@ -40,11 +40,12 @@ void stopAtSolids(Batch& batch, Agents& back) {
     const Species& species = batch.speciesOf(i);
     if (!terrain.mayBeNear(batch.placeOf(i), 1.001 * species.max_speed * batch.scene.settings.dt))
       continue;
+    const Vec3 move = batch.moveOf(i, back);
+    if (dot(move, move) < longest * longest && !terrain.cast(batch.pointOf(i), move)) continue;
     const size_t row = batch.first + i;
     const bool rebounds = !species.hasRoute() && species.law != Law::kPedestrian;
-    const Outcome outcome =
-        slide(terrain, batch.placeOf(i), limited(batch.moveOf(i, back), longest),
-              back.velocityOf(row).as<double>(), rebounds);
+    const Outcome outcome = slide(terrain, batch.placeOf(i), limited(move, longest),
+                                  back.velocityOf(row).as<double>(), rebounds);
     for (int axis = 0; axis < batch.scene.space.dimensions(); ++axis) {
       back.position[axis][row] = outcome.place[axis];
       back.velocity[axis][row] = static_cast<float>(outcome.velocity[axis]) + 0.0F;  // never -0

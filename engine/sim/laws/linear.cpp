@@ -14,12 +14,14 @@ struct LinearTerms : UsualTerms {
   template <int D>
   static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
                              const Frame<D>& frame) {
-    sums.away =
-        sums.away - pair.offset * onlyIf(zones.separation, all(1) / hn::Sqrt(pair.distance2));
+    sums.away = addScaled(sums.away, pair.offset,
+                          onlyIf(zones.separation, hn::Neg(inverseRoot(pair.distance2))));
     sums.heading = addIf(zones.alignment, sums.heading, frame.velocityOf(pair.other));
     sums.centre = addIf(zones.cohesion, sums.centre, pair.offset);
-    sums.heading_count += onlyIf(zones.alignment, all(1));
-    sums.centre_count += onlyIf(zones.cohesion, all(1));
+    sums.heading_count =
+        hn::IfThenElse(zones.alignment, sums.heading_count + all(1), sums.heading_count);
+    sums.centre_count =
+        hn::IfThenElse(zones.cohesion, sums.centre_count + all(1), sums.centre_count);
   }
 };
 

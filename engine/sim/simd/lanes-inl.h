@@ -67,6 +67,16 @@ HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
 #endif
 }
 
+// 1 / sqrt(a) to one part in a million, at a third of the cost: a guess from the bits, and two
+// Newton steps, tuned to centre the error. For 0 the second step overflows, and gives NaN.
+HWY_INLINE Floats inverseRoot(Floats a) {
+  Floats root =
+      hn::BitCast(kFloats, allWords(0x5F375A86) - hn::ShiftRight<1>(hn::BitCast(kWords, a)));
+  const Floats half = a * all(-0.5F);
+  root *= fused(root * root, half, all(1.5008909F));
+  return root * fused(root * root, half, all(1.5000006F));
+}
+
 template <int D>
 struct Vector {
   Floats along[D];  // NOLINT(modernize-avoid-c-arrays): std::array is built for one target only

@@ -40,6 +40,16 @@ class Raster {
     return index({along(0), along(1), along(2)});
   }
 
+  // The distance to the nearest side of the cell that a place is in.
+  double depthInCell(const Place& place) const {
+    double depth = INFINITY;
+    for (int axis = 0; axis < space_.dimensions(); ++axis) {
+      const auto share = static_cast<int32_t>(place[axis] * counts_[axis] << (32 - bits_));
+      depth = std::min(depth, std::abs(share * 0x1p-32) * cell_size_[axis]);
+    }
+    return depth;
+  }
+
   // The first and last cell of a box. On a torus they may lie up to one world outside.
   std::array<Cell, 2> span(const Box& box) const;
 
@@ -77,7 +87,7 @@ class Raster {
   int bits_;
 };
 
-inline std::array<Raster::Cell, 2> Raster::span(const Box& box) const {
+[[gnu::always_inline]] inline std::array<Raster::Cell, 2> Raster::span(const Box& box) const {
   const auto at = [&](Vec3 point) {
     const auto along = [&](int axis) {
       const double cells =

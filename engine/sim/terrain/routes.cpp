@@ -72,14 +72,14 @@ Destination::Destination(const Space& space, std::vector<Shape> shapes)
     middles_.push_back(middleOf(shape));
     appendSolids(shape, length(space.quantum()), length(space.size()), solids_.emplace_back());
   }
+  if (!space.contains(middles_[0])) return;
+  middle_ = space.place(middles_[0]);
+  const Shape& first = shapes_[0];
+  far_ = first.kind == Shape::Kind::kBall ? first.radius
+                                          : 10 * length(boundsOf(first).max - middles_[0]);
 }
 
-Destination::Advice Destination::adviseAt(const Place& place, double stride) const {
-  if (field_) {
-    const std::optional<Bearing> bearing = field_->bearingFrom(place);
-    if (bearing && bearing->direction != Vec3{})
-      return {bearing->direction, bearing->distance <= field_->bound(stride)};
-  }
+Destination::Advice Destination::adviseByOutline(const Place& place, double stride) const {
   Vec3 nearest;
   double least = INFINITY;
   for (size_t i = 0; i < shapes_.size(); ++i) {

@@ -28,14 +28,27 @@ class Destination {
   };
 
   // With no path the advice is the straight line, so a crowd waits at a closed gate.
-  Advice adviseAt(const Place& place, double stride) const;
+  Advice adviseAt(const Place& place, double stride) const {
+    const std::optional<Bearing> bearing = field_ ? field_->bearingFrom(place) : std::nullopt;
+    if (bearing && bearing->direction != Vec3{})
+      return {bearing->direction, bearing->distance <= field_->bound(stride)};
+    if (shapes_.size() == 1) {
+      const Vec3 way = space_.offset(place, middle_);
+      if (dot(way, way) > (far_ + stride) * (far_ + stride)) return {way, false};
+    }
+    return adviseByOutline(place, stride);
+  }
 
   // The index of a shape that this move touches.
   std::optional<size_t> touchedBy(Vec3 from, Vec3 move) const;
 
  private:
+  Advice adviseByOutline(const Place& place, double stride) const;
+
   Space space_;
   std::vector<Shape> shapes_;
+  Place middle_{};
+  double far_ = INFINITY;  // beyond this, the first shape's middle is as good as its nearest point
   std::vector<Vec3> middles_;
   std::vector<std::vector<Solid>> solids_;
   std::optional<PathField> field_;

@@ -135,6 +135,28 @@ void Terrain::measureClearance() {
   }
 }
 
+void Terrain::listNear(const Agents& agents, size_t first, size_t count, double distance,
+                       std::vector<uint32_t>& near) const {
+  const int steps = static_cast<int>(std::min(distance / shortest_cell_side_ + 1, 255.0));
+  const Raster raster = raster_;  // a copy stays in registers
+  const uint8_t* clearance = clearance_.data();
+  const uint32_t *x = &agents.position[0][first], *y = &agents.position[1][first];
+  near.resize(count);
+  uint32_t* next = near.data();
+  const auto list = [&](auto z) {
+    for (size_t i = 0; i < count; ++i) {
+      *next = i;
+      next += clearance[raster.indexAt({x[i], y[i], z(i)})] <= steps ? 1 : 0;
+    }
+  };
+  if (agents.hasDepth()) {
+    list([z = &agents.position[2][first]](size_t i) { return z[i]; });
+  } else {
+    list([](size_t) { return 0U; });
+  }
+  near.resize(next - near.data());
+}
+
 // Calls visit(solid, shift), perhaps more than once, for each solid that the box may touch when
 // that shift is taken from it.
 void Terrain::forEachSolid(const Box& box, auto visit) const {
@@ -154,16 +176,24 @@ std::optional<Vec3> Terrain::exitFrom(Vec3 point) const {
 }
 
 std::optional<Hit> Terrain::cast(Vec3 from, Vec3 move) const {
-  const double longest = std::max({std::abs(move.x), std::abs(move.y), std::abs(move.z)});
-  const int pieces = 1 + static_cast<int>(std::min(longest / (2 * shortest_cell_side_), 1e6));
-  const Vec3 stride = move / pieces;
   std::optional<Hit> first;
-  for (int piece = 0; piece < pieces && !(first && first->share * pieces <= piece); ++piece) {
-    const Vec3 start = from + stride * piece, inside = space().imageNear(start, space().size() / 2);
-    forEachSolid(boxAround(inside, inside + stride), [&](const Solid& solid, Vec3 shift) {
-      const std::optional<Hit> hit = solid.cast(from + (inside - start) - shift, move);
+  const auto search = [&](Vec3 start, Vec3 stride, Vec3 origin) {
+    forEachSolid(boxAround(start, start + stride), [&](const Solid& solid, Vec3 shift) {
+      const std::optional<Hit> hit = solid.cast(origin - shift, move);
       if (hit && (!first || hit->share < first->share)) first = hit;
     });
+  };
+  const double longest = std::max({std::abs(move.x), std::abs(move.y), std::abs(move.z)});
+  if (longest <= std::min(2 * shortest_cell_side_, shortestSide(space().size()) / 2)) {
+    search(from, move, from);
+    return first;
+  }
+  // A long move is searched piece by piece, each taken back into the world.
+  const int pieces = 1 + static_cast<int>(std::min(longest / shortest_cell_side_, 1e6));
+  const Vec3 stride = move / pieces;
+  for (int piece = 0; piece < pieces && !(first && first->share * pieces <= piece); ++piece) {
+    const Vec3 start = from + stride * piece, inside = space().imageNear(start, space().size() / 2);
+    search(inside, stride, from + (inside - start));
   }
   return first;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/sim/agents.h"
 #include "engine/sim/scenery.h"
 #include "engine/sim/terrain/raster.h"
 #include "engine/sim/terrain/solid.h"
@@ -27,8 +28,14 @@ class Terrain {
 
   // A quick test: false if surely nothing solid is within that distance.
   bool mayBeNear(const Place& place, double distance) const {
-    return (clearance_[raster_.indexAt(place)] - 1) * shortest_cell_side_ <= distance;
+    const double cells_away = (clearance_[raster_.indexAt(place)] - 1) * shortest_cell_side_;
+    return cells_away <= distance &&
+           (cells_away < 0 || cells_away + raster_.depthInCell(place) <= distance + coat_);
   }
+
+  // A rougher test of many rows at once: it lists those that pass, counted from `first`.
+  void listNear(const Agents& agents, size_t first, size_t count, double distance,
+                std::vector<uint32_t>& near) const;
 
   bool contains(Vec3 point) const { return exitFrom(point).has_value(); }
   std::optional<Hit> cast(Vec3 from, Vec3 move) const;
