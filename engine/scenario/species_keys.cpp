@@ -136,7 +136,8 @@ Keys<S> travelKeys() {
       weight("weights.direction", &S::direction_weight, "How hard it steers that way.").byDefault("1"),
       K("party_size", kInteger, &S::party_size, "So many are placed together, and stay together.")
           .in("agents").from(1, 1000).byDefault("1"),
-      weight("weights.party", &S::party_weight, "How hard it steers for its companions.").byDefault("1"),
+      weight("weights.party", &S::party_weight, "How hard it steers for its companions.")
+          .follows("2; 0.6 under pedestrian", [](const S& s) { return walks(s) ? 0.6 : 2; }),
       distance("body_radius", &S::body_radius, "Bodies are placed apart, and people keep them apart.").slides(0, 0.5).under({kPedestrian}).main()
           .follows("0.16 under pedestrian; otherwise 0", [](const S& s) { return walks(s) ? 0.16 : 0; }),
       K("time_gap", kNumber, &S::time_gap, "A person stays so far behind the one ahead.")

@@ -1,5 +1,5 @@
 // a += weights.food * (2 - energy) * steer(o), for the nearest food seen within food_radius.
-// Within catch_radius an agent claims a bite.
+// Within catch_radius an agent claims a bite. One with no room for half a bite ignores food.
 #include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/motion.h"
 #include "engine/sim/senses.h"
@@ -18,6 +18,7 @@ void seekFood(Batch& batch) {
     const Vec3 offset =
         batch.scene.space.offset(batch.placeOf(i), food.agents().placeOf(nearest[i]));
     const double energy = batch.agents.energy.empty() ? 1 : batch.agents.energy[batch.first + i];
+    if (species.energy_use > 0 && 1 - energy < species.food_energy / 2) continue;
     batch.wantToGo(i, offset, species.food_weight * (2 - energy));
     if (length(offset) >= species.catch_radius) continue;
     batch.claims.push_back({Claim::Kind::kEat,

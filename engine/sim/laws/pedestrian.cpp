@@ -15,6 +15,7 @@ constexpr double kPushAtContact = 3.3;  // times weights.separation
 constexpr double kPushRange = 4;        // in body radii
 constexpr double kSidestep =
     0.3;  // of the push from someone oncoming, so that both keep to one side
+constexpr double kSqueeze = 0.75;  // of their width: people turn their shoulders to pass
 
 struct Other {
   Vec3 offset, velocity;
@@ -108,7 +109,7 @@ void measureGapsAhead(Batch& batch, Batch::Values<float>& gaps) {
       [&](size_t i, const Other& other) {
         const Vec3 direction = batch.get(batch.wish, i);
         return other.gap() < gaps[i] && dot(direction, other.offset) > 0 &&
-               std::abs(cross(direction, other.offset).z) < other.contact;
+               std::abs(cross(direction, other.offset).z) < kSqueeze * other.contact;
       },
       [&](size_t i, const Other& other) {
         gaps[i] = static_cast<float>(std::max(other.gap(), 0.0));

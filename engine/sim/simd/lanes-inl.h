@@ -73,7 +73,8 @@ HWY_INLINE Floats inverseRoot(Floats a) {
   Floats root =
       hn::BitCast(kFloats, allWords(0x5F375A86) - hn::ShiftRight<1>(hn::BitCast(kWords, a)));
   const Floats half = a * all(-0.5F);
-  root *= fused(root * root, half, all(1.5008909F));
+  root *=
+      fused(root * half, root, all(1.5008909F));  // in this order infinity makes no slow denormal
   return root * fused(root * root, half, all(1.5000006F));
 }
 

@@ -28,7 +28,7 @@ class Destination {
   };
 
   // With no path the advice is the straight line, so a crowd waits at a closed gate.
-  Advice adviseAt(const Place& place, double stride) const {
+  [[gnu::always_inline]] Advice adviseAt(const Place& place, double stride) const {
     const std::optional<Bearing> bearing = field_ ? field_->bearingFrom(place) : std::nullopt;
     if (bearing && bearing->direction != Vec3{})
       return {bearing->direction, bearing->distance <= field_->bound(stride)};

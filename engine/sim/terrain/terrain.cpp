@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "engine/sim/chance.h"
 #include "engine/sim/geometry.h"
@@ -79,7 +80,7 @@ std::array<Raster::Cell, 2> cellsUnder(const Raster& raster, const Solid& solid)
 
 // Fine enough for few solids in a cell, and coarse enough that large ones do not fill the memory.
 Raster rasterFor(const Space& space, const std::vector<Solid>& solids) {
-  for (double cells = std::clamp(256 * static_cast<double>(solids.size()), 0x1p12, 0x1p18);;
+  for (double cells = std::clamp(512 * static_cast<double>(solids.size()), 0x1p12, 0x1p19);;
        cells /= 4) {
     const Raster raster = Raster::ofAbout(space, cells);
     double filed = 0;
@@ -178,13 +179,17 @@ std::optional<Vec3> Terrain::exitFrom(Vec3 point) const {
 std::optional<Hit> Terrain::cast(Vec3 from, Vec3 move) const {
   std::optional<Hit> first;
   const auto search = [&](Vec3 start, Vec3 stride, Vec3 origin) {
+    const Solid* last = nullptr;
+    Vec3 last_shift;
     forEachSolid(boxAround(start, start + stride), [&](const Solid& solid, Vec3 shift) {
+      if (&solid == std::exchange(last, &solid) && shift == last_shift) return;  // it spans cells
+      last_shift = shift;
       const std::optional<Hit> hit = solid.cast(origin - shift, move);
       if (hit && (!first || hit->share < first->share)) first = hit;
     });
   };
   const double longest = std::max({std::abs(move.x), std::abs(move.y), std::abs(move.z)});
-  if (longest <= std::min(2 * shortest_cell_side_, shortestSide(space().size()) / 2)) {
+  if (longest <= std::min(3 * shortest_cell_side_, shortestSide(space().size()) / 2)) {
     search(from, move, from);
     return first;
   }

@@ -29,8 +29,10 @@ class Terrain {
   // A quick test: false if surely nothing solid is within that distance.
   bool mayBeNear(const Place& place, double distance) const {
     const double cells_away = (clearance_[raster_.indexAt(place)] - 1) * shortest_cell_side_;
-    return cells_away <= distance &&
-           (cells_away < 0 || cells_away + raster_.depthInCell(place) <= distance + coat_);
+    // No branches: which way this goes cannot be predicted.
+    const double room =
+        cells_away + raster_.depthInCell(place) * static_cast<double>(cells_away >= 0);
+    return room <= distance + coat_;
   }
 
   // A rougher test of many rows at once: it lists those that pass, counted from `first`.
