@@ -37,7 +37,8 @@ def features():
              "radius": chance.uniform(10, 40)} for _ in range(1000)]),
         "a goal": standard(goal="middle", goals=[
             {"name": "middle", "shape": "circle", "center": [side / 2] * 2, "radius": 100}]),
-        "linear": standard(law="linear"),
+        "linear": standard(law="linear", separation_radius=None),
+        "linear, collapsing at a separation radius of 25": standard(law="linear"),
         "vicsek": standard(law="vicsek"),
         "20 mixed species": standard(species=[
             {"name": name, "count": 5000, "max_speed": 3 - number / 100, "flocks_with": names[

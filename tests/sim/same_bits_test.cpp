@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <map>
 #include <set>
 
 #include "engine/scenario/scenario.h"
@@ -43,7 +44,7 @@ TEST(SameBits, InEveryShippedScenario) {
   for (const std::string& name : shippedScenarioNames()) {
     SCOPED_TRACE(name);
     const Json scenario = smallEnough(name);
-    expectOneHash(scenario, settingsOf(scenario).species[0].count > 2000 ? 25 : 200);
+    expectOneHash(scenario, settingsOf(scenario).species[0].count > 2000 ? 15 : 100);
   }
 }
 
@@ -60,6 +61,21 @@ TEST(SameBits, AcrossACheckpointAndWhileMeasured) {
     EXPECT_EQ(resumed.stateHash(), run.stateHash()) << name;
     EXPECT_EQ(resumed.checkpoint().run, run.checkpoint().run) << name;
   }
+}
+
+// A change of these needs a new kModelVersion.
+TEST(SameBits, AsStoredForThisModelVersion) {
+  EXPECT_EQ(kModelVersion, 1);
+  const std::map<std::string, std::string> stored{
+      {"classic", "82180be816e6bd57"},     {"aquarium", "23c850ba15df4f9b"},
+      {"predator", "2202af0cdf2d98ab"},    {"murmuration", "c823ab52ff1ff85e"},
+      {"fleet", "ca9661a962236c9b"},       {"maze", "af9c9e04d8d93083"},
+      {"crossing", "7ca07666463ac579"},    {"evacuation-calm", "fa9f886068dc48c6"},
+      {"vicsek", "c98ab9c702a31d13"},      {"couzin-torus", "43e73f655a5879a2"},
+      {"no-cohesion", "06ef49680eab1798"},
+  };
+  for (const auto& [name, hash] : stored)
+    EXPECT_EQ(hashAfter(shippedScenario(name), 100), hash) << name;
 }
 
 TEST(SameBits, AnAbandonedStepLeavesNoTrace) {

@@ -34,7 +34,7 @@ def test_an_attractor_fades_with_distance_and_can_repel(studio):
     def pulls(strength):
         attractor = {"position": [500, 350], "radius": 300, "strength": strength}
         agents = [agent(x, 350) for x in (425, 275, 100)]
-        return studio.film({"attractors": [attractor], "min_speed": 0}, 1, agents=agents).at(1)["vx"]
+        return studio.state({"attractors": [attractor], "min_speed": 0}, 1, agents=agents)["vx"]
     assert pulls(1) == pytest.approx([0.225, 0.075, 0], abs=1e-5)
     assert pulls(-1) == pytest.approx(-pulls(1))
 

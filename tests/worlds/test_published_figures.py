@@ -101,7 +101,8 @@ def test_people_with_a_wall_between_them_do_not_push(studio):
     assert studio.metrics(walled, 20, agents=agents)["min_distance"] == pytest.approx(0.3)
 
 
-@pytest.mark.parametrize("law", [{**PEOPLE, "noise": 0}, {"perception_radius": 2, "max_speed": 0.1}])
+@pytest.mark.parametrize("law", [{**PEOPLE, "noise": 0},
+                                 {"perception_radius": 2, "max_speed": 0.1}])
 def test_two_who_meet_head_on_or_walk_alike_both_arrive(studio, law):
     scenario = {**law, "world": [20, 10], "boundary_mode": "bounce", "goal": None, "goals": [
         ball((18, 5), 0.5, name="east", on_arrival="leave"),

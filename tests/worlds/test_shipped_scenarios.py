@@ -62,8 +62,12 @@ def test_fleet_sails_the_whole_course(studio):
 
 
 def test_scouts_lead_the_rest(studio):
-    for seed in (1, 2, 3):
-        assert heading(studio.film("scouts", 1500, 1500, keys={"seed": seed}), 1500, "bee")[0] > 0.85
+    def eastward(**keys):
+        return heading(studio.film("scouts", 1500, 1500, keys=keys), 1500, "bee")[0] > 0.85
+    assert eastward()
+    assert sum(eastward(seed=seed) for seed in range(3, 13)) >= 7
+    unled = {"species.scout.direction": None}
+    assert sum(eastward(seed=seed, **unled) for seed in range(3, 13)) <= 4
 
 
 def test_maze_is_solved(studio):

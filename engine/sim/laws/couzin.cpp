@@ -16,7 +16,7 @@ struct CouzinTerms : UsualTerms {
   template <int D>
   static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
                              const Frame<D>& frame) {
-    const Floats closeness = inverseRoot(pair.distance2);
+    const Floats closeness = all(1) / hn::Sqrt(pair.distance2);
     const Mask attracts =
         hn::And(hn::AndNot(zones.alignment, zones.cohesion), pair.distance2 > all(0));
     sums.away = sums.away - pair.offset * onlyIf(zones.separation, closeness);

@@ -24,29 +24,40 @@ struct Other {
   double gap() const { return distance - contact; }
 };
 
+// perception_radius, cut to where the gap to anyone is wider than any that matters.
+Trait<float> radiusFor(const Batch& batch, auto widest_gap) {
+  const std::vector<Species>& all = batch.scene.settings.species;
+  double gap = 0, body = 0;
+  for (const Species& species : all) body = std::max(body, species.body_radius);
+  for (const uint32_t index : batch.profile.species) gap = std::max(gap, widest_gap(all[index]));
+  const auto enough = static_cast<float>(1.001 * (gap + 2 * body));
+  Trait<float> radius = batch.profile.traits.perception_radius;
+  radius.largest = std::min(radius.largest, enough);
+  for (float& own : radius.of_species) own = std::min(own, enough);
+  return radius;
+}
+
 // Calls meet(i, other) for each neighbour for which matters(i, other), and who is in sight.
-void forEachOther(Batch& batch, auto matters, auto meet) {
+void forEachOther(Batch& batch, const Trait<float>& within, auto matters, auto meet) {
   const Scene& scene = batch.scene;
   for (size_t population = 0; population < scene.populations.size(); ++population) {
     const Trait<uint32_t>& minds = batch.profile.relations[population].keeps_clear_of;
     if (!minds.used()) continue;
     const Crowd& crowd = scene.perceived(population);
-    listNeighbours(
-        batch, {crowd, batch.profile.traits.perception_radius, &minds},
-        [&](size_t i, std::span<const uint32_t> near) {
-          const Place place = batch.placeOf(i);
-          const double radius = batch.speciesOf(i).body_radius;
-          for (const uint32_t index : near) {
-            const Agents& others = crowd.agents();
-            const Vec3 offset = scene.space.offset(place, others.placeOf(index));
-            const Other other{offset, others.velocityOf(index).as<double>(), length(offset),
-                              radius + scene.settings.species[others.species[index]].body_radius};
-            if (!matters(i, other)) continue;
-            const bool hidden = scene.terrain && scene.terrain->mayBeNear(place, other.distance) &&
-                                scene.terrain->cast(batch.pointOf(i), offset);
-            if (!hidden) meet(i, other);
-          }
-        });
+    listNeighbours(batch, {crowd, within, &minds}, [&](size_t i, std::span<const uint32_t> near) {
+      const Place place = batch.placeOf(i);
+      const double radius = batch.speciesOf(i).body_radius;
+      for (const uint32_t index : near) {
+        const Agents& others = crowd.agents();
+        const Vec3 offset = scene.space.offset(place, others.placeOf(index));
+        const Other other{offset, others.velocityOf(index).as<double>(), length(offset),
+                          radius + scene.settings.species[others.species[index]].body_radius};
+        if (!matters(i, other)) continue;
+        const bool hidden = scene.terrain && scene.terrain->mayBeNear(place, other.distance) &&
+                            scene.terrain->cast(batch.pointOf(i), offset);
+        if (!hidden) meet(i, other);
+      }
+    });
   }
 }
 
@@ -54,7 +65,8 @@ void feelOthers(Batch& batch) {
   batch.clear(batch.away);
   const auto range = [&](size_t i) { return kPushRange * batch.speciesOf(i).body_radius; };
   forEachOther(
-      batch, [&](size_t i, const Other& other) { return other.gap() < range(i); },
+      batch, radiusFor(batch, [](const Species& one) { return kPushRange * one.body_radius; }),
+      [&](size_t i, const Other& other) { return other.gap() < range(i); },
       [&](size_t i, const Other& other) {
         // The eighth power stands in for the model's exponential.
         double push = std::min(1 - other.gap() / range(i), 1.5);
@@ -104,8 +116,11 @@ void chooseDirections(Batch& batch) {
 
 void measureGapsAhead(Batch& batch, Batch::Values<float>& gaps) {
   std::fill_n(gaps.begin(), batch.size, INFINITY);
+  const auto free_gap = [&](const Species& one) {
+    return one.max_speed * std::max(one.time_gap, 2 * batch.scene.settings.dt);
+  };
   forEachOther(
-      batch,
+      batch, radiusFor(batch, free_gap),
       [&](size_t i, const Other& other) {
         const Vec3 direction = batch.get(batch.wish, i);
         return other.gap() < gaps[i] && dot(direction, other.offset) > 0 &&
