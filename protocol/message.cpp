@@ -32,7 +32,8 @@ void attachBinaries(Json& value, std::span<const std::string_view> parts, std::v
                                                   kBinaryMark, parts.size() - 1));
     }
     used[index] = true;
-    value = Json::binary(std::vector<uint8_t>(parts[index].begin(), parts[index].end()));
+    const auto* bytes = reinterpret_cast<const uint8_t*>(parts[index].data());
+    value = Json::binary(std::vector(bytes, bytes + parts[index].size()));
   } else if (value.is_structured()) {
     for (Json& member : value) attachBinaries(member, parts, used);
   }

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 
 #include "common/error.h"
@@ -51,6 +53,9 @@ void prepareProcess() {
   // A closed log or a file past its size limit is an error to report, not a reason to die.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
   allowManySockets();
+  // Otherwise the memory of each large reply goes back to the system, and is faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread yet
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);  // NOLINT(concurrency-mt-unsafe)
 }
 
 int runProgram(int argc, char** argv) {

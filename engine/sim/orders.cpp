@@ -6,9 +6,10 @@
 namespace flockd {
 
 Roster::Roster(std::span<const uint32_t> ids) {
-  entries_.reserve(ids.size());
-  for (const uint32_t id : ids) entries_.emplace_back(id, entries_.size());
-  if (!std::ranges::is_sorted(entries_)) std::ranges::sort(entries_);
+  entries_.resize(ids.size());
+  for (uint32_t index = 0; index < ids.size(); ++index) entries_[index] = {ids[index], index};
+  if (std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end()) return;
+  std::ranges::sort(entries_);
   const auto twice = std::ranges::adjacent_find(entries_, {}, [](auto of) { return of.first; });
   if (twice != entries_.end())
     throw InputError("bad_value", "'ids' has " + std::to_string(twice->first) + " twice");
@@ -27,14 +28,15 @@ std::optional<uint32_t> Roster::indexOf(uint32_t id) const {
 void obey(Batch& batch, const Orders& orders) {
   const size_t dimensions = batch.scene.space.dimensions();
   const auto dt = static_cast<float>(batch.scene.settings.dt);
+  const bool adds = orders.kind == Orders::Kind::kAddedAcceleration;
   for (size_t i = 0; i < batch.size; ++i) {
     const std::optional<uint32_t> index = orders.roster.indexOf(batch.agents.id[batch.first + i]);
-    for (size_t axis = 0; index && axis < dimensions; ++axis) {
-      const float value = orders.values[*index * dimensions + axis];
+    if (!index) continue;
+    const float* value = &orders.values[*index * dimensions];
+    for (size_t axis = 0; axis < dimensions; ++axis) {
       float& next = batch.next[axis][i];
-      if (orders.kind == Orders::Kind::kAcceleration)
-        next = batch.agents.velocity[axis][batch.first + i];
-      next = orders.kind == Orders::Kind::kVelocity ? value : next + value * dt;
+      const float base = adds ? next : batch.agents.velocity[axis][batch.first + i];
+      next = orders.kind == Orders::Kind::kVelocity ? value[axis] : base + value[axis] * dt;
     }
   }
 }

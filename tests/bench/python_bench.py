@@ -1,4 +1,5 @@
-"""Agent-steps a second through the Python environment: python_bench.py [AGENTS [NEIGHBORS]]."""
+"""Agent-steps a second through the Python environment, at the standard flock's density."""
+import argparse
 import json
 import statistics
 import sys
@@ -11,18 +12,25 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "protocol/python"))
 import flockd  # noqa: E402
 
-count, neighbors = map(int, (sys.argv[1:] + ["1000", "4"][len(sys.argv) - 1:]))
-side = round(50 * (np.pi * count / 6) ** 0.5)  # the standard flock's density
-flock = flockd.start({"count": count, "world": [side, side]}, program=ROOT / "build/bin/flockd")
-with flockd.FlockEnv(flock, control="added_acceleration", neighbors=neighbors) as env:
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--count", type=int, default=1000)
+parser.add_argument("--neighbors", type=int, default=4)
+parser.add_argument("--control", default="acceleration")
+parser.add_argument("--threads", type=int)
+options = parser.parse_args()
+
+side = round(50 * (np.pi * options.count / 6) ** 0.5)
+flock = flockd.start({"count": options.count, "world": [side, side]}, threads=options.threads,
+                     program=ROOT / "build/bin/flockd")
+with flockd.FlockEnv(flock, control=options.control, neighbors=options.neighbors) as env:
     env.reset(seed=1)
     actions = np.random.default_rng(1).normal(0, 0.02, (20, *env.action_shape)).astype(np.float32)
-    steps = max(10, 1_000_000 // count)
+    steps = max(10, 500_000 // options.count)
     rates = []
-    for _ in range(7):
+    for _ in range(9):
         began = time.perf_counter()
         for step in range(steps):
             env.step(actions[step % len(actions)])
-        rates.append(round(count * steps / (time.perf_counter() - began)))
-print(json.dumps({"agents": count, "neighbors": neighbors, "least": min(rates),
-                  "agent_steps_per_second": statistics.median(rates), "most": max(rates)}))
+        rates.append(round(options.count * steps / (time.perf_counter() - began)))
+print(json.dumps({**vars(options), "agent_steps_per_second": statistics.median(rates),
+                  "least": min(rates), "most": max(rates)}))

@@ -66,6 +66,13 @@ def test_an_acceleration_replaces_the_flocking_or_adds_to_it(start):
         assert flock.snapshot().velocities() == pytest.approx(expected, abs=1e-6)
 
 
+def test_neighbours_at_equal_distances_are_each_listed_once(start):
+    flock = start(STILL)
+    place(flock, [[100, 100]] + [[110, 100]] * 9)
+    assert flock.observe([0], neighbors=10).neighbor_ids.tolist() == [
+        [*range(1, 10), flockd.NOBODY]]
+
+
 @pytest.mark.parametrize("world", [[400, 300], [150, 200, 100]])
 def test_observations_hold_the_nearest_of_every_species(start, world):
     flock = start({"world": world, "species": [

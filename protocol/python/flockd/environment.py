@@ -82,7 +82,7 @@ class FlockEnv:
         self._steps += 1
         is_over = self._max_steps is not None and self._steps >= self._max_steps
         return (seen.rows, np.asarray(self._reward(seen), np.float32), ~seen.present,
-                np.full(len(seen.ids), is_over), self._info())
+                (np.ones if is_over else np.zeros)(len(seen.ids), bool), self._info())
 
     def close(self) -> None:
         self.flock.close()

@@ -16,19 +16,24 @@ Json = dict[str, Any]
 FilePath = str | os.PathLike[str]
 
 _CHECK_EVERY_MS = 50
+_MORE, _READABLE = int(zmq.SNDMORE), int(zmq.POLLIN)  # arithmetic on the enums is slow
+
+
+def _plain(other: object) -> object:
+    if isinstance(other, (np.ndarray, np.generic)):
+        return other.tolist()
+    if isinstance(other, os.PathLike):
+        return os.path.abspath(other)
+    raise TypeError(f"a {type(other).__name__} cannot be sent as JSON")
+
+
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
 
 
 def to_json(value: object) -> str:
     """Also takes numpy values, and a Path, which it makes absolute."""
-    def plain(other: object) -> object:
-        if isinstance(other, (np.ndarray, np.generic)):
-            return other.tolist()
-        if isinstance(other, os.PathLike):
-            return os.path.abspath(other)
-        raise TypeError(f"a {type(other).__name__} cannot be sent as JSON")
-
     try:
-        return json.dumps(value, default=plain, allow_nan=False)
+        return _ENCODER.encode(value)
     except ValueError as error:
         raise CommandError("bad_value", f"NaN and infinity cannot be sent: {error}") from None
 
@@ -45,7 +50,7 @@ def _encode(command: Json) -> list[bytes]:
 
 
 def _decode(parts: list["zmq.Frame"]) -> Json:
-    reply: Json = json.loads(parts[0].bytes)
+    reply: Json = json.loads(parts[0].bytes.decode())
     if not reply["ok"]:
         raise CommandError(reply["error"]["code"], reply["error"]["message"])
     for name, value in reply.items():
@@ -118,18 +123,24 @@ class Link:
 
     def _exchange(self, parts: list[bytes]) -> list["zmq.Frame"]:
         control = self._connected()
-        control.send_multipart(parts)
+        # The multipart methods take several times as long as these loops.
+        for part in parts[:-1]:
+            control.send(part, _MORE)
+        control.send(parts[-1])
         deadline = time.monotonic() + self.timeout
         while True:
             try:
-                return control.recv_multipart(copy=False)
+                reply = [control.recv(copy=False)]
+                while reply[-1].more:
+                    reply.append(control.recv(copy=False))
+                return reply
             except zmq.Again:
                 self._check(deadline)
             # One more wait follows, since a last reply may be close behind the news of a drop.
             self._read_monitor()
 
     def _read_monitor(self) -> None:
-        while self._sockets and int(self._sockets[1].getsockopt(zmq.EVENTS)) & zmq.POLLIN:
+        while self._sockets and int(self._sockets[1].getsockopt(zmq.EVENTS)) & _READABLE:
             if recv_monitor_message(self._sockets[1])["event"] == zmq.EVENT_DISCONNECTED:
                 self._dropped = True
             else:

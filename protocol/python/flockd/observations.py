@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -7,10 +7,10 @@ from .errors import CommandError
 from .link import Json
 
 NOBODY = 2**32 - 1
+_ID, _FLOAT = np.dtype("<u4"), np.dtype("<f4")
 
 
-@dataclass(frozen=True)
-class Observations:
+class Observations(NamedTuple):
     """`rows[agent, 0]` is its position, velocity and species index. Each further row is a
     neighbour's offset, velocity and species index, nearest first. An empty row ends in -1."""
 
@@ -24,8 +24,8 @@ class Observations:
     def of_reply(cls, reply: Json, ids: NDArray[np.uint32]) -> "Observations":
         count, rows, width = reply["shape"]
         return cls(reply["tick"], ids,
-                   np.frombuffer(reply["observations"], "<f4").reshape(count, rows, width),
-                   np.frombuffer(reply["neighbor_ids"], "<u4").reshape(count, rows - 1),
+                   np.ndarray((count, rows, width), _FLOAT, reply["observations"]),
+                   np.ndarray((count, rows - 1), _ID, reply["neighbor_ids"]),
                    reply.get("events", []))
 
     @property
@@ -40,17 +40,17 @@ class Observations:
 
 def id_array(ids: ArrayLike) -> NDArray[np.uint32]:
     given = np.asarray(ids)
-    if given.ndim == 1 and given.dtype == "<u4":
+    if given.ndim == 1 and given.dtype == _ID:
         return given
     if given.ndim != 1 or given.size and not (
             given.dtype.kind in "iu" and 0 <= given.min() and given.max() < NOBODY):
         raise CommandError("bad_value", "'ids' must be a flat list of agent ids")
-    return given.astype("<u4")
+    return given.astype(_ID)
 
 
 def vector_bytes(name: str, vectors: ArrayLike, count: int) -> bytes:
     """The daemon sees no shape, so a transposed array must be caught here."""
-    array = np.asarray(vectors, "<f4")
+    array = np.asarray(vectors, _FLOAT)
     if array.ndim != 2 or len(array) != count:
         raise CommandError("bad_value", f"'{name}' must have the shape ({count}, dimensions), "
                                         f"not {array.shape}")
