@@ -107,8 +107,8 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
                  "--paused")
 
     def lit_at(*places):
-        ground = screen.around(pixel_of((100, 600)), 0).sum()
-        return all(screen.around(pixel_of(place), 0).sum() > ground + 30 for place in places)
+        light = screen.picture().sum(axis=2).T
+        return all(light[pixel_of(place)] > light[pixel_of((100, 600))] + 30 for place in places)
 
     screen.open()
     wait_for(lambda: lit_at((100, 140), (300, 140), (500, 100), (700, 140)))

@@ -1,7 +1,10 @@
 """Runs the real flockview on a screen of its own, with a real mouse and keyboard."""
 import json
 import os
+import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
@@ -24,8 +27,8 @@ class Screen:
 
     def __init__(self, site):
         self.site = site
-        self.folder = site.folder / f"screen-{len(site.processes)}"
-        self.folder.mkdir()
+        # In memory, since Xvfb waits for the screen's file to be written at every change.
+        self.folder = Path(tempfile.mkdtemp(prefix="flockd-screen-", dir="/dev/shm"))
         reader, writer = os.pipe()
         self.server = subprocess.Popen(
             ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{WIDTH}x{WIDTH}x24", "-noreset",
@@ -38,6 +41,7 @@ class Screen:
     def close(self):
         self.server.terminate()
         self.server.wait()
+        shutil.rmtree(self.folder)
 
     def open(self, *words, until=" agent"):
         """Starts the viewer, and waits for these words in its title."""

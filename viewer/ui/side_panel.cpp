@@ -8,6 +8,9 @@ namespace {
 
 constexpr float kFastestSliderRate = 240;
 
+// Measuring more agents than this holds up the run long enough to see.
+constexpr uint64_t kMostMeasuredUnasked = 250'000;
+
 bool beginSection(const char* title, bool open) {
   ImGui::Separator();
   return ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen |
@@ -96,7 +99,9 @@ void SidePanel::show(Session& session, const Viewport& place) {
   if (!watched.scene.description.empty()) showWrappedText(watched.scene.description);
   if (!session.player) showParameters(session);
   if (beginSection("Look", true)) showLook(session);
-  session.plots_open = !session.player && beginSection("Plots", true);
+  const bool is_large = watched.frame && watched.frame->count > kMostMeasuredUnasked;
+  session.plots_open = !session.player && watched.isReady() &&
+                       beginSection(is_large ? "Plots##large" : "Plots", !is_large);
   if (session.plots_open) showPlots(session);
   ImGui::End();
 }
