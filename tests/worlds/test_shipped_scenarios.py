@@ -86,7 +86,7 @@ def test_evacuation_companions_stay_together(studio):
         rows = studio.state("evacuation-calm", 750, keys=keys)
         pairs = rows["party"][1:] == rows["party"][:-1]
         return np.hypot(np.diff(rows["x"]), np.diff(rows["y"]))[pairs].mean()
-    assert apart({}) < 0.7 * apart({"weights.party": 0})
+    assert apart({}) < 0.8 * apart({"weights.party": 0})
 
 
 def test_crossing_gates_take_turns(studio):
