@@ -18,6 +18,10 @@ constexpr std::chrono::milliseconds kTimeForRegions{5};
 constexpr std::chrono::milliseconds kWorthWaitingFor{50};
 constexpr size_t kLongestCommandShown = 4096;
 
+// A frame of so many agents costs a tenth of a step, and a viewer glides from one to the next.
+constexpr std::chrono::milliseconds kShortestGapWhenHuge{40};
+bool isHuge(const Run& run) { return run.world().count() > 500'000; }
+
 bool isRegion(const std::string& topic) {
   return topic.starts_with("view ") && topic.ends_with(';');
 }
@@ -64,7 +68,7 @@ void Publisher::afterStep(const Run& run, double rate) {
   listen();
   sendState(run);
   views_stale_ = true;
-  every_tick_ = rate > 0 && rate <= kFastestShown;
+  every_tick_ = rate > 0 && rate <= kFastestShown && !isHuge(run);
   if (every_tick_) sendViews(run, /*paused=*/false);
   if (events_.topics.empty()) return;
   for (const Json& event : run.events()) sendEvent(event);
@@ -95,8 +99,9 @@ void Publisher::listen() {
 void Publisher::publishDue(const Run& run, bool paused, Clock::time_point next_step) {
   listen();
   const Clock::time_point now = Clock::now();
+  const auto gap = isHuge(run) ? kShortestGapWhenHuge : kShortestGap;
   const auto is_due = [&](bool stale, Clock::time_point sent) {
-    return now - sent > (stale ? kShortestGap : kRepeatAfter);
+    return now - sent > (stale ? gap : kRepeatAfter);
   };
   const bool tick_is_near = next_step < now + kWorthWaitingFor;
   if (!tick_is_near && is_due(state_stale_, state_sent_)) sendState(run);
