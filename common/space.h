@@ -36,8 +36,8 @@ class Space {
   uint32_t fraction(int axis, double coordinate) const {
     if (!(coordinate >= 0 && coordinate < size_[axis])) return fractionOutside(axis, coordinate);
     return static_cast<uint32_t>(
-        static_cast<int64_t>(coordinate / quantum_[axis] +
-                             0.5));  // NOLINT(bugprone-incorrect-roundings): never negative
+        static_cast<int64_t>(coordinate / quantum_[axis] +  // NOLINT(bugprone-incorrect-roundings)
+                             0.5));                         // never negative
   }
   Place place(Vec3 point) const {
     return {fraction(0, point.x), fraction(1, point.y), size_.z > 0 ? fraction(2, point.z) : 0};
