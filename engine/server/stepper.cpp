@@ -94,10 +94,10 @@ Json Stepper::perform(const Errand& errand) {
 }
 
 Json Stepper::change(const Json& command) {
-  if (keeper_ == nullptr) return applyChange(run_, command);
+  if (keeper_ == nullptr) return applyChange(run_, command, mailbox_.abandon());
   Json reply;
   keeper_->record(command, [&] {
-    reply = applyChange(run_, command);
+    reply = applyChange(run_, command, mailbox_.abandon());
     return moment();
   });
   return reply;

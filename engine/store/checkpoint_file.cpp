@@ -93,8 +93,8 @@ Json loadCommand(const std::string& name, std::string_view file) {
   return command;
 }
 
-Json applyChange(Run& run, const Json& command) {
-  if (!command.contains("file") || !command["file"].is_binary()) return run.apply(command);
+Json applyChange(Run& run, const Json& command, const std::atomic<bool>* abandon) {
+  if (!command.contains("file") || !command["file"].is_binary()) return run.apply(command, abandon);
   const auto& bytes = command["file"].get_binary();
   CheckpointFile file =
       decodeCheckpoint({reinterpret_cast<const char*>(bytes.data()), bytes.size()});

@@ -30,6 +30,6 @@ CheckpointFile decodeCheckpoint(std::string_view bytes);
 Json loadCommand(const std::string& name, std::string_view file);
 
 // Applies a command that changes the world: Run's own, or one from loadCommand().
-Json applyChange(Run& run, const Json& command);
+Json applyChange(Run& run, const Json& command, const std::atomic<bool>* abandon = nullptr);
 
 }  // namespace flockd
