@@ -169,3 +169,15 @@ def test_the_drones_fly_their_circuit_safely(start):
         assert_safe(part, scenario)
     for waypoint in scenario["waypoints"]:
         assert contains(ball(waypoint, scenario["waypoint_radius"]), path).any(axis=0).all()
+
+
+@pytest.mark.parametrize("law", ["reynolds", "neural"])
+def test_a_large_crush_has_the_same_bits_everywhere(flocklab, root, law):
+    keys = ["count=3000", f"law={law}", f"network={root}/deploy/scenarios/data/evade.json",
+            "world=[500,400,200]", "start=null", "weights.cohesion=50", "waypoints=null",
+            "safety.no_fly=null", "safety.min_distance=12"]
+    reports = [flocklab("run", "drones", "--steps", 30, "--simd", simd, "--threads", threads,
+                        *(f"--set={key}" for key in keys))
+               for threads, simd in enumerate(["avx512", "avx2", "sse4", "portable"], 1)]
+    outcomes = {(one["state_hash"], one["metrics"]["safety_corrections"]) for one in reports}
+    assert len(outcomes) == 1 and outcomes.pop()[1] > 1000
