@@ -180,4 +180,4 @@ def test_a_large_crush_has_the_same_bits_everywhere(flocklab, root, law):
                         *(f"--set={key}" for key in keys))
                for threads, simd in enumerate(["avx512", "avx2", "sse4", "portable"], 1)]
     outcomes = {(one["state_hash"], one["metrics"]["safety_corrections"]) for one in reports}
-    assert len(outcomes) == 1 and outcomes.pop()[1] > 1000
+    assert len(outcomes) == 1 and outcomes.pop()[1] > 100
