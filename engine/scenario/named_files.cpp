@@ -51,7 +51,7 @@ std::string shippedFile(const std::string& name) {
   static const std::map<std::string_view, std::string_view> kFiles{
 #include "shipped_data.inc"
   };
-  return std::string(kFiles.at(name));
+  return std::string(kFiles.at(std::filesystem::path(name).filename().native()));
 }
 
 void readNamedFiles(Json& scenario, const FileSource& source) {

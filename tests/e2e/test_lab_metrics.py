@@ -10,6 +10,8 @@ SPECIES = [{"name": "near", "count": 250, "perception_radius": 20},
            {"name": "middling", "count": 150, "perception_radius": 35},
            {"name": "far", "count": 4, "perception_radius": 120},
            {"name": "single", "count": 1}, {"name": "extinct", "count": 0}]
+NO_EVENTS = {"caught": 0, "arrived": 0, "safety_corrections": 0, "safety_overloads": 0}
+
 SCENES = {
     "flocks": EXAMPLE,
     "many batches": {"count": 1500, "world": [1500, 1100], "fov": 90},
@@ -48,7 +50,7 @@ def all_pairs(scenario, rows):
     """Gives the metrics and the histograms."""
     if not rows:
         return ({"count": 0, "clusters": 0, "largest_cluster": 0, "peak_density": 0,
-                 "caught": 0, "arrived": 0}, {"cluster_size": [], "neighbor_count": []})
+                 **NO_EVENTS}, {"cluster_size": [], "neighbor_count": []})
     world = np.array(scenario.get("world", [1000, 700]))
     wraps = scenario.get("boundary_mode", "wrapping") == "wrapping"
     axes = "xyz"[:len(world)]
@@ -78,7 +80,7 @@ def all_pairs(scenario, rows):
         "milling": np.linalg.norm(turning.mean(axis=0)),
         "mean_speed": speed.mean(), "speed_variance": speed.var(),
         "mean_neighbors": neighbors.mean(), "peak_density": ((neighbors + 1) / room).max(),
-        "clusters": len(sizes), "largest_cluster": max(sizes), "caught": 0, "arrived": 0,
+        "clusters": len(sizes), "largest_cluster": max(sizes), **NO_EVENTS,
     }
     if len(rows) > 1:
         metrics.update(mean_nearest_distance=distance.min(axis=1).mean(),
