@@ -55,7 +55,8 @@ def test_a_frozen_subscriber_neither_stops_the_run_nor_grows_the_daemon(start_da
     frame_bytes = len(daemon.subscribe("state", rcvhwm=1).recv_multipart()[1])
     daemon("step", n=50)
     before = daemon("status")["memory_bytes"]
-    daemon("step", n=250)
+    for _ in range(250):
+        daemon("step")
     assert daemon("status")["memory_bytes"] - before < 100 * frame_bytes
 
 
