@@ -162,6 +162,7 @@ void Terrain::listNear(const Agents& agents, size_t first, size_t count, double 
 // that shift is taken from it.
 void Terrain::forEachSolid(const Box& box, auto visit) const {
   raster_.forEachIn(raster_.span(box), [&](uint32_t index, const Raster::Cell& cell) {
+    if (clearance_[index] > 0) return;  // this table is in the cache, and starts_ is not
     for (uint32_t at = starts_[index]; at < starts_[index + 1]; ++at)
       visit(solids_[filed_[at]], raster_.shiftOf(cell));
   });
