@@ -13,6 +13,8 @@ inline double shortestSide(Vec3 size) {
   return std::min({size.x, size.y, size.z > 0 ? size.z : size.x});
 }
 
+inline double longestSide(Vec3 size) { return std::max({size.x, size.y, size.z}); }
+
 inline Box boxAround(Vec3 a, Vec3 b) {
   return {{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
           {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};

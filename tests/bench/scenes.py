@@ -55,10 +55,25 @@ def people(agents):
             "dt": 0.05, "direction": [1, 0]}
 
 
-def feeding(agents):
-    scenario, chance = flat(agents, 20, energy_use=0.001), random.Random(1)
-    places = [[chance.uniform(0, side) for side in scenario["world"]] for _ in range(agents // 100)]
-    return {**scenario, "food": [{"position": place, "amount": 500} for place in places]}
+def places(scenario, count):
+    chance = random.Random(1)
+    return [[chance.uniform(0, side) for side in scenario["world"]] for _ in range(count)]
+
+
+def strewn(agents, kind, one_for, thing, **keys):
+    """A flock among things of a kind, of which there is one for so many agents."""
+    scenario = flat(agents, 20, **keys)
+    return {**scenario, kind: [thing(place) for place in places(scenario, agents // one_for)]}
+
+
+def circle(place, **keys):
+    return {"shape": "circle", "center": place, "radius": 25, **keys}
+
+
+def doors(agents):
+    scenario = people(agents)
+    return {**scenario, "sources": [circle(place, radius=1, rate=2)
+                                    for place in places(scenario, agents // 1000)]}
 
 
 SCENES = {
@@ -74,8 +89,17 @@ SCENES = {
     "20 species": species,
     "spawning and catching": churn,
     "large map": floor,
-    "food": feeding,
+    "obstacles": lambda agents: strewn(agents, "obstacles", 100, circle),
+    "food": lambda agents: strewn(agents, "food", 100, lambda at: {"position": at, "amount": 500},
+                                  energy_use=0.001),
+    "attractors": lambda agents: strewn(agents, "attractors", 100,
+                                        lambda at: {"position": at, "radius": 100}),
+    "parties": lambda agents: flat(agents, 20, party_size=3),
     "people": people,
+    "people from many doors": doors,
+    "safety": lambda agents: flat(agents, 20, safety={"min_distance": 5}),
+    "poor senses": lambda agents: flat(
+        agents, 20, sensing={"position_error": 0.5, "delay_ticks": 3, "loss": 0.05}),
 }
 
 

@@ -1,5 +1,7 @@
 #include "engine/sim/terrain/raster.h"
 
+#include "engine/sim/geometry.h"
+
 namespace flockd {
 
 Raster::Raster(const Space& space, Cell counts)
@@ -19,7 +21,7 @@ Raster Raster::ofAbout(const Space& space, double cells) {
     return Vec3{along(0), along(1), along(2)};
   };
   // A search, since a thin world has one cell across, and a cube root is not the same everywhere.
-  double side = std::max({size.x, size.y, size.z});
+  double side = longestSide(size);
   for (Vec3 finer = counts_for(side * 0.95); finer.x * finer.y * finer.z <= cells;
        finer = counts_for(side * 0.95))
     side *= 0.95;

@@ -12,8 +12,6 @@ namespace {
 
 constexpr double kMostFiled = 16e6;
 
-double longestSide(Vec3 size) { return std::max({size.x, size.y, size.z}); }
-
 // Each run of wall cells is a box, or makes the equal run above it taller.
 void appendWalls(const FloorMap& map, double coat, std::vector<Solid>& solids) {
   struct Run {
