@@ -10,6 +10,7 @@ add_library(
   flockd_viewer_core
   feed/channel.cpp
   feed/live_feed.cpp
+  feed/notices.cpp
   feed/player.cpp
   feed/remote.cpp
   feed/watched.cpp
@@ -17,6 +18,7 @@ add_library(
   model/density.cpp
   model/geometry.cpp
   model/marks.cpp
+  model/numbers.cpp
   model/palette.cpp
   model/picking.cpp
   model/playhead.cpp
@@ -40,8 +42,9 @@ add_executable(
   input.cpp
   keys.cpp
   main.cpp
-  output/batch.cpp
+  output/capture.cpp
   output/exporter.cpp
+  output/picture.cpp
   ui/bars.cpp
   ui/gui.cpp
   ui/inspector.cpp

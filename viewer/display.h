@@ -5,9 +5,9 @@
 #include "viewer/draw/flock_painter.h"
 #include "viewer/draw/scenery_painter.h"
 #include "viewer/input.h"
+#include "viewer/options.h"
 #include "viewer/ui/gui.h"
 #include "viewer/ui/side_panel.h"
-#include "viewer/viewer.h"
 
 namespace flockd {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "viewer/clock.h"
 #include "viewer/model/picking.h"
 
 namespace flockd {

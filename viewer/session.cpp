@@ -1,6 +1,8 @@
 #include "viewer/session.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
+
+#include "viewer/model/numbers.h"
 
 namespace flockd {
 
@@ -44,11 +46,6 @@ std::string stateOf(const Watched& watched) {
   if (!watched.trouble.empty()) return "snapshot refused";
   if (!watched.isReady()) return "connecting";
   return watched.paused ? "paused" : "running";
-}
-
-std::string groupedDigits(uint64_t number) {
-  return number < 1000 ? fmt::to_string(number)
-                       : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);
 }
 
 std::string windowTitle(const Session& session) {

@@ -75,9 +75,6 @@ struct Session {
 // "running", "paused", "waiting for a daemon" and so on.
 std::string stateOf(const Watched& watched);
 
-// With a comma between thousands.
-std::string groupedDigits(uint64_t number);
-
 // Says what the viewer shows, for a task bar or a script.
 std::string windowTitle(const Session& session);
 

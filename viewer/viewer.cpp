@@ -9,9 +9,10 @@
 #include <utility>
 
 #include "protocol/view/topic.h"
+#include "viewer/clock.h"
 #include "viewer/display.h"
 #include "viewer/feed/live_feed.h"
-#include "viewer/output/batch.h"
+#include "viewer/output/capture.h"
 #include "viewer/output/exporter.h"
 #include "viewer/x11.h"
 
@@ -72,7 +73,7 @@ class Viewer {
   Session session_;
   std::unique_ptr<Feed> feed_;
   std::optional<Remote> remote_;
-  std::optional<Batch> batch_;
+  std::optional<Capture> capture_;
   RateMeter frames_;
   double clock_ = 0, drawn_at_ = 0, touched_at_ = 0;
   bool aimed_ = false;
@@ -81,9 +82,9 @@ class Viewer {
 Viewer::Viewer(const ViewerOptions& options) : options_(options) {
   session_.look = options.look;
   openFeed();
-  if (Batch::isAskedFor(options)) batch_.emplace(options);
-  if (session_.player && batch_ && batch_->frameRate()) {
-    session_.player->keepPace(1 / *batch_->frameRate());
+  if (Capture::isAskedFor(options)) capture_.emplace(options);
+  if (session_.player && capture_ && capture_->frameRate()) {
+    session_.player->keepPace(1 / *capture_->frameRate());
   }
 }
 
@@ -110,12 +111,12 @@ void Viewer::run() {
     turn(display, exporter);
   }
   if (remote_) remote_->releaseAttractor();
-  if (batch_) batch_->finish();
+  if (capture_) capture_->finish();
 }
 
 double Viewer::frameRate(const Display& display) const {
   if (options_.frame_rate) return *options_.frame_rate;
-  if (batch_ && batch_->frameRate()) return *batch_->frameRate();
+  if (capture_ && capture_->frameRate()) return *capture_->frameRate();
   if (!display.isSoftware()) return kHardwareFrameRate;
   const auto is_sample = [](const ViewGroup& group) { return group.size() < group.in_region; };
   const ViewFrame* frame = session_.watched.frame.get();
@@ -137,13 +138,13 @@ void Viewer::turn(Display& display, Exporter& exporter) {
   }
   const bool runs =
       session_.watched.isReady() && session_.watched.trouble.empty() && !session_.watched.paused;
-  const bool is_wanted = runs || batch_ || session_.filming || now < touched_at_ + kIdleSeconds;
+  const bool is_wanted = runs || capture_ || session_.filming || now < touched_at_ + kIdleSeconds;
   if (!moves && !is_wanted && now < drawn_at_ + kIdleSeconds) return;
 
   display.draw(now - std::exchange(drawn_at_, now));
   const sf::Vector2u size = display.size();
   exporter.afterDrawing(size.x, size.y);
-  if (batch_ && batch_->afterDrawing(session_, size.x, size.y)) session_.quitting = true;
+  if (capture_ && capture_->afterDrawing(session_, size.x, size.y)) session_.quitting = true;
   display.present();
   session_.frame_rate = frames_.count(now);
 }

@@ -2,10 +2,11 @@
 import json
 import subprocess
 
+import numpy as np
 import pytest
 
 from daemon_driver import wait_for
-from viewer_driver import pixel_of
+from viewer_driver import HEIGHT, STAGE_BOTTOM, WIDTH, pixel_of
 
 SMALL = ("--size", "320x200", "--bare")
 
@@ -126,3 +127,16 @@ def test_a_large_flock_is_an_image_of_where_it_is(start_daemon, screen):
     screen.open()
     wait_for(lambda: (brightness((250, 175)) > 100).mean() > 0.9)
     assert brightness((750, 175)).max() < 100 and brightness((250, 525)).max() < 100
+
+
+def test_the_plots_grow_from_the_right_as_the_run_goes_on(daemon, screen):
+    def curves_at(x):
+        """How many separate blue lines cross this column, in the lower half of the side panel."""
+        red, _, blue = screen.picture()[HEIGHT // 2:STAGE_BOTTOM, x].T
+        rows = np.flatnonzero(blue - red > 70)
+        return len(rows) and 1 + (np.diff(rows) > 8).sum()
+
+    screen.open(until="tick 0")
+    assert curves_at(WIDTH - 60) == 0
+    daemon("resume")
+    wait_for(lambda: curves_at(WIDTH - 60) == 3, "polarization, neighbours and the step time")

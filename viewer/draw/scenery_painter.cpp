@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "viewer/model/numbers.h"
+
 namespace flockd {
 namespace {
 

@@ -8,7 +8,7 @@
 
 #include "common/json_fwd.h"
 #include "protocol/client.h"
-#include "viewer/feed/watched.h"
+#include "viewer/feed/notices.h"
 
 namespace flockd {
 

@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "protocol/subscriber.h"
+#include "viewer/clock.h"
 #include "viewer/feed/channel.h"
+#include "viewer/feed/feed.h"
 #include "viewer/feed/watched.h"
 
 namespace flockd {

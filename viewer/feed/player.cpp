@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "viewer/clock.h"
 
 namespace flockd {
 namespace {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "protocol/recording.h"
+#include "viewer/feed/feed.h"
 #include "viewer/feed/watched.h"
 
 namespace flockd {

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "common/json.h"
+#include "viewer/clock.h"
+#include "viewer/model/numbers.h"
 
 namespace flockd {
 namespace {

@@ -1,18 +1,12 @@
 #include "viewer/feed/watched.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <chrono>
 
 #include "common/error.h"
 #include "common/json.h"
 
 namespace flockd {
 namespace {
-
-constexpr size_t kMostNotices = 4;
-constexpr double kNoticeSeconds = 4, kErrorSeconds = 8;
 
 // A point, such as the centroid, gives a number for each axis.
 std::map<std::string, double> numbersIn(const Json& metrics) {
@@ -27,22 +21,6 @@ std::map<std::string, double> numbersIn(const Json& metrics) {
 }
 
 }  // namespace
-
-double secondsNow() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-void Notices::add(const std::string& text, bool is_error) {
-  const bool repeats = std::erase_if(notices_, [&](const Notice& old) { return old.text == text; });
-  if (!repeats) fmt::print(stderr, "flockview: {}\n", text);
-  notices_.push_back({text, is_error, secondsNow() + (is_error ? kErrorSeconds : kNoticeSeconds)});
-  if (notices_.size() > kMostNotices) notices_.pop_front();
-}
-
-const std::deque<Notices::Notice>& Notices::current() {
-  std::erase_if(notices_, [now = secondsNow()](const Notice& old) { return old.until < now; });
-  return notices_;
-}
 
 void Series::add(double value) {
   values.push_back(static_cast<float>(value));

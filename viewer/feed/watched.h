@@ -7,32 +7,11 @@
 #include <string>
 
 #include "protocol/view/frame.h"
+#include "viewer/feed/notices.h"
 #include "viewer/model/playhead.h"
 #include "viewer/model/scene.h"
 
 namespace flockd {
-
-// Seconds on a steady clock.
-double secondsNow();
-
-// Short messages for the user, shown for a few seconds and also written to standard error.
-class Notices {
- public:
-  struct Notice {
-    std::string text;
-    bool is_error = false;
-    double until = 0;
-  };
-
-  void tell(const std::string& text) { add(text, false); }
-  void warn(const std::string& text) { add(text, true); }
-  const std::deque<Notice>& current();
-
- private:
-  void add(const std::string& text, bool is_error);
-
-  std::deque<Notice> notices_;
-};
 
 // The latest values of a metric.
 struct Series {
@@ -83,25 +62,6 @@ struct Watched {
   std::map<std::string, Histogram> histograms;
   std::optional<Inspection> inspection;
   Notices notices;
-};
-
-// What the viewer wants to know. The daemon is asked for no more.
-struct Interest {
-  std::string topic;
-  std::optional<uint32_t> agent;
-  bool metrics = false;
-};
-
-// Where frames come from.
-class Feed {
- public:
-  virtual ~Feed() = default;
-
-  // Brings a Watched up to date, and never waits. Clears the agent if it is gone.
-  virtual void update(Interest& interest) = 0;
-
-  // The seconds that frames arrive by.
-  virtual double clock() const = 0;
 };
 
 }  // namespace flockd

@@ -1,9 +1,6 @@
 #include "viewer/model/geometry.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 namespace flockd {
 namespace {
@@ -15,15 +12,6 @@ double crossingAt(Vec3 from, Vec3 to, double y) {
 }
 
 }  // namespace
-
-double roundedToDigits(double value, int digits) {
-  return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
-}
-
-double roundLength(double value) {
-  const double decade = std::pow(10, std::floor(std::log10(value)));
-  return decade * (value >= 5 * decade ? 5 : value >= 2 * decade ? 2 : 1);
-}
 
 std::array<Vec3, 8> cornersOf(const Box& box) {
   std::array<Vec3, 8> corners;

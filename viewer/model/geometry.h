@@ -10,11 +10,6 @@ namespace flockd {
 
 inline Vec3 middleOf(const Box& box) { return (box.min + box.max) / 2; }
 
-double roundedToDigits(double value, int digits);
-
-// The greatest of 1, 2, 5, 10, 20 and so on, or of their tenths, that is no more than `value`.
-double roundLength(double value);
-
 // Bit 0 of a corner's index chooses the greater x, bit 1 the greater y, and bit 2 the greater z.
 std::array<Vec3, 8> cornersOf(const Box& box);
 

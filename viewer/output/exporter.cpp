@@ -1,12 +1,10 @@
 #include "viewer/output/exporter.h"
 
-#include <SFML/Graphics/Image.hpp>
-#include <SFML/OpenGL.hpp>
-
 #include <algorithm>
 #include <utility>
 
 #include "common/files.h"
+#include "viewer/clock.h"
 
 namespace flockd {
 namespace {
@@ -15,25 +13,6 @@ namespace {
 constexpr double kLongestStill = 0.1;
 
 }  // namespace
-
-Picture readPicture(unsigned width, unsigned height) {
-  Picture picture{width, height, std::vector<uint8_t>(size_t{4} * width * height)};
-  glReadPixels(0, 0, static_cast<GLsizei>(width), static_cast<GLsizei>(height), GL_RGBA,
-               GL_UNSIGNED_BYTE, picture.pixels.data());
-  return picture;
-}
-
-void writePng(const Picture& picture, OutputFile& file) {
-  std::vector<uint8_t> opaque = picture.pixels;
-  for (size_t alpha = 3; alpha < opaque.size(); alpha += 4) opaque[alpha] = 255;
-  sf::Image image;
-  image.create(picture.width, picture.height, opaque.data());
-  image.flipVertically();
-  if (!image.saveToFile(file.draft())) {
-    throw std::runtime_error("cannot write " + file.path().string());
-  }
-  file.commit();
-}
 
 Exporter::~Exporter() {
   if (video_) stopFilming();

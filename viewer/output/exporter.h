@@ -9,11 +9,6 @@
 
 namespace flockd {
 
-// What has been drawn into the current OpenGL context.
-Picture readPicture(unsigned width, unsigned height);
-
-void writePng(const Picture& picture, OutputFile& file);
-
 // Writes the files that keys and buttons ask for, under new names in the current folder.
 class Exporter {
  public:

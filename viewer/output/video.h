@@ -4,18 +4,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <vector>
 
 #include "protocol/system.h"
 #include "viewer/output/output_file.h"
+#include "viewer/output/picture.h"
 
 namespace flockd {
-
-// RGBA, with the bottom row first, as OpenGL gives it.
-struct Picture {
-  unsigned width = 0, height = 0;
-  std::vector<uint8_t> pixels;
-};
 
 // An MP4 or a GIF, by its extension, that ffmpeg encodes.
 class Video {
@@ -29,7 +23,6 @@ class Video {
 
   bool isGif() const { return is_gif_; }
   int frameRate() const { return is_gif_ ? 25 : 30; }
-  uint64_t frameCount() const { return frame_count_; }
   const std::filesystem::path& path() const { return file_.path(); }
 
   // It takes pictures of the size of its first, until it is full.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "viewer/model/numbers.h"
 #include "viewer/pointer.h"
 #include "viewer/ui/widgets.h"
 

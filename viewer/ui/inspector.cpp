@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
 namespace flockd {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "viewer/clock.h"
+#include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
 namespace flockd {

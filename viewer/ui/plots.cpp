@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
 namespace flockd {

@@ -1,27 +1,28 @@
-#include "viewer/output/batch.h"
+#include "viewer/output/capture.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/error.h"
-#include "viewer/output/exporter.h"
+#include "viewer/clock.h"
+#include "viewer/output/picture.h"
 
 namespace flockd {
 namespace {
 
-constexpr double kBatchPatienceSeconds = 10;
+constexpr double kCapturePatienceSeconds = 10;
 
 // ImGui takes a few frames to lay out its windows, and the stream to follow the camera.
 constexpr uint64_t kSettlingFrames = 4;
 
 }  // namespace
 
-bool Batch::isAskedFor(const ViewerOptions& options) {
+bool Capture::isAskedFor(const ViewerOptions& options) {
   return options.frames || !options.screenshot.empty();
 }
 
-Batch::Batch(const ViewerOptions& options)
+Capture::Capture(const ViewerOptions& options)
     : wanted_(options.frames.value_or(1)), good_at_(secondsNow()) {
   if (!options.screenshot.empty()) {
     if (extensionOf(options.screenshot) != ".png") {
@@ -37,14 +38,14 @@ Batch::Batch(const ViewerOptions& options)
   }
 }
 
-std::optional<double> Batch::frameRate() const {
+std::optional<double> Capture::frameRate() const {
   return video_ ? std::optional<double>(video_->frameRate()) : std::nullopt;
 }
 
-bool Batch::afterDrawing(const Session& session, unsigned width, unsigned height) {
+bool Capture::afterDrawing(const Session& session, unsigned width, unsigned height) {
   const Watched& watched = session.watched;
   if (!watched.isReady() || !watched.trouble.empty()) {
-    if (secondsNow() < good_at_ + kBatchPatienceSeconds) return false;
+    if (secondsNow() < good_at_ + kCapturePatienceSeconds) return false;
     throw std::runtime_error(watched.trouble.empty() ? "no frame came from " + watched.source
                                                      : watched.trouble);
   }
@@ -65,7 +66,7 @@ bool Batch::afterDrawing(const Session& session, unsigned width, unsigned height
   return drawn_ == wanted_;
 }
 
-void Batch::finish() {
+void Capture::finish() {
   if (video_ && drawn_ > 0) video_->finish();
   fmt::print(
       R"({{"frames": {}, "frame_rate": {:.1f}, "oldest_frame_ms": {:.1f}, "frame_bytes": {}, )"
@@ -78,7 +79,7 @@ void Batch::finish() {
   }
 }
 
-void Batch::measure(const Session& session) {
+void Capture::measure(const Session& session) {
   const ViewFrame& frame = *session.watched.frame;
   frame_bytes_ = frame.byteCount();
   agents_shown_ = session.marks.size();

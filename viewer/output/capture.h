@@ -3,18 +3,18 @@
 #include <memory>
 #include <optional>
 
+#include "viewer/options.h"
 #include "viewer/output/video.h"
-#include "viewer/viewer.h"
 
 namespace flockd {
 
 // A run of so many frames, as --screenshot, --video and --frames ask for.
-class Batch {
+class Capture {
  public:
   static bool isAskedFor(const ViewerOptions& options);
 
   // Claims the files at once. Throws InputError if it cannot.
-  explicit Batch(const ViewerOptions& options);
+  explicit Capture(const ViewerOptions& options);
 
   // That of the video, if there is one.
   std::optional<double> frameRate() const;
