@@ -13,13 +13,12 @@ namespace {
 
 constexpr const char* kBinaryMark = "$binary";
 
-void detachBinaries(Json& value, std::vector<std::string>& parts) {
+void detachInto(Json& value, std::vector<std::vector<uint8_t>>& binaries) {
   if (value.is_binary()) {
-    const auto& bytes = value.get_binary();
-    parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    value = {{kBinaryMark, parts.size() - 2}};
+    binaries.push_back(std::move(value.get_binary()));
+    value = {{kBinaryMark, binaries.size() - 1}};
   } else if (value.is_structured()) {
-    for (Json& member : value) detachBinaries(member, parts);
+    for (Json& member : value) detachInto(member, binaries);
   }
 }
 
@@ -41,10 +40,18 @@ void attachBinaries(Json& value, std::span<const std::string_view> parts, std::v
 
 }  // namespace
 
+std::vector<std::vector<uint8_t>> detachBinaries(Json& value) {
+  std::vector<std::vector<uint8_t>> binaries;
+  detachInto(value, binaries);
+  return binaries;
+}
+
 std::vector<std::string> encodeMessage(Json value) {
-  std::vector<std::string> parts(1);
-  detachBinaries(value, parts);
-  parts[0] = toText(value);
+  const auto binaries = detachBinaries(value);
+  std::vector<std::string> parts{toText(value)};
+  for (const auto& bytes : binaries) {
+    parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  }
   return parts;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,9 @@
 // A command or reply is one part of JSON text, then any binary parts. In the text,
 // {"$binary": N} stands for binary part N, counted from 0; in memory it is a Json::binary.
 namespace flockd {
+
+// Moves each binary out of `value`, with no copy, and leaves its mark in its place.
+std::vector<std::vector<uint8_t>> detachBinaries(Json& value);
 
 std::vector<std::string> encodeMessage(Json value);
 

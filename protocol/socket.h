@@ -2,6 +2,7 @@
 
 #include <zmq.hpp>
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,17 @@
 namespace flockd {
 
 using Parts = std::vector<zmq::message_t>;
+
+// A part that keeps `bytes` until they are sent, and so needs no copy of them.
+template <class Bytes>
+zmq::message_t partOwning(Bytes bytes) {
+  if (bytes.size() == 0) return {};
+  auto owner = std::make_unique<Bytes>(std::move(bytes));
+  const auto free = [](void* /*data*/, void* sent) { delete static_cast<Bytes*>(sent); };
+  zmq::message_t part(owner->data(), owner->size(), free, owner.get());
+  static_cast<void>(owner.release());
+  return part;
+}
 
 // A socket with linger 0 and the address's key, to be tuned and then given to connectTo().
 zmq::socket_t clientSocket(zmq::context_t& context, zmq::socket_type type, const Address& address);

@@ -38,6 +38,10 @@ std::vector<CommandSpec> ownCommands() {
        "Keep the present state in the run folder, under a name.",
        {name, {"overwrite", kBoolean, "replace this run's save of that name"}}},
       {"load", "Return to a saved state.", {name}, "count", true},
+      {"snapshot",
+       "Give every agent as it is now.",
+       {},
+       "snapshot (binary: a message of the topic state)"},
       {"describe",
        "List what the daemon understands.",
        {},
@@ -73,6 +77,7 @@ void requireOpenToWatchers(const Json& command) {
   const auto is_named = [&](const CommandSpec& spec) { return command["cmd"] == spec.name; };
   const auto spec = std::ranges::find_if(allCommands(), is_named);
   if (spec == allCommands().end() || handlingOf(*spec) == Handling::kAtOnce) return;
+  if (spec->name == "snapshot") return;
   if (!spec->changes_world && std::ranges::any_of(runCommands(), is_named)) return;
   throw InputError("forbidden", fmt::format("this key may only watch, not '{}'", spec->name));
 }

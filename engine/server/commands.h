@@ -21,8 +21,8 @@ constexpr double kMaxRate = 1e6;
 // How a command is scheduled.
 enum class Handling {
   kAtOnce,    // the control thread answers it
-  kInTurn,    // between two steps
-  kUrgent,    // likewise, and a step or measurement that keeps it waiting is abandoned
+  kInTurn,    // between two steps; a long step may be begun again after it
+  kUrgent,    // likewise, and any step or measurement that keeps it waiting is abandoned
   kStepping,  // answered when its steps are done
   kMeasuring,
   kSaving,  // answered when the disk has it

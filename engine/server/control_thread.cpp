@@ -36,13 +36,13 @@ void ControlThread::serve(int signals) {
                                         {nullptr, mailbox_.bell(), ZMQ_POLLIN, 0}}};
   auto& [commands, door, stop, answers] = items;
   while (!mailbox_.isClosed()) {
-    const auto longest = Mailbox::kGrace / (mailbox_.enforceUrgency() ? 10 : 1);
+    const auto longest = Mailbox::kGrace / (mailbox_.enforceGrace() ? 10 : 1);
     waitForAny(items, std::min(longest, switchboard_.patience()));
     if (door.revents != 0) listener_.admitPeers();
     if (commands.revents != 0) acceptCommands();
     if (eventfd_t count = 0; stop.revents != 0 && eventfd_read(signals, &count) == 0) {
       const Json shutdown = {{"cmd", "shutdown"}};
-      mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown}});
+      mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown, Handling::kUrgent}});
     }
     switchboard_.advance();
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/server/listen_options.h"
+#include "engine/server/endpoints.h"
 
 namespace flockd {
 

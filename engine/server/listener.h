@@ -1,34 +1,15 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "engine/server/listen_options.h"
+#include "engine/server/endpoints.h"
 #include "protocol/socket.h"
-#include "protocol/system.h"
 
 namespace flockd {
 
-// Throws InputError for a malformed endpoint, bad keys, or an endpoint that other machines could
-// reach with no key.
-void checkListenOptions(const ListenOptions& options);
-
 // The daemon's sockets, bound. Each is then used by one thread.
 class Listener {
- private:
-  // Claims an ipc endpoint, which ZeroMQ would silently take from its owner.
-  class IpcClaim {
-   public:
-    explicit IpcClaim(const std::string& control);
-    IpcClaim(const IpcClaim&) = delete;
-    IpcClaim& operator=(const IpcClaim&) = delete;
-    ~IpcClaim();
-
-   private:
-    Descriptor lock_;
-    std::vector<std::string> sockets_;
-  };
-
+  // These come first, since the sockets are made from them.
   const ListenOptions options_;
   IpcClaim claim_;
   zmq::context_t context_;

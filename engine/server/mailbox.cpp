@@ -13,7 +13,8 @@ void Mailbox::post(std::vector<Errand> errands) {
   {
     const std::lock_guard lock(mutex_);
     for (Errand& errand : errands) {
-      if (errand.isUrgent()) urgent_since_.push_back(Clock::now());
+      if (errand.handling == Handling::kUrgent) urgent_since_.push_back(Clock::now());
+      if (errand.handling == Handling::kInTurn) in_turn_since_.push_back(Clock::now());
       errands_.push_back(std::move(errand));
     }
   }
@@ -28,11 +29,22 @@ std::vector<Answer> Mailbox::collect() {
   return std::exchange(answers_, {});
 }
 
-bool Mailbox::enforceUrgency() {
+bool Mailbox::enforceGrace() {
   const std::lock_guard lock(mutex_);
-  if (urgent_since_.empty()) return false;
-  if (Clock::now() - urgent_since_.front() > kGrace) abandon_ = true;
-  return true;
+  const Clock::time_point now = Clock::now();
+  const auto is_overdue = [&](const std::deque<Clock::time_point>& since) {
+    return !since.empty() && now - since.front() > kGrace;
+  };
+  if (is_overdue(urgent_since_)) abandon_ = abandon_step_ = true;
+  if (is_overdue(in_turn_since_) && now > step_safe_until_) abandon_step_ = true;
+  return !urgent_since_.empty() || !in_turn_since_.empty();
+}
+
+const std::atomic<bool>* Mailbox::beginStep(Clock::time_point safe_until) {
+  const std::lock_guard lock(mutex_);
+  step_safe_until_ = safe_until;
+  abandon_step_ = abandon_.load();
+  return &abandon_step_;
 }
 
 std::optional<Errand> Mailbox::take(Clock::time_point deadline) {
@@ -44,7 +56,8 @@ std::optional<Errand> Mailbox::take(Clock::time_point deadline) {
   }
   Errand errand = std::move(errands_.front());
   errands_.pop_front();
-  if (errand.isUrgent()) {
+  if (errand.handling == Handling::kInTurn) in_turn_since_.pop_front();
+  if (errand.handling == Handling::kUrgent) {
     urgent_since_.pop_front();
     abandon_ = false;
   }

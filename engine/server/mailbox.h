@@ -15,14 +15,14 @@
 
 namespace flockd {
 
-// A checked command on its way to the stepping thread. One with no spec only holds a client's
-// place in the order, and is answered with nothing.
+// A checked command on its way to the stepping thread. One that is handled at once only holds a
+// client's place in the order, and is answered with nothing.
 struct Errand {
   std::string client;
   const CommandSpec* spec = nullptr;
   Json command;
 
-  bool isUrgent() const { return spec != nullptr && handlingOf(*spec) == Handling::kUrgent; }
+  Handling handling = Handling::kAtOnce;
 };
 
 struct Answer {
@@ -35,7 +35,7 @@ class Mailbox {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // How long an urgent command waits before the work in its way is abandoned.
+  // How long a command waits before the work in its way is abandoned.
   static constexpr std::chrono::milliseconds kGrace{250};
 
   Mailbox();
@@ -46,14 +46,19 @@ class Mailbox {
   int bell() const { return bell_.number(); }  // readable while there is something to collect
   bool isClosed() const { return closed_; }
 
-  // Raises abandon() if it is time. Returns whether an urgent command is waiting.
-  bool enforceUrgency();
+  // Has the work in a command's way abandoned, if it is time. Returns whether any such waits.
+  bool enforceGrace();
 
   // For the stepping thread. Any thread may answer.
   std::optional<Errand> take(Clock::time_point deadline);
   void answer(std::string client, Json reply);
-  const std::atomic<bool>* abandon() const { return &abandon_; }
   void close();
+
+  // The flag by which a command gives way to an urgent one.
+  const std::atomic<bool>* abandon() const { return &abandon_; }
+
+  // The flag by which a step does, and after `safe_until` to any command that comes in turn.
+  const std::atomic<bool>* beginStep(Clock::time_point safe_until);
 
   // Stays awake for a moment, or until an errand comes. Waking a sleeping core takes longer than a
   // small flock's step, and a script that has just been answered is about to ask again.
@@ -65,9 +70,10 @@ class Mailbox {
   std::mutex mutex_;
   std::condition_variable posted_;
   std::deque<Errand> errands_;
-  std::deque<Clock::time_point> urgent_since_;
+  std::deque<Clock::time_point> urgent_since_, in_turn_since_;
+  Clock::time_point step_safe_until_;
   std::vector<Answer> answers_;
-  std::atomic<bool> has_errands_ = false, abandon_ = false, closed_ = false;
+  std::atomic<bool> has_errands_ = false, abandon_ = false, abandon_step_ = false, closed_ = false;
   Descriptor bell_;
 };
 

@@ -26,10 +26,6 @@ bool isRegion(const std::string& topic) {
   return topic.starts_with("view ") && topic.ends_with(';');
 }
 
-void freeSentState(void* /*data*/, void* buffer) {
-  delete static_cast<flatbuffers::DetachedBuffer*>(buffer);
-}
-
 }  // namespace
 
 void Publisher::Audience::update(const std::function<void(const std::string&)>& joined) {
@@ -111,10 +107,7 @@ void Publisher::publishDue(const Run& run, bool paused, Clock::time_point next_s
 
 void Publisher::sendState(const Run& run) {
   if (stream_.wants(kStateTopic) && run.world().count() <= kMaxAgentsInState) {
-    auto buffer = std::make_unique<flatbuffers::DetachedBuffer>(encodeState(run.world()));
-    zmq::message_t payload(buffer->data(), buffer->size(), freeSentState, buffer.get());
-    static_cast<void>(buffer.release());  // the message has it, and sends it with no copy
-    stream_.send(kStateTopic, std::move(payload));
+    stream_.send(kStateTopic, partOwning(encodeState(run.world())));
   }
   state_stale_ = false;
   state_sent_ = Clock::now();

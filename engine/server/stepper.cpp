@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "common/error.h"
+#include "engine/server/state_encoder.h"
 #include "engine/store/log.h"
+#include "protocol/snapshot.h"
 
 namespace flockd {
 namespace {
@@ -18,6 +20,17 @@ std::chrono::nanoseconds periodOf(double rate) {
   constexpr double kLongestSeconds = 1e9;
   return std::chrono::nanoseconds(
       rate > 0 ? static_cast<int64_t>(1e9 * std::min(1 / rate, kLongestSeconds)) : 0);
+}
+
+Json snapshotOf(const World& world) {
+  if (world.count() > kMaxAgentsInState) {
+    throw InputError("limit", fmt::format("a snapshot holds {} agents at most, not {}; use `save`",
+                                          kMaxAgentsInState, world.count()));
+  }
+  const flatbuffers::DetachedBuffer state = encodeState(world);
+  Json reply;
+  reply["snapshot"] = Json::binary(std::vector(state.data(), state.data() + state.size()));
+  return reply;
 }
 
 }  // namespace
@@ -64,8 +77,9 @@ void Stepper::serveCommands() {
 }
 
 void Stepper::serve(Errand errand) {
-  if (errand.spec == nullptr) return mailbox_.answer(errand.client, {});
-  const Handling handling = handlingOf(*errand.spec);
+  const Handling handling = errand.handling;
+  if (handling == Handling::kAtOnce) return mailbox_.answer(errand.client, {});
+  if (handling == Handling::kUrgent) step_allowance_ = Mailbox::kGrace;
   if (handling == Handling::kSaving) return save(errand);
   if (handling == Handling::kStepping) {
     now_.paused = 1;
@@ -75,7 +89,7 @@ void Stepper::serve(Errand errand) {
   }
   answer(errand, [&] {
     Json reply = perform(errand);
-    if (errand.isUrgent()) interruptJobs(errand.spec->name);
+    if (handling == Handling::kUrgent) interruptJobs(errand.spec->name);
     return reply;
   });
 }
@@ -86,6 +100,7 @@ Json Stepper::perform(const Errand& errand) {
   if (name == "pause" || name == "resume" || name == "rate" || name == "shutdown") {
     return setPace(command);
   }
+  if (name == "snapshot") return snapshotOf(run_.world());
   if (!errand.spec->changes_world) return run_.apply(command, mailbox_.abandon());
   if (name == "act") return act(command);
   Json reply = name == "load" ? load(command.at("name")) : change(command);
@@ -166,7 +181,11 @@ void Stepper::save(const Errand& errand) {
 
 void Stepper::step() {
   const Clock::time_point start = Clock::now();
-  if (!run_.step(mailbox_.abandon())) return;
+  if (!run_.step(mailbox_.beginStep(start + step_allowance_))) {
+    step_allowance_ *= 2;
+    return;
+  }
+  step_allowance_ = Mailbox::kGrace;
   ++now_.steps;
   const Clock::time_point end = Clock::now();
   const bool paced = isRunning() && now_.rate > 0;

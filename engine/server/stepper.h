@@ -59,6 +59,10 @@ class Stepper {
   std::deque<Job> jobs_;
   Clock::time_point tick_due_ = Clock::now();
   Clock::time_point warned_at_;
+
+  // How long a step is safe from commands that are not urgent. It doubles each time that one is
+  // given up, so that no stream of commands can keep a slow run from going on.
+  Clock::duration step_allowance_ = Mailbox::kGrace;
   bool has_served_ = false, stopping_ = false;
 };
 

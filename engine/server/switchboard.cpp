@@ -112,12 +112,11 @@ bool Switchboard::advance(const std::string& client, Line& line, std::vector<Err
     Ticket& ticket = line.waiting.front();
     if (!ticket.checked) check(ticket);
     if (!mayFollow(line, ticket)) return true;
-    const bool at_once = ticket.handling == Handling::kAtOnce;
-    if (at_once && line.in_flight.empty()) {
+    if (ticket.handling == Handling::kAtOnce && line.in_flight.empty()) {
       finish(line, line.waiting);
       continue;
     }
-    errands.push_back({client, at_once ? nullptr : ticket.spec, std::move(ticket.command)});
+    errands.push_back({client, ticket.spec, std::move(ticket.command), ticket.handling});
     line.in_flight.push_back(std::move(ticket));
     line.waiting.pop_front();
   }
@@ -145,7 +144,9 @@ Parts Switchboard::replyTo(Ticket& ticket) {
   if (ticket.id) ticket.reply["id"] = std::move(*ticket.id);
   Parts reply = std::move(ticket.message);
   reply.resize(ticket.text_part);
-  for (const std::string& part : encodeMessage(std::move(ticket.reply))) reply.emplace_back(part);
+  auto binaries = detachBinaries(ticket.reply);
+  reply.emplace_back(toText(ticket.reply));
+  for (auto& bytes : binaries) reply.push_back(partOwning(std::move(bytes)));
   return reply;
 }
 

@@ -6,6 +6,7 @@
 #include <deque>
 #include <iostream>
 
+#include "common/assignment.h"
 #include "common/error.h"
 #include "common/json.h"
 #include "protocol/flockctl/output.h"
@@ -49,7 +50,7 @@ Json typedCommand(Client& client, const std::string& name, const std::vector<std
   auto next = arguments.begin();
   for (const std::string& word : words) {
     if (isAssignment(word)) {
-      const size_t equals = word.find('=');
+      const size_t equals = findEquals(word);
       const std::string key = word.substr(0, equals), text = word.substr(equals + 1);
       const auto named = std::find_if(arguments.begin(), arguments.end(),
                                       [&](const Json& each) { return each.at("name") == key; });

@@ -9,7 +9,6 @@
 #include "common/files.h"
 #include "common/json.h"
 #include "common/space.h"
-#include "protocol/flockctl/feed.h"
 #include "protocol/flockctl/output.h"
 
 namespace flockd {
@@ -89,17 +88,9 @@ void writeStateCsv(const wire::Snapshot& snapshot,
 }
 
 void fetchState(Client& client, const std::filesystem::path& path) {
-  if (const size_t count = client.call({{"cmd", "status"}}).at("count");
-      count > kMaxAgentsInState) {
-    throw InputError("limit", fmt::format("a snapshot holds {} agents at most, not {}; use `save`",
-                                          kMaxAgentsInState, count));
-  }
-  const std::optional<Delivery> state = Feed(client, "stream", std::string(kStateTopic), {}).next();
-  if (!state) throw std::runtime_error("interrupted");
-  const wire::Snapshot& snapshot = checkedSnapshot(state->bytes());
-  if (path.empty()) {
-    return writeStateCsv(snapshot, printText);
-  }
+  const Json reply = client.call({{"cmd", "snapshot"}});
+  const wire::Snapshot& snapshot = checkedSnapshot(reply.at("snapshot").get_binary());
+  if (path.empty()) return writeStateCsv(snapshot, printText);
   AtomicFile file(path);
   writeStateCsv(snapshot, [&](std::string_view piece) { file.write(piece); });
   file.commit();

@@ -91,7 +91,7 @@ class Caller:
 
     def request(self, cmd, **arguments):
         self.socket.send_json({"cmd": cmd, **arguments})
-        return self.socket.recv_json()
+        return json.loads(self.socket.recv_multipart()[0])
 
     def __call__(self, cmd, **arguments):
         reply = self.request(cmd, **arguments)

@@ -173,6 +173,18 @@ def test_an_endless_step_is_abandoned_and_leaves_the_last_whole_state(start_daem
     daemon.stop()
 
 
+def test_a_key_can_be_read_and_set_during_an_endless_step(start_daemon):
+    daemon = start_daemon(CRUSH)
+    assert daemon("get")["tick"] == 0
+    daemon("set", values={"count": 100})
+    wait_for(lambda: daemon("status")["tick"] > 0)
+
+
+def test_a_stream_of_commands_does_not_stop_a_slow_run(start_daemon):
+    daemon = start_daemon({**CRUSH, "count": 60_000}, "--threads", 1)
+    wait_for(lambda: daemon("get")["tick"] > 0)
+
+
 def test_a_step_command_that_is_cut_short_says_so(start_daemon, site):
     daemon = start_daemon(CRUSH, "--paused")
     worker = site.socket(zmq.DEALER, daemon.endpoint)

@@ -25,6 +25,12 @@ def test_words_become_a_command(daemon):
         daemon.ctl("load", name)
 
 
+def test_a_species_name_in_a_key_may_hold_an_equals_sign(start_daemon):
+    daemon = start_daemon({"species": [{"name": "a=b", "count": 1}]}, "--paused")
+    daemon.ctl("set", "species.a=b.max_speed=7")
+    assert daemon("get")["scenario"]["species"][0]["max_speed"] == 7
+
+
 @pytest.mark.parametrize("words, hint", [
     (["staus"], "did you mean 'status'"),
     (["set", "cohesoin=1"], "weights.cohesion"),

@@ -42,6 +42,22 @@ def test_a_snapshot_is_a_view_of_its_message(start, root):
     assert tuple(re.findall(r"^  (\w+):", schema, re.M)) == flockd.snapshot.FIELDS
 
 
+@pytest.mark.parametrize("kept", [[], [97, 98], list(range(0, 100, 3))])
+def test_positions_are_in_id_order_whatever_gaps_the_ids_have(start, kept):
+    flock = start({"count": 100})
+    flock.remove(sorted(set(range(100)) - set(kept)))
+    flock.step(5)
+    assert flock.snapshot().positions().tolist() == [flock.inspect(i)["position"] for i in kept]
+
+
+def test_snapshots_follow_the_ticks(start):
+    flock = start({"count": 10})
+    states = flock.snapshots()
+    assert next(states).tick == 0
+    flock.step()
+    assert next(states).positions().tolist() == flock.snapshot().positions().tolist()
+
+
 def test_an_attached_client_hears_events_and_leaves_the_daemon_running(start):
     flock = start("predator")
     with flockd.attach(flock.endpoint) as guest:

@@ -155,7 +155,7 @@ class Flock:
 
     def snapshot(self) -> Snapshot:
         """The present state."""
-        return next(self.snapshots())
+        return Snapshot(self.call("snapshot")["snapshot"])
 
     def snapshots(self) -> Generator[Snapshot, None, None]:
         """The present state, and then each new tick. A slow reader misses some."""

@@ -72,6 +72,7 @@ class Link:
     def new_socket(self, kind: int) -> "zmq.Socket[bytes]":
         socket: "zmq.Socket[bytes]" = zmq.Context.instance().socket(kind)
         socket.setsockopt(zmq.LINGER, 0)
+        socket.setsockopt(zmq.IPV6, self.endpoint.startswith("tcp://["))
         socket.setsockopt(zmq.HEARTBEAT_IVL, int(self.timeout * 1000 / 3))
         socket.setsockopt(zmq.HEARTBEAT_TIMEOUT, int(self.timeout * 1000))
         if self._keys:

@@ -1,4 +1,5 @@
-from typing import Any
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
 import flatbuffers
 import numpy as np
@@ -12,12 +13,43 @@ FIELDS = ("tick", "id", "species", "x", "y", "z", "vx", "vy", "vz", "species_nam
           "wraps", "format", "made_at", "energy", "waypoint", "party")
 _FORMAT = 1
 
+_Number = TypeVar("_Number", bound=np.generic)
+
+
+class _Column(Generic[_Number]):
+    """A field that is looked up on first use. Finding them all takes longer than a small step."""
+
+    def __init__(self, dtype: type[_Number]) -> None:
+        self._dtype = np.dtype(dtype).newbyteorder("<")
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, snapshot: "Snapshot | None", owner: type) -> NDArray[_Number]:
+        if snapshot is None:
+            raise AttributeError(self._name)
+        column = snapshot.__dict__[self._name] = snapshot._vector(self._name, self._dtype)
+        return column
+
 
 class Snapshot:
     """Every agent at one tick, in no set order. The arrays are views of the received message.
 
     `z` and `vz` are empty in 2-D, as is any column that the world has no use for.
     """
+
+    world = _Column(np.float64)
+    id = _Column(np.uint32)
+    species = _Column(np.uint32)
+    x = _Column(np.float64)
+    y = _Column(np.float64)
+    z = _Column(np.float64)
+    vx = _Column(np.float32)
+    vy = _Column(np.float32)
+    vz = _Column(np.float32)
+    energy = _Column(np.float32)
+    waypoint = _Column(np.uint32)
+    party = _Column(np.uint32)
 
     def __init__(self, message: bytes | memoryview) -> None:
         if bytes(message[4:8]) != b"FLKS":
@@ -27,30 +59,37 @@ class Snapshot:
             raise FlockdError("the snapshot comes from a newer flockd")
         self.tick = self._scalar("tick", number_types.Uint64Flags)
         self.wraps = bool(self._scalar("wraps", number_types.BoolFlags))
-        self.world: NDArray[np.float64] = self._column("world", "<f8")
-        self.species_names = self._texts("species_names")
-        self.id: NDArray[np.uint32] = self._column("id", "<u4")
-        self.species: NDArray[np.uint32] = self._column("species", "<u4")
-        self.x: NDArray[np.float64] = self._column("x", "<f8")
-        self.y: NDArray[np.float64] = self._column("y", "<f8")
-        self.z: NDArray[np.float64] = self._column("z", "<f8")
-        self.vx: NDArray[np.float32] = self._column("vx", "<f4")
-        self.vy: NDArray[np.float32] = self._column("vy", "<f4")
-        self.vz: NDArray[np.float32] = self._column("vz", "<f4")
-        self.energy: NDArray[np.float32] = self._column("energy", "<f4")
-        self.waypoint: NDArray[np.uint32] = self._column("waypoint", "<u4")
-        self.party: NDArray[np.uint32] = self._column("party", "<u4")
+
+    @cached_property
+    def species_names(self) -> list[str]:
+        offset = self._offset("species_names")
+        return [self._table.String(self._table.Vector(offset) + 4 * i).decode()
+                for i in range(self._table.VectorLen(offset))]
 
     def __len__(self) -> int:
         return len(self.id)
 
     def positions(self) -> NDArray[np.float64]:
         """A copy, with one row for each agent, in id order."""
-        return np.column_stack([self.x, self.y, self.z][:len(self.world)])[np.argsort(self.id)]
+        return self._in_id_order("x", "y", "z")
 
     def velocities(self) -> NDArray[np.float32]:
         """Likewise."""
-        return np.column_stack([self.vx, self.vy, self.vz][:len(self.world)])[np.argsort(self.id)]
+        return self._in_id_order("vx", "vy", "vz")
+
+    def _in_id_order(self, *fields: str) -> NDArray[Any]:
+        columns = [getattr(self, field) for field in fields[:len(self.world)]]
+        return np.column_stack(columns).take(self._rows_by_id, axis=0)
+
+    @cached_property
+    def _rows_by_id(self) -> NDArray[Any]:
+        """Ids mostly have few gaps, and then placing each row is many times faster than a sort."""
+        ids = self.id
+        if len(ids) == 0 or ids.max() > 8 * len(ids):
+            return np.argsort(ids)
+        rows = np.full(int(ids.max()) + 1, -1, np.int32)
+        rows[ids] = np.arange(len(ids), dtype=np.int32)
+        return rows[rows >= 0]
 
     def _offset(self, field: str) -> int:
         return int(self._table.Offset(4 + 2 * FIELDS.index(field)))
@@ -59,12 +98,7 @@ class Snapshot:
         offset = self._offset(field)
         return int(self._table.Get(flags, self._table.Pos + offset)) if offset else 0
 
-    def _column(self, field: str, dtype: str) -> NDArray[Any]:
+    def _vector(self, field: str, dtype: "np.dtype[Any]") -> NDArray[Any]:
         offset = self._offset(field)
         return np.frombuffer(self._table.Bytes, dtype, self._table.VectorLen(offset),
                              self._table.Vector(offset))
-
-    def _texts(self, field: str) -> list[str]:
-        offset = self._offset(field)
-        return [self._table.String(self._table.Vector(offset) + 4 * i).decode()
-                for i in range(self._table.VectorLen(offset))]

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/system.h"
+
+// Where a daemon may listen.
+namespace flockd {
+
+constexpr std::string_view kIpc = "ipc://", kTcp = "tcp://";
+
+struct ListenOptions {
+  // The endpoints beside `control`.
+  std::string stream() const;
+  std::string events() const;
+
+  std::string control;
+  int stream_port = 0, events_port = 0;  // over TCP; 0 for any free one
+  std::string keys;                      // a key folder; empty for no authentication
+};
+
+// Throws InputError for a malformed endpoint, bad keys, or an endpoint that other machines could
+// reach with no key.
+void checkListenOptions(const ListenOptions& options);
+
+// Of a TCP endpoint.
+std::string hostOf(const std::string& endpoint);
+
+// Claims an ipc endpoint and those beside it, which ZeroMQ would silently take from their owner.
+class IpcClaim {
+ public:
+  explicit IpcClaim(const std::string& control);
+  IpcClaim(const IpcClaim&) = delete;
+  IpcClaim& operator=(const IpcClaim&) = delete;
+  ~IpcClaim();
+
+ private:
+  Descriptor lock_;
+  std::vector<std::string> sockets_;
+};
+
+}  // namespace flockd
