@@ -99,7 +99,7 @@ void Display::drawWorld() {
   const Viewport& viewport = session_.camera.viewport();
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(toImGui(viewport.min), toImGui(viewport.max));
-  const Canvas canvas(list, session_.camera, uiScale());
+  const Canvas canvas(list, sprites_, session_.camera, uiScale());
   flock_.drawDensity(canvas);
   scenery_.drawBelowAgents(session_, canvas);
   flock_.draw(session_, canvas);

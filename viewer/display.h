@@ -41,6 +41,7 @@ class Display {
   bool is_software_;
   Gui gui_;
   Input input_;
+  Sprites sprites_;
   FlockPainter flock_;
   SceneryPainter scenery_;
   SidePanel side_panel_;

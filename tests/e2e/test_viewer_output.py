@@ -117,6 +117,14 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
     wait_for(lambda: lit_at((20, 300)), "the part that comes in at the other edge")
 
 
+def test_many_attractors_are_dots_that_leave_the_world_in_sight(start_daemon, screen):
+    places = [[50 + 100 * x, 50 + 100 * y] for x in range(10) for y in range(7)]
+    start_daemon({"count": 0, "attractors": [{"position": at} for at in places]}, "--paused")
+    screen.open()
+    wait_for(lambda: screen.around(pixel_of((450, 350)), 1)[..., 2].min() > 150)
+    assert screen.around(pixel_of((459, 350)), 2).max() < 60
+
+
 def test_a_large_flock_is_an_image_of_where_it_is(start_daemon, screen):
     corner = {"shape": "box", "min": [0, 0], "max": [500, 350]}
     start_daemon({"count": 200_000, "start": corner}, "--paused", "--no-run-dir")

@@ -30,6 +30,15 @@ void Canvas::arrow(Pixel from, Pixel to, Color color, float width) const {
 
 void Canvas::circle(Pixel center, float radius, Paint paint) const {
   if (!camera_.viewport().contains(center, radius)) return;
+  // A disc or two are as many triangles, where ImGui's smooth outlines take a hundred.
+  if (radius > 0 && radius < Sprites::kLargest && (paint.edge.a == 0 || paint.fill.a == 255)) {
+    const float half_edge = paint.edge.a == 0 ? 0 : ui_scale_ / 2;
+    list_.PushTextureID(sprites_.texture());
+    if (half_edge > 0) sprites_.drawDisc(list_, center, radius + half_edge, paint.edge);
+    if (radius > half_edge) sprites_.drawDisc(list_, center, radius - half_edge, paint.fill);
+    list_.PopTextureID();
+    return;
+  }
   const int sides = static_cast<int>(std::clamp(6 * std::sqrt(radius), 8.0F, 400.0F));
   list_.AddCircleFilled(toImGui(center), radius, packed(paint.fill), sides);
   list_.AddCircle(toImGui(center), radius + 0.5F, packed(paint.edge), sides, ui_scale_);

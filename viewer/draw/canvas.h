@@ -1,17 +1,12 @@
 #pragma once
 
-#include <imgui.h>
-
-#include <bit>
 #include <string>
 
+#include "viewer/draw/sprites.h"
 #include "viewer/model/camera.h"
 #include "viewer/model/scene.h"
 
 namespace flockd {
-
-inline ImU32 packed(Color color) { return std::bit_cast<ImU32>(color); }
-inline ImVec2 toImGui(Pixel at) { return {at.x, at.y}; }
 
 struct Paint {
   Color fill, edge;
@@ -20,8 +15,8 @@ struct Paint {
 // Draws things of the world, through a camera, with smooth edges.
 class Canvas {
  public:
-  Canvas(ImDrawList& list, const Camera& camera, float ui_scale)
-      : list_(list), camera_(camera), ui_scale_(ui_scale) {}
+  Canvas(ImDrawList& list, const Sprites& sprites, const Camera& camera, float ui_scale)
+      : list_(list), sprites_(sprites), camera_(camera), ui_scale_(ui_scale) {}
 
   void line(Vec3 from, Vec3 to, Color color, float width = 1) const;
   void arrow(Pixel from, Pixel to, Color color, float width) const;
@@ -32,6 +27,7 @@ class Canvas {
   void label(Pixel center, const std::string& text, Color color) const;
 
   ImDrawList& list() const { return list_; }
+  const Sprites& sprites() const { return sprites_; }
   const Camera& camera() const { return camera_; }
   float uiScale() const { return ui_scale_; }
 
@@ -40,6 +36,7 @@ class Canvas {
   void face(const std::array<Vec3, 4>& corners, Color color, Vec3 shift = {}) const;
 
   ImDrawList& list_;
+  const Sprites& sprites_;
   const Camera& camera_;
   float ui_scale_;
 };

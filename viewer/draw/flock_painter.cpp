@@ -124,7 +124,7 @@ void FlockPainter::drawDensity(const Canvas& canvas) {
 
 void FlockPainter::draw(const Session& session, const Canvas& canvas) const {
   ImDrawList& list = canvas.list();
-  list.PushTextureID(sprites_.texture());
+  list.PushTextureID(canvas.sprites().texture());
   if (session.camera.hasDepth()) drawShadows(session, canvas);
   if (session.look.trails) drawTrails(session, canvas);
   drawShapes(session, canvas);
@@ -142,8 +142,7 @@ void FlockPainter::drawShadows(const Session& session, const Canvas& canvas) con
     const Vec3 place = moment.position(moment.frame.groups[mark.group], mark.row);
     const Projection seen = canvas.camera().project({place.x, place.y, 0});
     if (seen.scale == 0) continue;
-    sprites_.draw(canvas.list(), Sprites::Kind::kDisc, seen.at, {radius, 0}, radius,
-                  palette::kSolidEdge.faded(0.22F));
+    canvas.sprites().drawDisc(canvas.list(), seen.at, radius, palette::kSolidEdge.faded(0.22F));
   }
 }
 
@@ -166,8 +165,8 @@ void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) cons
                        end = canvas.camera().project(points[i]);
       const bool crosses_edge = length(moment.offset(from, points[i]) - (points[i] - from)) > 0;
       if (!crosses_edge && start.scale > 0 && end.scale > 0) {
-        sprites_.drawStroke(canvas.list(), start.at, end.at, 1.5F * canvas.uiScale(), from_color,
-                            color);
+        canvas.sprites().drawStroke(canvas.list(), start.at, end.at, 1.5F * canvas.uiScale(),
+                                    from_color, color);
       }
       from = points[i];
       from_color = color;
@@ -190,20 +189,19 @@ void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) cons
     const float seen_length = length(heading);
     if (species.body_radius > 0) {
       const float radius = std::clamp(true_size, 1.5F, 400.0F);
-      sprites_.draw(canvas.list(), Sprites::Kind::kDisc, mark.at, {radius, 0}, radius, mark.color);
+      canvas.sprites().drawDisc(canvas.list(), mark.at, radius, mark.color);
       if (radius < 4 || seen_length == 0) continue;
-      sprites_.draw(canvas.list(), Sprites::Kind::kDart, mark.at, heading * (0.7F * radius),
-                    0.7F * radius, palette::kGround.faded(0.7F));
+      canvas.sprites().draw(canvas.list(), Sprites::Kind::kDart, mark.at, heading * (0.7F * radius),
+                            0.7F * radius, palette::kGround.faded(0.7F));
       continue;
     }
     const float size = std::clamp(true_size, species.chases ? 11 * canvas.uiScale() : least,
                                   24 * canvas.uiScale());
     if (seen_length == 0) {
-      sprites_.draw(canvas.list(), Sprites::Kind::kDisc, mark.at, {size / 2, 0}, size / 2,
-                    mark.color);
+      canvas.sprites().drawDisc(canvas.list(), mark.at, size / 2, mark.color);
     } else {
       const Pixel ahead = heading * (size * std::max(seen_length, 0.5F) / seen_length);
-      sprites_.draw(canvas.list(), Sprites::Kind::kDart, mark.at, ahead, size, mark.color);
+      canvas.sprites().draw(canvas.list(), Sprites::Kind::kDart, mark.at, ahead, size, mark.color);
     }
   }
 }

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "viewer/draw/canvas.h"
 #include "viewer/draw/opaque_image.h"
-#include "viewer/draw/sprites.h"
 #include "viewer/model/density.h"
 #include "viewer/model/trails.h"
 #include "viewer/session.h"
@@ -40,7 +40,6 @@ class FlockPainter {
   void drawShapes(const Session& session, const Canvas& canvas) const;
   void drawArrows(const Session& session, const Canvas& canvas) const;
 
-  Sprites sprites_;
   DensityImage density_;
   OpaqueImage density_picture_;
   Trails trails_;

@@ -11,6 +11,7 @@ namespace {
 constexpr Color kClear{0, 0, 0, 0};
 constexpr double kLeastGridPixels = 12;
 constexpr size_t kMostLabels = 40;
+constexpr ptrdiff_t kMostFoodMarkers = 200, kMostAttractorMarkers = 20;
 
 Paint zonePaint(Color color) { return {color.faded(0.13F), color.faded(0.8F)}; }
 
@@ -84,22 +85,41 @@ void drawObstacle(const SceneThing& obstacle, bool wraps, const Canvas& canvas) 
   }
 }
 
-void drawFood(const ViewFood& food, const Canvas& canvas) {
-  const Projection seen = canvas.camera().project(food.position);
-  if (seen.scale == 0) return;
-  const auto size =
-      static_cast<float>(std::clamp(1.5 + 0.5 * std::sqrt(std::abs(food.amount)), 2.0, 8.0));
-  canvas.circle(seen.at, 2.2F * size * canvas.uiScale(), {palette::kYellow.faded(0.12F), kClear});
-  canvas.circle(seen.at, size * canvas.uiScale(), {palette::kYellow, kClear});
+Color colorOf(const ViewFood& /*food*/) { return palette::kYellow; }
+
+Color colorOf(const ViewAttractor& attractor) {
+  return attractor.strength < 0 ? palette::kRed : palette::kBlue;
 }
 
-void drawAttractor(const ViewAttractor& attractor, const Canvas& canvas) {
-  const Projection seen = canvas.camera().project(attractor.position);
-  if (seen.scale == 0) return;
-  const Color color = attractor.strength < 0 ? palette::kRed : palette::kBlue;
+void drawMarker(const ViewFood& food, Pixel at, const Canvas& canvas) {
+  const auto size =
+      static_cast<float>(std::clamp(1.5 + 0.5 * std::sqrt(std::abs(food.amount)), 2.0, 8.0));
+  canvas.circle(at, 2.2F * size * canvas.uiScale(), {colorOf(food).faded(0.12F), kClear});
+  canvas.circle(at, size * canvas.uiScale(), {colorOf(food), kClear});
+}
+
+void drawMarker(const ViewAttractor& attractor, Pixel at, const Canvas& canvas) {
+  const Color color = colorOf(attractor);
   canvas.ball(attractor.position, attractor.radius, {kClear, color.faded(0.25F)});
-  canvas.circle(seen.at, 9 * canvas.uiScale(), {palette::kGround.faded(0.8F), color});
-  canvas.label(seen.at, attractor.strength < 0 ? "−" : "+", color);
+  canvas.circle(at, 9 * canvas.uiScale(), {palette::kGround.faded(0.8F), color});
+  canvas.label(at, attractor.strength < 0 ? "−" : "+", color);
+}
+
+// With more than `most` in sight, whole markers would hide the flock, so they are dots.
+template <class Thing>
+void drawMarkers(const std::vector<Thing>& things, ptrdiff_t most, const Canvas& canvas) {
+  const Camera& camera = canvas.camera();
+  const auto is_in_sight = [&](const Thing& thing) {
+    const Projection seen = camera.project(thing.position);
+    return seen.scale > 0 && camera.viewport().contains(seen.at);
+  };
+  const bool is_crowded = std::ranges::count_if(things, is_in_sight) > most;
+  for (const Thing& thing : things) {
+    const Projection seen = camera.project(thing.position);
+    if (seen.scale == 0) continue;
+    is_crowded ? canvas.circle(seen.at, 3 * canvas.uiScale(), {colorOf(thing), kClear})
+               : drawMarker(thing, seen.at, canvas);
+  }
 }
 
 // Above a small thing, and kept inside the viewport for one at its edge.
@@ -144,8 +164,8 @@ void SceneryPainter::drawBelowAgents(const Session& session, const Canvas& canva
 
 void SceneryPainter::drawAboveAgents(const Session& session, const Canvas& canvas) const {
   const Watched& watched = session.watched;
-  for (const ViewFood& food : watched.frame->food) drawFood(food, canvas);
-  for (const ViewAttractor& attractor : watched.frame->attractors) drawAttractor(attractor, canvas);
+  drawMarkers(watched.frame->food, kMostFoodMarkers, canvas);
+  drawMarkers(watched.frame->attractors, kMostAttractorMarkers, canvas);
   drawNames(watched.scene.goals, "goal", palette::kGreen, canvas);
   drawNames(watched.scene.sources, "source", palette::kMauve, canvas);
   drawNames(watched.scene.no_fly, "no-fly", palette::kRed, canvas);

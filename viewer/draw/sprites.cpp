@@ -6,7 +6,7 @@ namespace flockd {
 namespace {
 
 // Pixels from centre to tip. Each size has a column of the atlas, and each kind a row.
-constexpr std::array<float, 9> kSpriteSizes{2, 3, 4, 5.5F, 7.5F, 10, 14, 22, 36};
+constexpr std::array<float, 9> kSpriteSizes{2, 3, 4, 5.5F, 7.5F, 10, 14, 22, Sprites::kLargest};
 constexpr int kSpriteCell = 160;
 constexpr Pixel kAtlasSize{kSpriteCell * kSpriteSizes.size(), kSpriteCell * 2};
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/draw/canvas.h"
+#include "viewer/draw/imgui_values.h"
 #include "viewer/draw/texture.h"
 
 namespace flockd {
@@ -11,12 +11,18 @@ class Sprites {
  public:
   enum class Kind { kDart, kDisc };
 
+  static constexpr float kLargest = 36;  // pixels from centre to tip, beyond which edges blur
+
   Sprites();
 
   // The list must have this texture. `ahead` is from the centre to the tip, and `half_width` is
   // its length when it is not foreshortened.
   void draw(ImDrawList& list, Kind kind, Pixel center, Pixel ahead, float half_width,
             Color color) const;
+
+  void drawDisc(ImDrawList& list, Pixel center, float radius, Color color) const {
+    draw(list, Kind::kDisc, center, {radius, 0}, radius, color);
+  }
 
   // A piece of a line.
   void drawStroke(ImDrawList& list, Pixel from, Pixel to, float width, Color from_color,

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "common/files.h"
-#include "viewer/draw/canvas.h"
+#include "viewer/draw/imgui_values.h"
 
 namespace flockd {
 namespace {
