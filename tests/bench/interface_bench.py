@@ -4,7 +4,13 @@
 usage: tests/bench/interface_bench.py [standard|commands|SCENE]...
 
 A cell "3.0/2.0" says that a step takes 3 times as long as in the library, and that the interface's
-own work explains 2 times; interfaces.py says what that is. The gap is the first over the second.
+own work explains 2 times. The gap is the first over the second. Beside the step, that work is:
+
+  lab     launching the program, and in the library, starting the world and measuring it
+  socket  two bare ZeroMQ round trips, one of them with a snapshot's bytes
+  python  those, and the library's copy of the agents in id order
+  env     the library's `act`, with its observations, and one bare round trip with their bytes
+  viewer  the frame of a standard flock of as many agents, in processor time
 """
 import contextlib
 import json
@@ -36,18 +42,15 @@ class SceneBench:
         self.plain_frames = {}
         self.timings = {}
 
-    def trial(self, scenario):
-        return Trial(self.site, self.wire, scenario, 20 if scenario["count"] >= SMALL else 500)
-
     def plain_frame(self, agents):
         if agents not in self.plain_frames:
-            trial = self.trial(standard(agents))
+            trial = Trial(self.site, self.wire, standard, agents)
             self.plain_frames[agents] = trial.viewer(self.screen).seconds - trial.step
         return self.plain_frames[agents]
 
     def measure(self, name, scene, agents):
         plain_frame = self.plain_frame(agents)
-        trial = self.trial(scene(agents))
+        trial = Trial(self.site, self.wire, scene, agents)
         timings = self.timings[name, agents] = [
             trial.library(), trial.lab(), trial.socket(), trial.python(), trial.env(),
             trial.viewer(self.screen, plain_frame)]
@@ -96,7 +99,8 @@ def commands_of_turn(turn):
 
     of_library = [
         {"cmd": "step"}, {"cmd": "inspect", "agent_id": 50}, {"cmd": "observe", "ids": [50]},
-        {"cmd": "metrics"}, {"cmd": "get"}, {"cmd": "set", "values": {"weights.cohesion": 1 + turn / 100}},
+        {"cmd": "metrics"}, {"cmd": "get"},
+        {"cmd": "set", "values": {"weights.cohesion": 1 + turn / 100}},
         {"cmd": "adjust", "key": "max_force", "times": 1.01},
         {"cmd": "spawn", "count": 1}, {"cmd": "remove", "ids": [turn]},
         {"cmd": "add_species", "species": {"name": "new", "count": 1}},

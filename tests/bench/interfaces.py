@@ -98,13 +98,14 @@ class Wire:
 class Trial:
     """Each interface starts the scenario afresh and takes the same ticks, so the same steps."""
 
-    def __init__(self, site, wire, scenario, steps):
-        self.site, self.wire, self.steps = site, wire, steps
+    def __init__(self, site, wire, scene, agents):
+        self.site, self.wire = site, wire
+        steps = self.steps = 20 if agents > 1000 else 500
+        scenario = scene(agents)
         self.file = site.folder / "scene.json"
         self.file.write_text(json.dumps(scenario))
         dimensions = len(scenario.get("world", "xy"))
-        self.agents = scenario["count"]
-        self.state_bytes = self.agents * (8 + 12 * dimensions)
+        self.state_bytes = agents * (8 + 12 * dimensions)
         tasks = ([{"cmd": "step"}] * steps + [{"cmd": "metrics", "species": False}]
                  + [{"cmd": "copy"}] * 3)
         start, seconds, self.library_peak = in_library(site, self.file, tasks)
