@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include <set>
 
 #include "common/error.h"
@@ -33,6 +34,32 @@ bool replayEntry(RunAt& at, const JournalEntry& entry, std::optional<uint64_t> u
   }
   at.moment = entry.moment;
   return true;
+}
+
+struct JournalEnd {
+  uint64_t offset;
+  RecordReader::Ending ending;
+};
+
+// As endOf(), on copies of a piece at a time. A daemon cuts an unfinished entry off again when it
+// refuses the command, and touching that through a mapping would raise SIGBUS.
+JournalEnd endOfLiveJournal(const std::filesystem::path& path, uint64_t size) {
+  constexpr size_t kPieceBytes = 1 << 20;
+  const size_t first_entry = fileHeader(kJournalFormat).size();
+  std::ifstream file(path, std::ios::binary);
+  std::string window;  // the file's header, and then what follows the entries that were dropped
+  for (uint64_t dropped = 0;;) {
+    const size_t held = window.size();
+    const size_t wanted = std::min<uint64_t>(size - dropped - held, std::max(kPieceBytes, held));
+    window.resize(held + wanted);
+    window.resize(held + file.read(&window[held], static_cast<std::streamsize>(wanted)).gcount());
+    const RecordReader end = endOf({window, kJournalFormat});
+    const bool all_read = !file || dropped + window.size() == size;
+    if (all_read || end.ending() == RecordReader::Ending::kDamaged)
+      return {dropped + end.offset(), end.ending()};
+    dropped += end.offset() - first_entry;
+    window.erase(first_entry, end.offset() - first_entry);
+  }
 }
 
 }  // namespace
@@ -69,21 +96,21 @@ Run replayRun(const std::filesystem::path& folder, std::optional<uint64_t> until
   const MappedFile file(path);
   try {
     RecordReader journal(file.bytes(), kJournalFormat);
-    const RecordReader end = endOf(journal);
+    const JournalEnd end = endOfLiveJournal(path, file.bytes().size());
     RunAt at = replayStart(journal, ceiling);
-    replayEntries(at, journal, end.offset(), until);
+    replayEntries(at, journal, end.offset, until);
     const uint64_t tick = at.run.world().tick();
     if (tick == until) return std::move(at.run);
-    if (end.ending() == RecordReader::Ending::kDamaged) {
+    if (end.ending == RecordReader::Ending::kDamaged) {
       throw InputError("bad_file", fmt::format("damaged at byte {}; --until {} replays all that is "
                                                "before it",
-                                               end.offset(), tick));
+                                               end.offset, tick));
     }
     if (until) {
       throw InputError("bad_value", fmt::format("the run ends at tick {}, and was never at tick {}",
                                                 tick, *until));
     }
-    if (end.ending() == RecordReader::Ending::kTorn) {
+    if (end.ending == RecordReader::Ending::kTorn) {
       logWarning(path.string() + ": the last entry is unfinished, and was passed over");
     }
     return std::move(at.run);
