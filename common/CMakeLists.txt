@@ -1,5 +1,5 @@
 add_library(flockd_common error.cpp exact_math.cpp files.cpp json.cpp process.cpp random.cpp
-                          space.cpp)
+                          space.cpp text.cpp)
 target_include_directories(flockd_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(flockd_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(flockd_common PUBLIC FLOCKD_VERSION="${PROJECT_VERSION}")

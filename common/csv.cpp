@@ -4,18 +4,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <deque>
 #include <fstream>
 #include <system_error>
+
+#include "common/text.h"
 
 namespace flockd {
 namespace {
 
 constexpr size_t kPieceBytes = 1 << 18;  // the header must lie within the first piece
 constexpr size_t kLongestRowBytes = 1 << 20;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 bool looksLikeFormula(std::string_view text) {
   const size_t first = text.find_first_not_of('\'');
@@ -165,9 +165,7 @@ CsvReader::CsvReader(const std::filesystem::path& path, const std::vector<std::s
 CsvReader::CsvReader(std::string name, std::unique_ptr<std::istream> text,
                      const std::vector<std::string>& required)
     : state_(new State{.name = std::move(name), .file = std::move(text)}) {
-  std::string start = state_->readPiece();
-  if (start.starts_with(kByteOrderMark)) start.erase(0, kByteOrderMark.size());
-  state_->findHeader(start, required);
+  state_->findHeader(withoutByteOrderMark(state_->readPiece()), required);
   for (const std::string& column : required) {
     if (findColumn(column)) continue;
     throw error(fmt::format("no column '{}' in the header '{}'; it needs {}", column,
@@ -266,19 +264,6 @@ std::string csvNumbers(const std::vector<double>& values) {
   std::vector<std::string> cells(values.size());
   std::ranges::transform(values, cells.begin(), csvNumber);
   return fmt::to_string(fmt::join(cells, ","));
-}
-
-std::optional<double> parseNumber(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
-
-bool equalIgnoringCase(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 }  // namespace flockd

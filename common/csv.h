@@ -63,9 +63,4 @@ std::string csvNumber(double value);
 // Such cells, with commas between them.
 std::string csvNumbers(const std::vector<double>& values);
 
-// A finite number that fills the whole text.
-std::optional<double> parseNumber(std::string_view text);
-
-bool equalIgnoringCase(std::string_view a, std::string_view b);
-
 }  // namespace flockd

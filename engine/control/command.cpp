@@ -4,11 +4,40 @@
 
 #include "common/error.h"
 #include "engine/control/measuring.h"
+#include "engine/control/run_state.h"
 #include "engine/scenario/plan.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/things.h"
 
 namespace flockd {
+namespace {
+
+const std::vector<RunCommand>& allCommands() {
+  static const std::vector<RunCommand> kAll = [] {
+    std::vector<RunCommand> all;
+    for (const auto& part : {settingCommands(), agentCommands(), thingCommands(), monitorCommands(),
+                             outsideCommands()})
+      all.insert(all.end(), part.begin(), part.end());
+    return all;
+  }();
+  return kAll;
+}
+
+}  // namespace
+
+const std::vector<CommandSpec>& runCommands() {
+  static const std::vector<CommandSpec> kSpecs = [] {
+    std::vector<CommandSpec> specs;
+    for (const RunCommand& command : allCommands()) specs.push_back(command.spec);
+    return specs;
+  }();
+  return kSpecs;
+}
+
+Json carryOut(const Request& request) {
+  const CommandSpec& spec = checkCommand(runCommands(), request.command);
+  return allCommands()[&spec - runCommands().data()].carry_out(request);
+}
 
 const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Json& command) {
   if (!command.contains("cmd") || !command["cmd"].is_string()) {

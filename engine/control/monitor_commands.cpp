@@ -43,7 +43,8 @@ Json adjustKey(const Request& request) {
   const Json& command = request.command;
   checkAdjustment(command);
   const std::string key = command["key"];
-  const Json before = valueOfKey(resolvedScenario(request.run.live()), key);
+  Json keys = resolvedKeys(request.run.bare.keys, request.run.world.settings());
+  const Json& before = findKey(keys, key).value;
   if (!before.is_number()) {
     throw InputError("bad_value", fmt::format("adjust needs a number, but '{}' is {}", excerpt(key),
                                               excerpt(toText(before))));
@@ -69,23 +70,6 @@ void checkAdjustment(const Json& command) {
   }
   if (command.value("min", -HUGE_VAL) > command.value("max", HUGE_VAL)) {
     throw InputError("bad_value", "adjust: 'min' may not be above 'max'");
-  }
-}
-
-void Run::State::raise(const std::vector<Monitors::Alarm>& alarms) {
-  const uint64_t tick = world.tick();
-  for (const Monitors::Alarm& alarm : alarms) {
-    if (world.tick() != tick) return;  // a command has restarted the run
-    const bool acts = !alarm.command.is_null();
-    if (acts) {
-      issue(alarm.command);
-      events.back()["monitor"] = alarm.name;
-    }
-    // Put in last, since a restart clears the events.
-    events.insert(events.end() - (acts ? 1 : 0), Json{{"event", "monitor"},
-                                                      {"tick", tick},
-                                                      {"monitor", alarm.name},
-                                                      {"values", alarm.values}});
   }
 }
 

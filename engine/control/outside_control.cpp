@@ -1,7 +1,7 @@
 // The commands that let a program steer chosen agents, and see what they see.
 #include <fmt/core.h>
 
-#include <cstring>
+#include <algorithm>
 
 #include "common/error.h"
 #include "engine/control/run_state.h"
@@ -133,7 +133,7 @@ Json actOnAgents(const Request& request) {
   const Orders orders = ordersIn(request.command, ids, roster, run.world.space().dimensions());
   if (!run.step(request.abandon, &orders)) throw InputError("abandoned", "the step was given up");
   Json reply = observations(run.world, roster, neighbours);
-  reply["events"] = run.events;
+  reply["events"] = run.allEvents();
   return reply;
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/error.h"
 #include "engine/control/run_state.h"
+#include "engine/scenario/floor_map.h"
 
 namespace flockd {
 namespace {
@@ -12,10 +13,10 @@ Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
   Json run = parseJson(checkpoint.run);
   try {
     uint64_t next_thing_id = run.at("next_thing_id");
-    Plan given = Plan::read(std::move(run.at("given")), next_thing_id);
+    Plan given = Plan::read(run.at("given"), next_thing_id);
     given.settings();
-    if (given.scenery.map) run.at("live")["map"] = given.scenario(false)["map"];
-    const Plan live = Plan::read(std::move(run.at("live")), next_thing_id);
+    if (given.scenery.map) run.at("live")["map"] = toJson(*given.scenery.map);
+    const Plan live = Plan::read(run.at("live"), next_thing_id);
     Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"),
                       run.at("arrived")};
     for (const Json& counts : run["interventions"])
@@ -32,37 +33,20 @@ Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
   }
 }
 
-Json describeEvent(const Event& event, const World& world) {
-  const Species& species = world.settings().species[event.species];
-  const bool caught = event.kind == Event::Kind::kCaught;
-  Json description{{"event", caught ? "caught" : "arrived"},
-                   {"tick", world.tick()},
-                   {"agent_id", event.agent_id},
-                   {"species", species.name}};
-  if (event.cause) description[caught ? "by" : "goal_id"] = *event.cause;
-  if (!caught && species.goal) description["goal"] = *species.goal;
-  return description;
-}
-
-size_t lastingThingsIn(const World& world) {
-  const Scenery& scenery = world.settings().scenery;
-  return scenery.obstacles.size() + scenery.sources.size();
-}
-
 }  // namespace
 
 Run::Run(const Json& scenario, Simd ceiling)
     : state_(std::make_unique<State>(State::start(
           scenario, [&](Settings settings) { return World(std::move(settings), ceiling); }))) {}
 
-Run::Run(const Json& scenario, Agents agents, uint64_t tick, Simd ceiling) {
+Run::Run(const Json& scenario, const Agents& agents, uint64_t tick, Simd ceiling) {
   const uint64_t next_id = agents.size() == 0 ? 0 : uint64_t{std::ranges::max(agents.id)} + 1;
   state_ = std::make_unique<State>(State::start(scenario, [&](Settings settings) {
     return World(std::move(settings), agents, {tick, next_id}, ceiling);
   }));
 }
 
-Run::Run(Checkpoint checkpoint, Simd ceiling)
+Run::Run(const Checkpoint& checkpoint, Simd ceiling)
     : state_(std::make_unique<State>(resumed(checkpoint, ceiling))) {}
 
 Run::Run(Run&& other) noexcept = default;
@@ -75,27 +59,14 @@ Json Run::apply(const Json& command, const std::atomic<bool>* abandon) {
 
 bool Run::step(const std::atomic<bool>* abandon) { return state_->step(abandon, nullptr); }
 
-bool Run::State::step(const std::atomic<bool>* abandon, const Orders* orders) {
-  const size_t things = lastingThingsIn(world);
-  const auto readings = monitors.check(world, abandon);
-  if (!world.step(abandon, orders)) return false;
-  if (lastingThingsIn(world) != things) ++revision;
-  warnings.clear();
-  events.clear();
-  for (const Event& event : world.events()) events.push_back(describeEvent(event, world));
-  const uint64_t tick = world.tick();
-  raise(monitors.count(readings));
-  if (world.tick() == tick) issueTimeline();  // a restart has issued its own
-  return true;
-}
-
 void Run::restore(const Checkpoint& checkpoint) {
   State restored = resumed(checkpoint, world().simd());
   restored.revision = revision() + 1;
   *state_ = std::move(restored);
 }
 
-Json Run::events() const { return state_->events; }
+Json Run::events() const { return state_->allEvents(); }
+const std::vector<Json>& Run::ownEvents() const { return state_->own_events; }
 const std::vector<std::string>& Run::warnings() const { return state_->warnings; }
 const World& Run::world() const { return state_->world; }
 uint64_t Run::revision() const { return state_->revision; }

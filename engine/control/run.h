@@ -24,10 +24,10 @@ class Run {
   explicit Run(const Json& scenario, Simd ceiling = Simd::kAvx512);
 
   // Starts from these agents in place of those that `count` would place.
-  Run(const Json& scenario, Agents agents, uint64_t tick, Simd ceiling = Simd::kAvx512);
+  Run(const Json& scenario, const Agents& agents, uint64_t tick, Simd ceiling = Simd::kAvx512);
 
   // Throws InputError if it does not hold together.
-  explicit Run(Checkpoint checkpoint, Simd ceiling = Simd::kAvx512);
+  explicit Run(const Checkpoint& checkpoint, Simd ceiling = Simd::kAvx512);
 
   Run(Run&& other) noexcept;
   Run& operator=(Run&& other) noexcept;
@@ -44,6 +44,9 @@ class Run {
 
   // What happened in the last step: a list of objects, each with "event" and "tick".
   Json events() const;
+
+  // Those of them that come from monitors and the timeline.
+  const std::vector<Json>& ownEvents() const;
 
   // What the user should be told of the start, or of the last step.
   const std::vector<std::string>& warnings() const;

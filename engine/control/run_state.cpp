@@ -9,17 +9,6 @@
 namespace flockd {
 namespace {
 
-const std::vector<RunCommand>& allCommands() {
-  static const std::vector<RunCommand> kAll = [] {
-    std::vector<RunCommand> all;
-    for (const auto& part : {settingCommands(), agentCommands(), thingCommands(), monitorCommands(),
-                             outsideCommands()})
-      all.insert(all.end(), part.begin(), part.end());
-    return all;
-  }();
-  return kAll;
-}
-
 std::vector<uint32_t> speciesToRecount(const Settings& before, const Settings& after,
                                        const Names& named) {
   std::vector<uint32_t> indices;
@@ -33,9 +22,29 @@ std::vector<uint32_t> speciesToRecount(const Settings& before, const Settings& a
   return indices;
 }
 
-const Json& listIn(const Json& keys, const char* name) {
+const Json& monitorsIn(const Json& keys) {
   static const Json kNone;
-  return keys.contains(name) ? keys[name] : kNone;
+  return keys.contains("monitors") ? keys["monitors"] : kNone;
+}
+
+// Keys name goals, and sources name species. Other things have no bearing on the keys.
+bool tiesKeysToThings(const Scenery& scenery) {
+  return !scenery.goals.empty() || !scenery.sources.empty();
+}
+
+// Whether checking one of two plans tells of the other. It spares most commands half their work.
+bool standOrFallTogether(const Plan& a, const Plan& bare_b, const Scenery& scenery_b) {
+  return a.keys == bare_b.keys && a.figures == bare_b.figures && !tiesKeysToThings(a.scenery) &&
+         !tiesKeysToThings(scenery_b);
+}
+
+void checkPlan(const Plan& plan) { const Monitors readable(plan.keys, plan.settings()); }
+
+Plan withoutScenery(const Plan& plan) { return {plan.keys, {}, plan.figures, plan.timeline}; }
+
+size_t lastingThingsIn(const World& world) {
+  const Scenery& scenery = world.settings().scenery;
+  return scenery.obstacles.size() + scenery.sources.size();
 }
 
 }  // namespace
@@ -43,10 +52,10 @@ const Json& listIn(const Json& keys, const char* name) {
 Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
                   const std::function<World(Settings)>& make)
     : given(std::move(of_given)),
-      keys(live.keys),
+      bare(withoutScenery(live)),
       world(make(live.settings())),
-      timeline(keys),
-      monitors(keys, world.settings()),
+      timeline(*bare.timeline),
+      monitors(bare.keys, world.settings()),
       next_thing_id(of_next_thing_id) {}
 
 Run::State Run::State::start(const Json& scenario, const std::function<World(Settings)>& make) {
@@ -65,33 +74,83 @@ void Run::State::restart(const Json& scenario) {
   *this = std::move(fresh);
 }
 
+Plan Run::State::live() const {
+  return {bare.keys, world.settings().scenery, bare.figures, bare.timeline};
+}
+
 void Run::State::change(const Edit& edit, Origin origin, const Names& recounted) {
+  changeLive(edit, recounted);
+  if (origin == Origin::kOutside) changeGiven(edit);
+}
+
+// All that can be refused comes before the first change.
+void Run::State::changeLive(const Edit& edit, const Names& recounted) {
   Plan plan = live();
   edit(plan);
-  Settings settings = plan.settings();
+  Plan new_bare = withoutScenery(plan);
+  Settings settings = std::move(plan).settings();
   std::optional<Timeline> new_timeline;
-  if (listIn(plan.keys, "timeline") != listIn(keys, "timeline")) new_timeline.emplace(plan.keys);
+  if (new_bare.timeline != bare.timeline) new_timeline.emplace(*new_bare.timeline);
+  std::optional<Monitors> new_monitors;
+  const bool same_species =  // a formula may name one
+      std::ranges::equal(settings.species, world.settings().species, {}, &Species::name,
+                         &Species::name);
+  if (!same_species || monitorsIn(new_bare.keys) != monitorsIn(bare.keys))
+    new_monitors.emplace(new_bare.keys, settings).takeOverFrom(monitors);
   const std::vector<uint32_t> indices = speciesToRecount(world.settings(), settings, recounted);
-  std::optional<Monitors> new_monitors;  // their formulas may name a species
-  if (listIn(plan.keys, "monitors") != listIn(keys, "monitors") || !indices.empty() ||
-      settings.species.size() != world.settings().species.size())
-    new_monitors.emplace(plan.keys, settings).takeOverFrom(monitors);
+
   world.configure(std::move(settings), indices);
   if (new_timeline) timeline = std::move(*new_timeline);
   if (new_monitors) monitors = std::move(*new_monitors);
-  keys = std::move(plan.keys);
-  if (origin == Origin::kItself) return;
+  bare = std::move(new_bare);
+}
+
+void Run::State::changeGiven(const Edit& edit) {
   try {
     Plan edited = given;
     edit(edited);
-    if (edited.keys != keys || !edited.scenery.sources.empty() || !edited.scenery.goals.empty() ||
-        !plan.scenery.goals.empty())
-      edited.settings();
-    if (new_monitors) new_monitors.emplace(edited.keys, edited.settings());
+    if (!standOrFallTogether(edited, bare, world.settings().scenery)) checkPlan(edited);
     given = std::move(edited);
   } catch (const InputError&) {
     // The edit is to something that the run added itself, and `reset` takes away.
     return;
+  }
+}
+
+bool Run::State::step(const std::atomic<bool>* abandon, const Orders* orders) {
+  const size_t things = lastingThingsIn(world);
+  const auto readings = monitors.check(world, abandon);
+  if (!world.step(abandon, orders)) return false;
+  if (lastingThingsIn(world) != things) ++revision;
+  warnings.clear();
+  own_events.clear();
+  agent_events = AgentEvents(world);
+  const uint64_t tick = world.tick();
+  raise(monitors.count(readings));
+  if (world.tick() == tick) issueTimeline();  // a restart has issued its own
+  return true;
+}
+
+Json Run::State::allEvents() const {
+  Json all = agent_events.toJson();
+  for (const Json& event : own_events) all.push_back(event);
+  return all;
+}
+
+void Run::State::raise(const std::vector<Monitors::Alarm>& alarms) {
+  const uint64_t tick = world.tick();
+  for (const Monitors::Alarm& alarm : alarms) {
+    if (world.tick() != tick) return;  // a command has restarted the run
+    const bool acts = !alarm.command.is_null();
+    if (acts) {
+      issue(alarm.command);
+      own_events.back()["monitor"] = alarm.name;
+    }
+    // Put in last, since a restart clears the events.
+    own_events.insert(own_events.end() - (acts ? 1 : 0), Json{{"event", "monitor"},
+                                                              {"tick", tick},
+                                                              {"monitor", alarm.name},
+                                                              {"values", alarm.values}});
   }
 }
 
@@ -101,12 +160,12 @@ void Run::State::issue(const Json& command) {
     Json event = carryOut({*this, command, Origin::kItself, nullptr});
     event.erase("ids");
     event.update({{"event", "command"}, {"tick", tick}, {"command", command}});
-    events.push_back(std::move(event));
+    own_events.push_back(std::move(event));
   } catch (const InputError& error) {
-    events.push_back({{"event", "command_failed"},
-                      {"tick", tick},
-                      {"command", command},
-                      {"message", error.what()}});
+    own_events.push_back({{"event", "command_failed"},
+                          {"tick", tick},
+                          {"command", command},
+                          {"message", error.what()}});
     warnings.push_back(
         fmt::format("{} failed at tick {}: {}", toText(command["cmd"]), tick, error.what()));
   }
@@ -133,20 +192,6 @@ std::vector<std::string> Run::State::describeStranded() const {
                     place, stranded.count, species.name));
   }
   return sentences;
-}
-
-const std::vector<CommandSpec>& runCommands() {
-  static const std::vector<CommandSpec> kSpecs = [] {
-    std::vector<CommandSpec> specs;
-    for (const RunCommand& command : allCommands()) specs.push_back(command.spec);
-    return specs;
-  }();
-  return kSpecs;
-}
-
-Json carryOut(const Request& request) {
-  const CommandSpec& spec = checkCommand(runCommands(), request.command);
-  return allCommands()[&spec - runCommands().data()].carry_out(request);
 }
 
 Json withPathWarnings(const Run::State& run, Json reply) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/control/agent_events.h"
 #include "engine/control/command.h"
 #include "engine/control/monitors.h"
 #include "engine/control/run.h"
@@ -28,14 +29,17 @@ struct Run::State {
   static State start(const Json& scenario, const std::function<World(Settings)>& make);
   void restart(const Json& scenario);
 
-  Plan live() const { return {keys, world.settings().scenery}; }
+  Plan live() const;
 
   // Edits the live plan, and from outside the given one too where that can take it. Species that
   // are new or whose `count` changes are brought to it, and so are those in `recounted`.
   void change(const Edit& edit, Origin origin, const Names& recounted = {});
+  void changeLive(const Edit& edit, const Names& recounted);
+  void changeGiven(const Edit& edit);
 
   // As Run::step, perhaps with orders from outside.
   bool step(const std::atomic<bool>* abandon, const Orders* orders);
+  Json allEvents() const;
 
   // Issues a command of the run's own. A failure is an event and a warning.
   void issue(const Json& command);
@@ -48,13 +52,14 @@ struct Run::State {
   std::vector<std::string> describeStranded() const;
 
   Plan given;  // what `reset` starts from
-  Json keys;   // of the live plan, whose scenery is the world's
+  Plan bare;   // the live plan without its scenery, which the world holds
   World world;
   Timeline timeline;
   Monitors monitors;
   uint64_t next_thing_id;
   uint64_t revision = 0;
-  std::vector<Json> events;  // of the last step, beside the world's own
+  AgentEvents agent_events;      // of the last step
+  std::vector<Json> own_events;  // likewise
   std::vector<std::string> warnings;
 };
 

@@ -34,17 +34,20 @@ Json loadAnother(const Request& request) {
 }
 
 Json getScenario(const Request& request) {
-  return {{"scenario", resolvedScenario(request.run.live())},
-          {"given", request.run.given.scenario(false)}};
+  Json reply;
+  reply["scenario"] = resolvedScenario(request.run.live());
+  reply["given"] = request.run.given.scenario(false);
+  return reply;
 }
 
 // Setting a count brings the flock to it, even where the key had that value already.
 Names speciesCounted(const Run::State& run, const Json& values) {
   Names names;
+  const Json& keys = run.bare.keys;
   const std::vector<Species>& species = run.world.settings().species;
   for (size_t i = 0; i < species.size(); ++i) {
-    const bool inherits = !run.keys.contains("species") || run.keys["species"].is_null() ||
-                          !run.keys["species"][i].contains("count");
+    const bool inherits = !keys.contains("species") || keys["species"].is_null() ||
+                          !keys["species"][i].contains("count");
     if ((inherits && values.contains("count")) ||
         values.contains("species." + species[i].name + ".count"))
       names.push_back(species[i].name);
@@ -63,15 +66,14 @@ Json setKeys(const Request& request) {
   readThings(values, run.world.space(), next_id, lists);
   forEachKind([&](const char* kind, auto&) { keys.erase(listKeyOf(kind)); }, lists);
   const auto edit = [&](Plan& plan) {
-    for (const auto& [key, value] : keys.items()) setKey(plan.keys, key, value);
+    for (const auto& [key, value] : keys.items()) plan.set(key, value);
     if (keys.size() == values.size()) return;
     forEachKind(
         [&](const char* kind, auto& things, const auto& list) {
           if (values.contains(listKeyOf(kind))) things = list;
         },
         plan.scenery, lists);
-    readThings(Json::object(), run.world.space(), next_id,
-               plan.scenery);  // refuses an id that is taken
+    numberThings(plan.scenery, next_id);  // refuses an id that is taken
   };
   run.change(edit, request.origin, speciesCounted(run, values));
   run.next_thing_id = next_id;

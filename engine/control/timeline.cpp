@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "common/error.h"
 #include "engine/control/command.h"
 #include "engine/control/run_state.h"
@@ -23,16 +25,19 @@ std::optional<uint64_t> takeTicks(Json& entry, const char* name, double least) {
 
 }  // namespace
 
-Timeline::Timeline(const Json& scenario) {
-  const auto list = scenario.find("timeline");
-  if (list == scenario.end()) return;
-  if (list->size() > kMostEntries)
+Timeline::Timeline(const Json& list) {
+  if (list.size() > kMostEntries)
     throw InputError("limit", fmt::format("'timeline' may have at most {} entries", kMostEntries));
-  for (const Json& entry : *list) {
+  for (const Json& entry : list) {
     try {
       entries_.push_back(read(entry));
     } catch (const InputError& error) {
       throw error.within(fmt::format("timeline[{}]", entries_.size()));
+    }
+    if (entries_.back().first == entries_.back().last) {
+      once_.emplace(entries_.back().first, entries_.size() - 1);
+    } else {
+      repeated_.push_back(entries_.size() - 1);
     }
   }
 }
@@ -50,11 +55,16 @@ Timeline::Entry Timeline::read(Json entry) {
 }
 
 std::vector<Json> Timeline::dueAt(uint64_t tick) const {
-  std::vector<Json> due;
-  for (const Entry& entry : entries_) {
+  std::vector<size_t> indices;
+  for (auto [at, end] = once_.equal_range(tick); at != end; ++at) indices.push_back(at->second);
+  for (const size_t index : repeated_) {
+    const Entry& entry = entries_[index];
     if (tick >= entry.first && tick <= entry.last && (tick - entry.first) % entry.every == 0)
-      due.push_back(entry.command);
+      indices.push_back(index);
   }
+  std::ranges::sort(indices);
+  std::vector<Json> due;
+  for (const size_t index : indices) due.push_back(entries_[index].command);
   return due;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "common/json.h"
@@ -10,8 +11,8 @@ namespace flockd {
 // The commands that a scenario issues by itself.
 class Timeline {
  public:
-  // Reads the scenario's `timeline`. Throws InputError.
-  explicit Timeline(const Json& scenario);
+  // Reads a scenario's `timeline`, which may be null. Throws InputError.
+  explicit Timeline(const Json& list);
 
   // In the order that they were listed.
   std::vector<Json> dueAt(uint64_t tick) const;
@@ -25,6 +26,8 @@ class Timeline {
   static Entry read(Json entry);
 
   std::vector<Entry> entries_;
+  std::multimap<uint64_t, size_t> once_;  // indices into entries_, by tick
+  std::vector<size_t> repeated_;          // the others
 };
 
 // Checks a command that a run is to issue to itself, as far as that can be done ahead of time.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "common/csv.h"
+#include "common/text.h"
 
 namespace flockd {
 namespace {

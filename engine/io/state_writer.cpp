@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "common/csv.h"
+#include "common/text.h"
 
 namespace flockd {
 namespace {

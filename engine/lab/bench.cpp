@@ -35,12 +35,8 @@ Json benchScenario(const BenchOptions& options) {
     if (!options.count) return options.setup.load();
     throw InputError("usage", "--count sizes the standard flock; for a scenario, --set count=N");
   }
-  Json scenario = standardFlock(options.count.value_or(100'000));
-  for (const std::string& assignment : options.setup.assignments) {
-    const auto [key, value] = parseAssignment(assignment);
-    setKey(scenario, key, value);
-  }
-  return scenario;
+  return completeScenario(standardFlock(options.count.value_or(100'000)),
+                          options.setup.assignments);
 }
 
 double peakMemoryBytes() {
@@ -62,7 +58,8 @@ double millisecondsToMeasure(Run& run) {
 
 Json bench(const BenchOptions& options) {
   if (options.steps == 0) throw InputError("usage", "--steps must be 1 or more");
-  Run run = options.setup.start(benchScenario(options));
+  Json scenario = benchScenario(options);
+  Run run = options.setup.start(scenario);
   std::vector<double> step_ms;
   double agent_steps = 0;
   ProgressLine progress("steps", options.warmup + options.steps);
@@ -77,6 +74,7 @@ Json bench(const BenchOptions& options) {
   const double peak_bytes = peakMemoryBytes();
 
   Json report = reportOf(run);
+  options.setup.describe(std::move(scenario), report);
   report.erase("histograms");
   report.erase("species");
   report["mean_neighbors"] = report.at("metrics").at("mean_neighbors");

@@ -7,6 +7,7 @@
 #include "common/exact_math.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/plot.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
@@ -197,7 +198,7 @@ Json diverge(const DivergeOptions& options) {
   checkPlot(options.plot);
   checkWritable(options.out);
 
-  const Json scenario = options.setup.load();
+  Json scenario = options.setup.load();
   Warnings warnings;
   Twins twins = [&] {
     const Run original = options.setup.start(scenario);
@@ -219,7 +220,7 @@ Json diverge(const DivergeOptions& options) {
     writePlot(options.plot, title, divergence.panels());
   }
   Json report = divergence.toJson();
-  report.update(options.setup.describe(scenario));
+  options.setup.describe(std::move(scenario), report);
   report.update({{"nudge", twins.nudge.size},
                  {"nudge_asked", options.nudge.size},
                  {"nudged", options.nudge.of_velocity ? "velocity" : "position"},

@@ -7,11 +7,13 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "engine/lab/interruption.h"
 #include "engine/lab/optimize_history.h"
 #include "engine/lab/optimize_problem.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/progress.h"
-#include "engine/lab/setup.h"
 #include "engine/lab/statistics.h"
+#include "engine/sim/execution.h"
 
 namespace flockd {
 namespace {
@@ -93,7 +95,7 @@ Json runOptimize(const OptimizeOptions& options) {
   const optimize::Options search =
       options.search.resolve(kEvaluationsForEachVariable * problem.variables.size());
   optimize::checkProblem(problem.variables, search);
-  Setup().requireOwnFiles({options.problem.data, options.search.history, options.search.plot});
+  requireDistinctFiles({options.problem.data, options.search.history, options.search.plot});
   checkHistory(options.search);
 
   // Copies of a program may trample each other's files, so several run only on request.

@@ -4,8 +4,8 @@
 
 #include "common/csv.h"
 #include "common/files.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/plot.h"
-#include "engine/lab/setup.h"
 #include "engine/lab/statistics.h"
 
 namespace flockd {

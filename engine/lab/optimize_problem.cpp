@@ -7,10 +7,10 @@
 #include "common/error.h"
 #include "common/formula.h"
 #include "common/json.h"
+#include "engine/lab/interruption.h"
 #include "engine/lab/optimize_fit.h"
 #include "engine/lab/optimize_program.h"
 #include "engine/lab/optimize_setup.h"
-#include "engine/lab/progress.h"
 #include "engine/optimize/functions.h"
 
 namespace flockd {

@@ -4,9 +4,11 @@
 
 #include <array>
 
-#include "common/csv.h"
+#include "common/assignment.h"
+#include "common/error.h"
 #include "common/json.h"
-#include "engine/lab/progress.h"
+#include "common/text.h"
+#include "engine/lab/interruption.h"
 
 namespace flockd {
 namespace {
@@ -124,7 +126,7 @@ optimize::Options SearchSetup::resolve(uint64_t default_evaluations) const {
 }
 
 optimize::Variable parseVariable(const std::string& text) {
-  const size_t equals = text.find('=');
+  const size_t equals = findEquals(text);
   const auto range = parseRange(text.substr(equals + 1));
   if (equals == std::string::npos || equals == 0 || !range) {
     throw InputError("usage",

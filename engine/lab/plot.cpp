@@ -9,9 +9,11 @@
 #include <memory>
 #include <system_error>
 
-#include "common/csv.h"
+#include "common/error.h"
 #include "common/files.h"
 #include "common/process.h"
+#include "common/text.h"
+#include "engine/lab/output_files.h"
 
 namespace flockd {
 namespace {
@@ -149,7 +151,7 @@ std::string runGnuplot(const std::string& script) {
 void checkPlot(const std::string& path) {
   if (path.empty()) return;
   runGnuplot(fmt::format("set terminal {}\n", terminalFor(path)));
-  const AtomicFile writable(path);
+  checkWritable(path);
 }
 
 void writePlot(const std::string& path, const std::string& title,

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <csignal>
 
 namespace flockd {
 
@@ -25,17 +24,6 @@ void ProgressLine::show(uint64_t done) {
   const auto left = std::llround(now / share - now);
   fmt::print(stderr, "\r{} of {} {} ({:.0f}%), {}:{:02}:{:02} left\033[K", done, total_, unit_,
              100 * share, left / 3600, left / 60 % 60, left % 60);
-}
-
-const std::atomic<bool>& interruption() {
-  static std::atomic<bool> interrupted = false;
-  [[maybe_unused]] static const bool installed = [] {
-    struct sigaction action {};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    return sigaction(SIGINT, &action, nullptr) == 0 && sigaction(SIGTERM, &action, nullptr) == 0;
-  }();
-  return interrupted;
 }
 
 }  // namespace flockd

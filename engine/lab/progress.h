@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -34,8 +33,5 @@ class ProgressLine {
   Stopwatch watch_;
   double shown_at_ = 0;
 };
-
-// From the first call on, Ctrl-C or SIGTERM sets this flag, and a second one ends the program.
-const std::atomic<bool>& interruption();
 
 }  // namespace flockd

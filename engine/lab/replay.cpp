@@ -3,8 +3,10 @@
 
 #include "common/json.h"
 #include "engine/io/state_writer.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/report.h"
 #include "engine/lab/setup.h"
+#include "engine/store/run_folder.h"
 
 namespace flockd {
 
@@ -17,6 +19,7 @@ Subcommand replaySubcommand() {
   };
   const auto options = std::make_shared<ReplayOptions>();
   const auto replay = [options] {
+    requireDistinctFiles({RunFolder{options->folder}.journal(), options->out});
     std::optional<StateWriter> out;
     if (!options->out.empty()) out.emplace(options->out, StateWriter::Content::kOneState);
     Run run = replayRun(options->folder, options->until, simdNamed(options->setup.simd));
@@ -24,7 +27,9 @@ Subcommand replaySubcommand() {
       out->write(run.world());
       out->commit();
     }
-    return reportOf(run);
+    Json report = reportOf(run);
+    options->setup.describe(run.apply({{"cmd", "get"}}).at("given"), report);
+    return report;
   };
   return {
       "replay",

@@ -15,8 +15,6 @@ Json reportOf(Run& run) {
   report["tick"] = world.tick();
   report["count"] = world.count();
   report["simd"] = simdName(world.simd());
-  report["seed"] = world.settings().seed;
-  report["settings"] = run.apply({{"cmd", "get"}}).at("given");
   return report;
 }
 

@@ -7,7 +7,7 @@
 
 namespace flockd {
 
-// Where a run stands: tick, count, simd, seed, settings, and the reply to `metrics`.
+// Where a run stands: tick, count, simd, and the reply to `metrics`.
 Json reportOf(Run& run);
 
 // Puts a run's warnings on standard error, until there have been too many to be of use.

@@ -4,6 +4,7 @@
 #include "common/csv.h"
 #include "common/json.h"
 #include "engine/io/state_writer.h"
+#include "engine/lab/interruption.h"
 #include "engine/lab/plot.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
@@ -114,7 +115,7 @@ class RunRecorder {
   static constexpr size_t kMostEventsShown = 1000;
 
   void keepMonitorEvents() {
-    for (const Json& event : run_.events()) {
+    for (const Json& event : run_.ownEvents()) {
       if (!event.contains("monitor")) continue;
       if (++event_count_ <= kMostEventsShown) events_.push_back(event);
     }
@@ -140,7 +141,7 @@ Json runScenario(const RunOptions& options) {
   setup.requireOwnFiles({options.out, options.trajectory, options.metrics, options.plot});
   setup.requireOwnFiles({setup.init, options.trajectory, options.metrics, options.plot});
 
-  const Json scenario = setup.load();
+  Json scenario = setup.load();
   Run run = setup.start(scenario);
   const std::atomic<bool>& interrupted = interruption();
   RunRecorder recorder(options, run);
@@ -151,7 +152,7 @@ Json runScenario(const RunOptions& options) {
     recorder.record(++done);
   }
   Json report = recorder.finish();
-  report.update(setup.describe(scenario));
+  setup.describe(std::move(scenario), report);
   if (done < options.steps) report["interrupted"] = true;
   return report;
 }

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <filesystem>
 
 #include "common/error.h"
-#include "common/files.h"
 #include "common/json.h"
 #include "engine/io/state_reader.h"
+#include "engine/lab/output_files.h"
 #include "engine/scenario/scenario.h"
 
 namespace flockd {
@@ -34,13 +34,14 @@ Json Setup::load() const { return loadScenario(scenario, assignments); }
 Run Setup::start(const Json& loaded) const {
   if (init.empty() && start_tick != 0) throw InputError("usage", "--start-tick needs --init");
   const Simd ceiling = simdNamed(simd);
-  StateFile state = init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
+  const StateFile state =
+      init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
   for (const std::string& warning : state.warnings) {
     fmt::print(stderr, "flocklab: {}: {}\n", init, warning);
   }
   try {
     if (init.empty()) return Run(loaded, ceiling);
-    return {loaded, std::move(state.agents), start_tick, ceiling};
+    return {loaded, state.agents, start_tick, ceiling};
   } catch (const InputError& error) {
     throw scenario.empty() ? error
                            : error.within(init.empty() ? scenario : scenario + " with " + init);
@@ -53,27 +54,15 @@ Json Setup::onThreads(const std::function<Json()>& experiment) const {
   return result;
 }
 
-Json Setup::describe(const Json& loaded) const {
-  Json description = {{"settings", loaded}, {"seed", settingsOf(loaded).seed}};
-  if (!init.empty()) description.update({{"init", init}, {"start_tick", start_tick}});
-  return description;
+void Setup::describe(Json loaded, Json& report) const {
+  report["seed"] = seedOf(loaded);
+  report["settings"] = std::move(loaded);
+  if (!init.empty()) report.update({{"init", init}, {"start_tick", start_tick}});
 }
 
 void Setup::requireOwnFiles(std::vector<std::string> paths) const {
-  namespace fs = std::filesystem;
-  if (fs::exists(scenario)) paths.push_back(scenario);
-  std::set<fs::path> seen;
-  for (const std::string& path : paths) {
-    if (path.empty() || fs::is_other(path)) continue;
-    if (!seen.insert(fs::weakly_canonical(fs::absolute(path))).second) {
-      throw InputError("usage", path + " is named twice; each file needs a name of its own");
-    }
-  }
-}
-
-void checkWritable(const std::string& path) {
-  if (path.empty() || std::filesystem::is_other(path)) return;
-  const AtomicFile never_committed(path);
+  if (std::filesystem::exists(scenario)) paths.push_back(scenario);
+  requireDistinctFiles(paths);
 }
 
 }  // namespace flockd

@@ -27,14 +27,11 @@ struct Setup {
   Run start(const Json& loaded) const;
   Json onThreads(const std::function<Json()>& experiment) const;
 
-  // What a report needs for the experiment to be repeated: settings, seed and init.
-  Json describe(const Json& loaded) const;
+  // Adds what a report needs for the experiment to be repeated: settings, seed and init.
+  void describe(Json loaded, Json& report) const;
 
   // Refuses paths that would replace the scenario or each other. Empty ones are passed over.
   void requireOwnFiles(std::vector<std::string> paths) const;
 };
-
-// Throws now what writing the file would throw after the work. An empty path is passed over.
-void checkWritable(const std::string& path);
 
 }  // namespace flockd

@@ -6,8 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "common/csv.h"
+#include "common/error.h"
 #include "common/json.h"
+#include "common/text.h"
 #include "engine/sim/world.h"
 
 namespace flockd {
@@ -43,6 +44,20 @@ void store(const std::string& text, std::optional<Value>& value) {
   store(text, value.emplace());
 }
 
+void printResult(const Json& result) {
+  char before = '{';
+  for (const auto& [name, value] : result.items()) {
+    fmt::print("{}{}:", std::exchange(before, ','), toText(name));
+    if (value.is_binary()) {
+      const auto& text = value.get_binary();
+      static_cast<void>(std::fwrite(text.data(), 1, text.size(), stdout));
+    } else {
+      fmt::print("{}", toText(value));
+    }
+  }
+  fmt::print("}}\n");
+}
+
 }  // namespace
 
 void Option::take(const std::string& text) const {
@@ -70,13 +85,16 @@ std::vector<Subcommand> allSubcommands() {
   };
 }
 
+Json verbatim(std::vector<uint8_t> text) { return Json::binary(std::move(text)); }
+
 int execute(const Subcommand& subcommand) {
   Json result = subcommand.run();
   if (result.is_null()) return 0;
   result["version"] = FLOCKD_VERSION;
   result["model_version"] = kModelVersion;
-  fmt::print("{}\n", toText(result));
-  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  printResult(result);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::runtime_error("cannot write to standard output");
   return result.value("interrupted", false) ? 1 : 0;
 }
 

@@ -55,6 +55,9 @@ Subcommand trainSubcommand();
 
 std::vector<Subcommand> allSubcommands();
 
+// For a member of a result that would be too large as a tree: it is printed as this JSON text.
+Json verbatim(std::vector<uint8_t> text);
+
 // Runs a subcommand, prints its result, and gives the exit status.
 int execute(const Subcommand& subcommand);
 

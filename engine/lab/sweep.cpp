@@ -5,6 +5,7 @@
 
 #include "common/csv.h"
 #include "common/files.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
 #include "engine/lab/setup.h"
@@ -33,7 +34,7 @@ class Sweep {
       : options_(options),
         base_(options.setup.load()),
         grid_(options.variations, options.seeds),
-        first_seed_(settingsOf(base_).seed) {
+        first_seed_(seedOf(base_)) {
     std::set<std::string> seen;
     for (size_t setting = 0; setting < grid_.settings(); ++setting) {
       for (const std::string& name : checkedMetrics(setting)) {
@@ -82,11 +83,11 @@ class Sweep {
   }
 
  private:
-  uint64_t seedOf(size_t run) const { return first_seed_ + run % grid_.seeds(); }
+  uint64_t seedOfRun(size_t run) const { return first_seed_ + run % grid_.seeds(); }
 
   Json scenarioOf(size_t run) const {
     Json scenario = grid_.scenario(base_, run / grid_.seeds());
-    scenario["seed"] = seedOf(run);
+    scenario["seed"] = seedOfRun(run);
     return scenario;
   }
 
@@ -103,7 +104,7 @@ class Sweep {
   }
 
   std::string rowStart(size_t run) const {
-    return fmt::format("{}{},", grid_.valueCells(run / grid_.seeds()), seedOf(run));
+    return fmt::format("{}{},", grid_.valueCells(run / grid_.seeds()), seedOfRun(run));
   }
 
   std::string rowEnd(const Json& result) const {
@@ -147,8 +148,8 @@ Json runSweep(const SweepOptions& options) {
     writePlot(options.plot, options.setup.scenario, summary.panels(plotted));
 
   Json report = sweep.identity();
-  report.update(
-      {{"runs", sweep.grid().runs()}, {"runs_resumed", runs_found}, {"summary", summary.toJson()}});
+  report.update({{"runs", sweep.grid().runs()}, {"runs_resumed", runs_found}});
+  report["summary"] = verbatim(summary.toJsonText());
   return report;
 }
 

@@ -8,6 +8,7 @@
 
 #include "common/assignment.h"
 #include "common/csv.h"
+#include "common/text.h"
 #include "engine/scenario/scenario.h"
 
 namespace flockd {

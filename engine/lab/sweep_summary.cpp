@@ -33,19 +33,21 @@ SweepSummary::SweepSummary(const std::string& table_path, const SweepGrid& grid,
   }
 }
 
-Json SweepSummary::toJson() const {
-  Json summary = Json::array();
+std::vector<uint8_t> SweepSummary::toJsonText() const {
+  std::vector<uint8_t> text;
   for (size_t setting = 0; setting < spreads_.size(); ++setting) {
     Json entry = {{"setting", Json::object()}};
     for (size_t axis = 0; axis < grid_.axes().size(); ++axis) {
       entry["setting"][grid_.axes()[axis].key] = grid_.value(setting, axis);
     }
     for (size_t metric = 0; metric < metrics_.size(); ++metric) {
-      entry["metrics"][metrics_[metric]] = flockd::toJson(spreads_[setting][metric]);
+      entry["metrics"][metrics_[metric]] = toJson(spreads_[setting][metric]);
     }
-    summary.push_back(std::move(entry));
+    const std::string piece = (setting == 0 ? "[" : ",") + toText(entry);
+    text.insert(text.end(), piece.begin(), piece.end());
   }
-  return summary;
+  text.push_back(']');
+  return text;
 }
 
 std::string SweepSummary::toCsv() const {

@@ -15,7 +15,7 @@ class SweepSummary {
   SweepSummary(const std::string& table_path, const SweepGrid& grid,
                std::vector<std::string> metrics);
 
-  Json toJson() const;
+  std::vector<uint8_t> toJsonText() const;
   std::string toCsv() const;
 
   // For each metric, its median and range against the first key; for two keys, a heat map too.

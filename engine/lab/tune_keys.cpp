@@ -11,24 +11,6 @@
 namespace flockd {
 namespace {
 
-struct KeyValue {
-  const KeyFacts* facts;  // null for a group of keys
-  Json value;
-};
-
-KeyValue findIn(Json resolved, const std::string& key) {
-  std::vector<std::string> names;
-  for (Json& species : resolved.at("species")) {
-    const std::string prefix = "species." + names.emplace_back(species.at("name")) + ".";
-    if (!key.starts_with(prefix)) continue;
-    const std::string name = key.substr(prefix.size());
-    return {lookUpKey(name, true, prefix), memberAt(species, name)};
-  }
-  if (!key.starts_with("species.")) return {lookUpKey(key, false, ""), memberAt(resolved, key)};
-  const std::string rest = key.substr(key.find('.') + 1);
-  throw unknownName("species", rest.substr(0, rest.find('.')), names);
-}
-
 void checkRange(const optimize::Variable& range, const KeyFacts* key) {
   if (key == nullptr ||
       (key->field.type != Field::Type::kInteger && key->field.type != Field::Type::kNumber)) {
@@ -45,11 +27,10 @@ void checkRange(const optimize::Variable& range, const KeyFacts* key) {
 }  // namespace
 
 TunedKeys::TunedKeys(const Json& scenario, const std::vector<std::string>& ranges) {
-  uint64_t next_id = 0;
-  const Json resolved = resolvedScenario(Plan::read(scenario, next_id));
+  Json resolved = resolvedScenario(Plan::read(scenario));
   for (const std::string& text : ranges) {
     const optimize::Variable& range = variables_.emplace_back(parseVariable(text));
-    const auto [key, value] = findIn(resolved, range.name);
+    const auto [key, value] = findKey(resolved, range.name);
     checkRange(range, key);
     whole_.push_back(key->field.type == Field::Type::kInteger);
     start_.push_back(value.is_number() ? value.get<double>()

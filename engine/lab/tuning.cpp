@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "common/error.h"
+#include "engine/lab/interruption.h"
 #include "engine/lab/optimize_history.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
 #include "engine/lab/statistics.h"
@@ -53,7 +55,7 @@ Tuning::Tuning(const TuningOptions& options, const Workers& workers, Json base, 
       workers_(workers),
       base_(std::move(base)),
       choices_(std::move(choices)),
-      first_seed_(settingsOf(base_).seed),
+      first_seed_(seedOf(base_)),
       metrics_(namesOf(metricColumns(settingsOf(base_)))),
       formula_(options.formula, metrics_, Formula::Math::kSameBits) {}
 
@@ -78,7 +80,8 @@ const std::vector<double>& Tuning::search(uint64_t default_evaluations) {
 }
 
 Json Tuning::report() const {
-  Json report = options_.setup.describe(base_);
+  Json report;
+  options_.setup.describe(base_, report);
   report.update({{"best", {{"value", result_.cost.value}}},
                  {"fresh_seeds", compareOnFreshSeeds(choices_.scenario_at(result_.position))},
                  {"evaluations", result_.evaluations},

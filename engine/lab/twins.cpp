@@ -62,7 +62,7 @@ Twins makeTwins(const Run& original, Nudge nudge) {
                                            : nudgePosition(nudged.agents, index, nudge.size, space);
     if (moved == 0) continue;
     if (moved > safe_size || hashAfterFirstSteps(nudged, simd) != plain_hash) {
-      return {{Run(plain, simd), Run(std::move(nudged), simd)}, nudge};
+      return {{Run(plain, simd), Run(nudged, simd)}, nudge};
     }
     nudged = plain;
   }

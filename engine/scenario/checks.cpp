@@ -97,7 +97,7 @@ void checkSafety(const Settings& settings) {
 
 void checkSettings(const Settings& settings, bool lists_species) {
   const Vec3 world = settings.world;
-  require(std::max({world.x, world.y, world.z}) <= kLargestAspect * shortestSide(world),
+  require(longestSide(world) <= kLargestAspect * shortestSide(world),
           "one side of 'world' may be at most a million times another");
   uint64_t count = 0;
   for (const Species& species : settings.species) {

@@ -53,18 +53,20 @@ Json& speciesAddressed(Json& scenario, const std::string& rest) {
   throw unknownName("species", rest.substr(0, rest.find('.')), known);
 }
 
-// The object that a dotted key belongs to, and its name there.
-std::pair<Json&, std::string> locateKey(Json& scenario, const std::string& key) {
+struct KeyPlace {
+  Json& owner;       // the scenario, or one of its species
+  std::string name;  // there
+  const KeyFacts* facts;
+};
+
+KeyPlace locateKey(Json& scenario, const std::string& key) {
   constexpr std::string_view kSpecies = "species.";
   checkValue({.type = Field::Type::kObject}, scenario, "the scenario");
-  if (!key.starts_with(kSpecies)) {
-    lookUpKey(key, false, "");
-    return {scenario, key};
-  }
+  if (!key.starts_with(kSpecies)) return {scenario, key, lookUpKey(key, false, "")};
   Json& species = speciesAddressed(scenario, key.substr(kSpecies.size()));
   const std::string prefix = std::string(kSpecies) + species["name"].get<std::string>() + ".";
-  lookUpKey(key.substr(prefix.size()), true, prefix);
-  return {species, key.substr(prefix.size())};
+  const std::string name = key.substr(prefix.size());
+  return {species, name, lookUpKey(name, true, prefix)};
 }
 
 }  // namespace
@@ -100,13 +102,13 @@ Json& speciesListOf(Json& scenario) {
 }
 
 void setKey(Json& scenario, const std::string& key, const Json& value) {
-  const auto [owner, name] = locateKey(scenario, key);
-  setIn(owner, name, value);
+  const KeyPlace place = locateKey(scenario, key);
+  setIn(place.owner, place.name, value);
 }
 
-Json valueOfKey(Json scenario, const std::string& key) {
-  const auto [owner, name] = locateKey(scenario, key);
-  return memberAt(owner, name);
+FoundKey findKey(Json& scenario, const std::string& key) {
+  const KeyPlace place = locateKey(scenario, key);
+  return {place.facts, memberAt(place.owner, place.name)};
 }
 
 }  // namespace flockd

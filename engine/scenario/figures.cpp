@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "common/csv.h"
 #include "common/json.h"
 #include "engine/scenario/values.h"
@@ -53,25 +51,29 @@ Json readFigure(CsvReader& table) {
   return points;
 }
 
-void resolveFormations(const Json* figures, Settings& settings) {
-  std::map<std::string, std::shared_ptr<const Points>> slots;
-  Names known;
-  for (size_t i = 0; figures != nullptr && i < figures->size(); ++i) {
-    const Json& figure = (*figures)[i];
-    const auto points =
-        std::make_shared<Points>(pointsOf(figure, settings.space(), fmt::format("figures[{}]", i)));
-    if (!slots.emplace(known.emplace_back(figure["name"]), points).second)
-      throw InputError("bad_value", "two figures have the name '" + excerpt(known.back()) + "'");
+Figures::Figures(Json list, const Space& space) : list_(std::move(list)) {
+  for (const Json& figure : list_) {
+    const std::string key = fmt::format("figures[{}]", points_.size());
+    const auto points = std::make_shared<Points>(pointsOf(figure, space, key));
+    const std::string name = figure["name"];
+    if (!points_.emplace(name, points).second)
+      throw InputError("bad_value", "two figures have the name '" + excerpt(name) + "'");
   }
-  for (Species& species : settings.species) {
+}
+
+void Figures::resolveFormations(std::vector<Species>& all_species) const {
+  for (Species& species : all_species) {
     if (!species.formation) continue;
-    if (!slots.contains(*species.formation))
+    if (!points_.contains(*species.formation)) {
+      Names known;
+      for (const auto& named : points_) known.push_back(named.first);
       throw unknownName("figure", *species.formation, known).within("formation");
+    }
     if (species.hasRoute()) {
       throw InputError("bad_value", "the species '" + excerpt(species.name) +
                                         "' has a 'formation', so it can have no goal or waypoints");
     }
-    species.slots = slots[*species.formation];
+    species.slots = points_.at(*species.formation);
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string>
 
-#include "common/json_fwd.h"
+#include "common/json.h"
 #include "engine/sim/settings.h"
 
 // The figures that formations draw. Each function throws InputError.
@@ -13,8 +15,19 @@ class CsvReader;
 // A list of points, from the columns x, y and perhaps z.
 Json readFigure(CsvReader& table);
 
-// Checks the scenario's `figures`, which may be null, and gives each species with a `formation`
-// its slots.
-void resolveFormations(const Json* figures, Settings& settings);
+// A scenario's `figures`, checked.
+class Figures {
+ public:
+  Figures(Json list, const Space& space);  // the list may be null
+
+  const Json& list() const { return list_; }
+
+  // Gives each species with a `formation` its slots.
+  void resolveFormations(std::vector<Species>& all_species) const;
+
+ private:
+  Json list_;
+  std::map<std::string, std::shared_ptr<const std::vector<Vec3>>> points_;
+};
 
 }  // namespace flockd

@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "common/text.h"
 #include "engine/scenario/key.h"
 
 namespace flockd {
@@ -35,8 +36,6 @@ void checkRows(const std::vector<std::string>& rows) {
 
 // In capitals, without blanks at their ends, and without the empty ones.
 std::vector<std::string> linesOf(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<std::string> lines;
   for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos &&
                       lines.size() < 2 * kLongestMapSide;) {
@@ -53,7 +52,7 @@ std::vector<std::string> linesOf(std::string_view text) {
 }  // namespace
 
 std::vector<std::string> parseMap(std::string_view text) {
-  const std::vector<std::string> lines = linesOf(text);
+  const std::vector<std::string> lines = linesOf(withoutByteOrderMark(text));
   const auto header_end = std::ranges::find(lines, "MAP");
   std::vector<std::string> rows(header_end == lines.end() ? lines.begin() : header_end + 1,
                                 lines.end());

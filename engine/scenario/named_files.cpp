@@ -8,17 +8,29 @@
 #include "common/json.h"
 #include "engine/scenario/field.h"
 #include "engine/scenario/figures.h"
+#include "engine/scenario/floor_map.h"
 #include "engine/scenario/weights.h"
 
 namespace flockd {
 namespace {
 
-constexpr size_t kLargestNamedFileBytes = 16 << 20;
-
 // What is not a list is left for the scenario's checks to refuse.
 void forEachIn(Json& scenario, const char* key, auto visit) {
   if (!scenario.contains(key) || !scenario[key].is_array()) return;
   for (Json& entry : scenario[key]) visit(entry);
+}
+
+void readMapFile(Json& scenario, const FileSource& source) {
+  if (!scenario.contains("map") || !scenario["map"].contains("file")) return;
+  Json& map = scenario["map"];
+  checkValue({.type = Field::Type::kText}, map["file"], "map.file");
+  const std::string name = map["file"], text = source(name);
+  try {
+    map["rows"] = parseMap(text);
+  } catch (const InputError& error) {
+    throw error.within(name);
+  }
+  map.erase("file");
 }
 
 void readFigureFile(Json& figure, const FileSource& source) {
@@ -43,8 +55,9 @@ void readWeightsFile(Json& owner, const FileSource& source) {
 }  // namespace
 
 FileSource filesIn(const std::filesystem::path& folder) {
-  return
-      [folder](const std::string& name) { return readFile(folder / name, kLargestNamedFileBytes); };
+  return [folder](const std::string& name) {
+    return readFile(folder / name, kLargestScenarioFileBytes);
+  };
 }
 
 std::string shippedFile(const std::string& name) {
@@ -55,6 +68,7 @@ std::string shippedFile(const std::string& name) {
 }
 
 void readNamedFiles(Json& scenario, const FileSource& source) {
+  readMapFile(scenario, source);
   forEachIn(scenario, "figures", [&](Json& figure) { readFigureFile(figure, source); });
   forEachIn(scenario, "species", [&](Json& species) { readWeightsFile(species, source); });
   readWeightsFile(scenario, source);

@@ -6,8 +6,10 @@
 
 #include "common/json_fwd.h"
 
-// Figures and weights are read into a scenario as it is loaded, since no command may read a path.
+// Maps, figures and weights are read into a scenario as it is loaded: no command may read a path.
 namespace flockd {
+
+constexpr size_t kLargestScenarioFileBytes = 64 << 20;
 
 // Gives the content of the file that a scenario names. Throws InputError.
 using FileSource = std::function<std::string(const std::string& name)>;

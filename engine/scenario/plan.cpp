@@ -100,40 +100,71 @@ std::vector<Species> readAllSpecies(const Given& top, const Space& space) {
 }
 
 template <class Owner>
-void writeKeys(Owner& owner, const Keys<Owner>& keys, int dimensions, Json& object) {
+void writeKeys(const Owner& owner, const Keys<Owner>& keys, int dimensions, Json& object) {
   for (const Key<Owner>& key : keys) {
-    const Slot slot = key.slot(owner);
+    const Slot slot = key.slot(const_cast<Owner&>(owner));  // it is only read
     if (!std::holds_alternative<std::monostate>(slot))
       memberAt(object, key.field.name) = valueIn(slot, key.field, dimensions);
   }
 }
 
+bool isScenery(const std::string& key) {
+  bool found = key == "map";
+  const Scenery none;
+  forEachKind([&](const char* kind, const auto&) { found |= key == listKeyOf(kind); }, none);
+  return found;
+}
+
+Space spaceOf(const Json& keys, const Scenery& scenery) {
+  return {worldOf(keys, scenery.map.get()), false};
+}
+
 }  // namespace
 
-Plan Plan::read(Json scenario, uint64_t& next_id) {
+Plan Plan::read(const Json& scenario, uint64_t& next_id) {
   if (!scenario.is_object())
     throw InputError("bad_value",
                      "a scenario must be a JSON object, not " + excerpt(toText(scenario)));
-  Scenery scenery{.map = readMap(scenario)};
-  readThings(scenario, Space(worldOf(scenario, scenery.map.get()), false), next_id, scenery);
-  scenario.erase("map");
-  forEachKind([&](const char* kind, auto&) { scenario.erase(listKeyOf(kind)); }, scenery);
-  return {std::move(scenario), std::move(scenery)};
+  Plan plan{.scenery = {.map = readMap(scenario)}};
+  readThings(scenario, spaceOf(scenario, plan.scenery), next_id, plan.scenery);
+  for (const auto& [key, value] : scenario.items()) {
+    if (!isScenery(key) && key != "figures" && key != "timeline") plan.keys[key] = value;
+  }
+  for (const char* key : {"figures", "timeline"}) plan.set(key, scenario.value(key, Json()));
+  return plan;
 }
 
-Settings Plan::settings() const {
+Plan Plan::read(const Json& scenario) {
+  uint64_t next_id = 1;
+  return read(scenario, next_id);
+}
+
+void Plan::set(const std::string& key, const Json& value) {
+  if (key != "figures" && key != "timeline") return setKey(keys, key, value);
+  if (!value.is_null()) checkValue({.type = Field::Type::kList}, value, key);
+  if (key == "figures") {
+    figures = std::make_shared<Figures>(value, spaceOf(keys, scenery));
+  } else {
+    timeline = std::make_shared<Json>(value);
+  }
+}
+
+Settings Plan::settings() const& { return Plan(*this).settings(); }
+
+Settings Plan::settings() && {
   Given given;
   collect(keys, "", "", false, given);
-  Settings settings{.world = worldOf(keys, scenery.map.get()), .scenery = scenery};
+  Settings settings{.world = worldOf(keys, scenery.map.get()), .scenery = std::move(scenery)};
   const Space space(settings.world, false);
   for (const Key<Settings>& key : worldKeys())
     fill(settings, key, valueOf(given, key.field.name), space, "");
-  if (scenery.map && !given.contains("boundary_mode")) settings.boundary_mode = Boundary::kBounce;
+  if (settings.scenery.map && !given.contains("boundary_mode"))
+    settings.boundary_mode = Boundary::kBounce;
   settings.species = readAllSpecies(given, space);
   for (size_t i = 0; i < settings.species.size(); ++i) {
     if (settings.species[i].color.empty()) settings.species[i].color = kColors[i % kColors.size()];
   }
-  resolveFormations(valueOf(given, "figures"), settings);
+  figures->resolveFormations(settings.species);
   checkSettings(settings, given.contains("species"));
   return settings;
 }
@@ -141,25 +172,31 @@ Settings Plan::settings() const {
 Json Plan::scenario(bool with_ids) const {
   Json scenario = keys;
   if (scenery.map) scenario["map"] = toJson(*scenery.map);
-  writeThings(scenery, worldOf(keys, scenery.map.get()).z > 0 ? 3 : 2, with_ids, scenario);
+  if (!figures->list().is_null()) scenario["figures"] = figures->list();
+  if (!timeline->is_null()) scenario["timeline"] = *timeline;
+  writeThings(scenery, spaceOf(keys, scenery).dimensions(), with_ids, scenario);
+  return scenario;
+}
+
+Json resolvedKeys(const Json& keys, const Settings& settings) {
+  const int dimensions = settings.space().dimensions();
+  Json scenario = keys;
+  scenario["world"] = toJson(settings.world, dimensions);
+  writeKeys(settings, worldKeys(), dimensions, scenario);
+  Given top;
+  collect(keys, "", "", false, top);
+  writeKeys(readSpecies({}, top, settings.space(), ""), speciesKeys(), dimensions, scenario);
+  Json& list = scenario["species"] = Json::array();
+  for (const Species& species : settings.species) {
+    list.push_back({{"name", species.name}});
+    writeKeys(species, speciesKeys(), dimensions, list.back());
+  }
   return scenario;
 }
 
 Json resolvedScenario(const Plan& plan) {
-  Settings settings = plan.settings();
-  const int dimensions = settings.space().dimensions();
   Json scenario = plan.scenario(true);
-  scenario["world"] = toJson(settings.world, dimensions);
-  writeKeys(settings, worldKeys(), dimensions, scenario);
-  Given top;
-  collect(plan.keys, "", "", false, top);
-  Species usual = readSpecies({}, top, settings.space(), "");
-  writeKeys(usual, speciesKeys(), dimensions, scenario);
-  scenario["species"] = Json::array();
-  for (Species& species : settings.species) {
-    scenario["species"].push_back({{"name", species.name}});
-    writeKeys(species, speciesKeys(), dimensions, scenario["species"].back());
-  }
+  scenario.update(resolvedKeys(plan.keys, plan.settings()));
   return scenario;
 }
 

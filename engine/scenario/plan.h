@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "common/json.h"
 #include "engine/sim/settings.h"
@@ -9,23 +10,33 @@ namespace flockd {
 
 constexpr std::string_view kDefaultSpecies = "boids";
 
-// A scenario, with its map and its things taken out and read. So changing a key does not read them
-// again.
+class Figures;
+
+// A scenario, with the parts that may be large taken out: its map, things, figures and timeline.
+// So changing a key does not read them again.
 struct Plan {
   // Things that have no id get one from `next_id` on.
-  static Plan read(Json scenario, uint64_t& next_id);
+  static Plan read(const Json& scenario, uint64_t& next_id);
+  static Plan read(const Json& scenario);
 
-  // Fills in the defaults, and checks everything. Throws InputError.
-  Settings settings() const;
+  // As setKey(), for any key but those of the map and the things.
+  void set(const std::string& key, const Json& value);
+
+  // Fills in the defaults, and checks all but the timeline and the monitors. Throws InputError.
+  Settings settings() const&;
+  Settings settings() &&;
 
   // As a scenario again.
   Json scenario(bool with_ids) const;
 
-  Json keys;
+  Json keys = Json::object();
   Scenery scenery;
+  std::shared_ptr<const Figures> figures;
+  std::shared_ptr<const Json> timeline;  // a list, or JSON's null
 };
 
-// Every key, with the value that it has.
+// Every key, with the value that it has. The first leaves out the large parts.
+Json resolvedKeys(const Json& keys, const Settings& settings);
 Json resolvedScenario(const Plan& plan);
 
 // The keys, for `describe`.

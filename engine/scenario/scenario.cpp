@@ -5,15 +5,12 @@
 
 #include "common/error.h"
 #include "common/files.h"
-#include "engine/scenario/field.h"
-#include "engine/scenario/floor_map.h"
+#include "engine/scenario/key.h"
 #include "engine/scenario/named_files.h"
 #include "engine/scenario/plan.h"
 
 namespace flockd {
 namespace {
-
-constexpr size_t kLargestFileBytes = 64 << 20;
 
 struct Shipped {
   std::string_view name, text;
@@ -23,20 +20,6 @@ struct Shipped {
 constexpr Shipped kShipped[] = {
 #include "shipped_scenarios.inc"
 };
-
-void readMapFile(Json& scenario, const std::filesystem::path& folder) {
-  if (!scenario.contains("map") || !scenario["map"].contains("file")) return;
-  Json& map = scenario["map"];
-  checkValue({.type = Field::Type::kText}, map["file"], "map.file");
-  const std::filesystem::path path = folder / map["file"].get<std::string>();
-  const std::string text = readFile(path, kLargestFileBytes);
-  try {
-    map["rows"] = parseMap(text);
-  } catch (const InputError& error) {
-    throw error.within(path.string());
-  }
-  map.erase("file");
-}
 
 bool namesFile(const std::string& argument) {
   std::error_code ignored;
@@ -48,27 +31,34 @@ bool namesFile(const std::string& argument) {
 }  // namespace
 
 Json loadScenario(const std::string& file_or_name, const std::vector<std::string>& assignments) {
+  if (file_or_name.empty()) return completeScenario(Json::object(), assignments);
   const bool is_file = namesFile(file_or_name);
-  const std::string text = is_file ? readFile(file_or_name, kLargestFileBytes) : "{}";
-  Json scenario = is_file || file_or_name.empty() ? Json() : shippedScenario(file_or_name);
+  const std::string text = is_file ? readFile(file_or_name, kLargestScenarioFileBytes) : "";
+  Json shipped = is_file ? Json() : shippedScenario(file_or_name);
   try {
-    if (scenario.is_null()) scenario = parseJson(text);
-    for (const std::string& assignment : assignments) {
-      const auto [key, value] = parseAssignment(assignment);
-      setKey(scenario, key, value);
-    }
-    readMapFile(scenario, std::filesystem::path(file_or_name).parent_path());
-    readNamedFiles(scenario, filesIn(std::filesystem::path(file_or_name).parent_path()));
-    checkScenario(scenario);
+    return completeScenario(is_file ? parseJson(text) : std::move(shipped), assignments,
+                            std::filesystem::path(file_or_name).parent_path());
   } catch (const InputError& error) {
-    throw file_or_name.empty() ? error : error.within(file_or_name);
+    throw error.within(file_or_name);
   }
+}
+
+Json completeScenario(Json scenario, const std::vector<std::string>& assignments,
+                      const std::string& folder) {
+  for (const std::string& assignment : assignments) {
+    const auto [key, value] = parseAssignment(assignment);
+    setKey(scenario, key, value);
+  }
+  readNamedFiles(scenario, filesIn(folder));
+  checkScenario(scenario);
   return scenario;
 }
 
-Settings settingsOf(const Json& scenario) {
-  uint64_t next_id = 1;
-  return Plan::read(scenario, next_id).settings();
+Settings settingsOf(const Json& scenario) { return Plan::read(scenario).settings(); }
+
+uint64_t seedOf(const Json& scenario) {
+  const Json seed = scenario.value("seed", Json());
+  return seed.is_null() ? *lookUpKey("seed", false, "")->fallback : seed;
 }
 
 std::vector<std::string> shippedScenarioNames() {

@@ -18,16 +18,28 @@ struct KeyFacts;
 Json loadScenario(const std::string& file_or_name,
                   const std::vector<std::string>& assignments = {});
 
+// The same for a scenario in hand, which names files relative to `folder`.
+Json completeScenario(Json scenario, const std::vector<std::string>& assignments,
+                      const std::string& folder = "");
+
 // Sets one dotted key, such as "species.shark.max_speed". Null returns it to its default.
 void setKey(Json& scenario, const std::string& key, const Json& value);
 
-// The value of a dotted key, or null if the scenario does not give it.
-Json valueOfKey(Json scenario, const std::string& key);
+struct FoundKey {
+  const KeyFacts* facts;  // null for a group of keys
+  const Json& value;      // null if the scenario does not give it
+};
+
+// Finds a dotted key, which it adds as null if it is absent. Throws InputError for an unknown one.
+FoundKey findKey(Json& scenario, const std::string& key);
 
 // With the defaults filled in. Throws the InputError that starting a run on it would, short of
 // placing agents and reading the timeline.
 Settings settingsOf(const Json& scenario);
 inline void checkScenario(const Json& scenario) { settingsOf(scenario); }
+
+// Of a scenario that has been checked.
+uint64_t seedOf(const Json& scenario);
 
 std::vector<std::string> shippedScenarioNames();
 Json shippedScenario(const std::string& name);  // throws InputError

@@ -16,13 +16,56 @@ Json thingToJson(T thing, int dimensions, bool with_id) {
   if constexpr (kHasShape<T>) object = toJson(thing.shape, dimensions);
   if (!with_id) thing.id = 0;
   for (const Key<T>& key : thingKeys<T>()) {
-    Json value = valueIn(key.slot(thing), key.field, dimensions);
-    const bool unset =
-        value.is_null() || (value == 0 && !key.fallback && key.field.name != "remaining");
+    const Slot slot = key.slot(thing);
+    Json value = valueIn(slot, key.field, dimensions);
+    const bool starts_at_0 =
+        !key.fallback && !std::holds_alternative<std::optional<uint64_t>*>(slot);
+    const bool unset = value.is_null() || (starts_at_0 && value == 0);
     if (!unset) object[key.field.name] = std::move(value);
   }
   return object;
 }
+
+std::vector<Field> fieldsOf(const auto& keys) {
+  std::vector<Field> fields;
+  for (const KeyFacts& key : keys) fields.push_back(key.field);
+  return fields;
+}
+
+}  // namespace
+
+std::string listKeyOf(std::string_view kind) {
+  return std::string(kind) + (kind == "food" ? "" : "s");
+}
+
+template <class T>
+T readThing(const Json& object, const Space& space, const std::string& key) {
+  static const std::vector<Field> kFields = fieldsOf(thingKeys<T>());
+  const std::string prefix = key + ".";
+  T thing;
+  if constexpr (kHasShape<T>) {
+    thing.shape = readShape(object, space, key, kFields);
+    if (!std::is_same_v<T, Source> && thing.shape.kind == Shape::Kind::kBall &&
+        thing.shape.radius == 0) {
+      throw InputError("bad_value", fmt::format("'{}.radius' must be above 0", key));
+    }
+  } else {
+    checkValue({.type = Field::Type::kObject}, object, key);
+    checkMembers(kFields, object, prefix);
+  }
+  for (const Key<T>& own : thingKeys<T>()) {
+    const auto value = object.find(own.field.name);
+    fill(thing, own, value == object.end() ? nullptr : &*value, space, prefix);
+  }
+  if constexpr (std::is_same_v<T, Food>) requireInside(space, thing.position, key + ".position");
+  return thing;
+}
+
+template Obstacle readThing(const Json&, const Space&, const std::string&);
+template Goal readThing(const Json&, const Space&, const std::string&);
+template Source readThing(const Json&, const Space&, const std::string&);
+template Attractor readThing(const Json&, const Space&, const std::string&);
+template Food readThing(const Json&, const Space&, const std::string&);
 
 void numberThings(Scenery& scenery, uint64_t& next_id) {
   std::set<uint64_t> taken;
@@ -44,41 +87,6 @@ void numberThings(Scenery& scenery, uint64_t& next_id) {
       },
       scenery);
 }
-
-}  // namespace
-
-std::string listKeyOf(std::string_view kind) {
-  return std::string(kind) + (kind == "food" ? "" : "s");
-}
-
-template <class T>
-T readThing(const Json& object, const Space& space, const std::string& key) {
-  std::vector<Field> fields;
-  for (const Key<T>& own : thingKeys<T>()) fields.push_back(own.field);
-  T thing;
-  if constexpr (kHasShape<T>) {
-    thing.shape = readShape(object, space, key, fields);
-    if (!std::is_same_v<T, Source> && thing.shape.kind == Shape::Kind::kBall &&
-        thing.shape.radius == 0) {
-      throw InputError("bad_value", fmt::format("'{}.radius' must be above 0", key));
-    }
-  } else {
-    checkValue({.type = Field::Type::kObject}, object, key);
-    checkMembers(fields, object, key + ".");
-  }
-  for (const Key<T>& own : thingKeys<T>()) {
-    const auto value = object.find(own.field.name);
-    fill(thing, own, value == object.end() ? nullptr : &*value, space, key + ".");
-  }
-  if constexpr (std::is_same_v<T, Food>) requireInside(space, thing.position, key + ".position");
-  return thing;
-}
-
-template Obstacle readThing(const Json&, const Space&, const std::string&);
-template Goal readThing(const Json&, const Space&, const std::string&);
-template Source readThing(const Json&, const Space&, const std::string&);
-template Attractor readThing(const Json&, const Space&, const std::string&);
-template Food readThing(const Json&, const Space&, const std::string&);
 
 void readThings(const Json& scenario, const Space& space, uint64_t& next_id, Scenery& scenery) {
   forEachKind(

@@ -19,7 +19,10 @@ std::string listKeyOf(std::string_view kind);
 template <class T>
 T readThing(const Json& object, const Space& space, const std::string& key);
 
-// Replaces each list that the scenario has. A thing with no id gets `next_id`, which then grows.
+// A thing with no id gets `next_id`, which then grows. Throws InputError if two share one.
+void numberThings(Scenery& scenery, uint64_t& next_id);
+
+// Replaces each list that the scenario has, and numbers the things.
 void readThings(const Json& scenario, const Space& space, uint64_t& next_id, Scenery& scenery);
 
 // Sets the scenario's lists. Without ids, it leaves out empty lists too.

@@ -96,7 +96,7 @@ Json loadCommand(const std::string& name, std::string_view file) {
 Json applyChange(Run& run, const Json& command, const std::atomic<bool>* abandon) {
   if (!command.contains("file") || !command["file"].is_binary()) return run.apply(command, abandon);
   const auto& bytes = command["file"].get_binary();
-  CheckpointFile file =
+  const CheckpointFile file =
       decodeCheckpoint({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   run.restore(file.state);
   return {{"count", run.world().count()}};

@@ -24,9 +24,8 @@ std::optional<Restored> newestGoodCheckpoint(const RunFolder& folder, Simd ceili
   const std::vector<fs::path> files = folder.checkpoints();
   for (auto path = files.rbegin(); path != files.rend(); ++path) {
     try {
-      CheckpointFile file = decodeCheckpoint(MappedFile(*path).bytes());
-      return Restored{
-          {Run(std::move(file.state), ceiling), file.moment}, file.journal_offset, *path};
+      const CheckpointFile file = decodeCheckpoint(MappedFile(*path).bytes());
+      return Restored{{Run(file.state, ceiling), file.moment}, file.journal_offset, *path};
     } catch (const InputError& error) {
       const fs::path aside = asideName(*path);
       fs::rename(*path, aside);

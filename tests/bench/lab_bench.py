@@ -115,9 +115,14 @@ def timeline(entries):
 
 
 def changes_beside(**scenario):
-    """The cost of 100 commands should not follow the parts of the scenario that they leave."""
+    """A hundred commands that leave the rest of the scenario as it is."""
     name = saved(count=10, timeline=[{"every": 1, **speed_change(1)}], **scenario)
     return Job(f"flocklab run {name} --steps 100", without=f"flocklab run {name} --steps 0")
+
+
+def obstacles_added(count):
+    additions = [{"tick": 1, "cmd": "add_obstacle", "obstacle": shape} for shape in circles(count)]
+    return Job(run(1, count=10, timeline=additions))
 
 
 def monitor(ticks):
@@ -194,6 +199,7 @@ JOBS = {
     "figure": ("points", 100_000, figure_file),
     "timeline": ("entries", 10_000, timeline),
     "monitor": ("alarms", 10_000, monitor),
+    "add-obstacle": ("commands", 1000, obstacles_added),
     "set-beside-obstacles": ("obstacles", 100_000, lambda n: changes_beside(obstacles=circles(n))),
     "set-beside-figure": ("points", 100_000, lambda n: changes_beside(
         figures=[{"name": "cloud", "points": places(n)}])),
@@ -208,7 +214,7 @@ JOBS = {
     "diverge-agents": ("agents", 200_000, lambda n: diverge(n, 10)),
     "diverge-ticks": ("ticks", 20_000, lambda n: diverge(10, n)),
     "optimize": ("evaluations", 10**6, lambda n: Job(
-        f"flocklab optimize --function rastrigin --dim 30 --evaluations {n} --history h.csv")),
+        f"flocklab optimize --function rastrigin --dim 30 --shift --evaluations {n}")),
     "optimize-variables": ("variables", 10_000, lambda n: Job(
         f"flocklab optimize --function rastrigin --dim {n} --evaluations 4000")),
     "optimize-fit": ("rows", 10**6, fit),

@@ -183,6 +183,12 @@ def test_tuning_passes_over_settings_whose_keys_disagree(lab):
     assert best["min_speed"] <= best["species.boids.max_speed"]
 
 
+def test_tuning_addresses_a_species_whose_name_extends_another(lab):
+    best = lab(f"{TUNE} --vary species.a.b.fov=10:20 --minimize milling",
+               "--set", 'species=[{"name": "a"}, {"name": "a.b"}]')["best"]["values"]
+    assert 10 <= best["species.a.b.fov"] <= 20
+
+
 @pytest.mark.parametrize("words, cause", [
     ("--vary cohesoin=0:1 --minimize milling", "did you mean 'weights.cohesion'"),
     ("--vary fov=0:400 --minimize milling", "to 360"),

@@ -1,4 +1,6 @@
 """flockd and flocklab compute the same run."""
+import json
+
 import pytest
 
 FLOCKS = [{"count": 300}, {"count": 200, "world": [300, 200, 100], "boundary_mode": "bounce"}]
@@ -70,3 +72,24 @@ def test_a_damaged_journal_replays_up_to_the_damage(start_daemon, site):
     done = site.attempt("flocklab", "replay", "run")
     assert done.returncode == 2 and "--until 7" in done.stderr
     assert site.run("flocklab", "replay", "run", "--until", 7)["tick"] == 7
+
+
+def test_replay_reads_a_live_journal_while_refused_commands_are_cut_from_it(start_daemon, site):
+    daemon = start_daemon({"count": 5}, "--paused", "--run-dir", "run")
+    for size in (300_000, 12_000_000, 10, 12_000_000, 10):  # so that reading takes a while
+        daemon("set", values={"description": "x" * size})
+        daemon("step", n=1)
+    expected = daemon.hash()
+    for _ in range(5):
+        with open(site.folder / "report.json", "w") as report:
+            replay = site.spawn("flocklab", "replay", "run", stdout=report)
+        while replay.poll() is None:
+            daemon.refusal("set", values={"max_speed": "x" * 200_000})
+        assert replay.returncode == 0
+        assert json.loads((site.folder / "report.json").read_text())["state_hash"] == expected
+
+
+def test_replay_does_not_write_over_the_journal(start_daemon, site):
+    start_daemon("--paused", "--run-dir", "run").stop()
+    done = site.attempt("flocklab", "replay", "run", "--out", "run/journal")
+    assert done.returncode == 2 and "named twice" in done.stderr

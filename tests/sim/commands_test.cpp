@@ -58,6 +58,39 @@ TEST(Commands, IdsAreNeverReused) {
   EXPECT_THAT(run.world().agents().id, testing::ElementsAre(1, 6));
 }
 
+TEST(Commands, ATimelineIssuesThoseOfOneTickInTheOrderListed) {
+  flockd::Run run(R"({"fov": 1, "timeline": [
+      {"tick": 2, "cmd": "adjust", "key": "fov", "by": 2},
+      {"every": 2, "cmd": "adjust", "key": "fov", "times": 10},
+      {"tick": 2, "cmd": "adjust", "key": "fov", "by": 5}]})"_j);
+  advance(run, 2);
+  EXPECT_EQ(run.world().settings().species[0].fov, 35);
+}
+
+TEST(Commands, ATimelineAndFiguresThatAreSetOutliveAResetAndACheckpoint) {
+  flockd::Run run(R"({"count": 1})"_j);
+  send(run, R"({"cmd": "set", "values": {"figures": [{"name": "dot", "points": [[5, 6]]}],
+      "timeline": [{"tick": 1, "cmd": "set", "values": {"formation": "dot"}}]}})");
+  send(run, R"({"cmd": "reset"})");
+  flockd::Run restored(run.checkpoint());
+  restored.step();
+  ASSERT_NE(restored.world().settings().species[0].slot(1), nullptr);
+  EXPECT_EQ(*restored.world().settings().species[0].slot(1), (Vec3{5, 6}));
+  EXPECT_THAT(refusalOf([&] { send(restored, R"({"cmd": "set", "values": {"figures": null}})"); }),
+              HasSubstr("no figure 'dot'"));
+}
+
+TEST(Commands, ACatchNamesASpeciesThatTheTimelineRemovesInTheSameTick) {
+  flockd::Run run(R"({"count": 1, "world": [10, 10],
+      "species": [{"name": "fly"}, {"name": "bat", "chases": ["fly"], "catch_radius": 20}],
+      "timeline": [{"tick": 1, "cmd": "remove_species", "name": "fly"}]})"_j);
+  run.step();
+  const Json events = run.events();
+  ASSERT_EQ(events.size(), 2);
+  EXPECT_EQ(events[0]["species"], "fly");
+  EXPECT_EQ(events[1]["event"], "command");
+}
+
 TEST(Commands, ResetKeepsOutsideChangesAndUndoesTheTimeline) {
   flockd::Run run(R"({"timeline": [{"tick": 2, "cmd": "set", "values": {"fov": 90}}]})"_j);
   advance(run, 3);

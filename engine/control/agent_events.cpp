@@ -1,0 +1,29 @@
+#include "engine/control/agent_events.h"
+
+#include "common/json.h"
+
+namespace flockd {
+
+AgentEvents::AgentEvents(const World& world) : tick_(world.tick()), events_(world.events()) {
+  if (events_.empty()) return;
+  for (const Species& species : world.settings().species)
+    species_.push_back({species.name, species.goal});
+}
+
+Json AgentEvents::toJson() const {
+  Json list = Json::array();
+  for (const Event& event : events_) {
+    const SpeciesWords& species = species_[event.species];
+    const bool caught = event.kind == Event::Kind::kCaught;
+    Json& description = list.emplace_back();
+    description["event"] = caught ? "caught" : "arrived";
+    description["tick"] = tick_;
+    description["agent_id"] = event.agent_id;
+    description["species"] = species.name;
+    if (event.cause) description[caught ? "by" : "goal_id"] = *event.cause;
+    if (!caught && species.goal) description["goal"] = *species.goal;
+  }
+  return list;
+}
+
+}  // namespace flockd

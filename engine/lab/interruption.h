@@ -1,0 +1,10 @@
+#pragma once
+
+#include <atomic>
+
+namespace flockd {
+
+// From the first call on, Ctrl-C or SIGTERM sets this flag, and a second one ends the program.
+const std::atomic<bool>& interruption();
+
+}  // namespace flockd
