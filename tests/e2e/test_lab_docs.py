@@ -2,11 +2,12 @@ import json
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "lab.md", "optimizer.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "lab.md", "optimizer.md", "drones.md"])
 def test_the_pages_commands_run_and_draw_its_plots(page, root, bin_dir, tmp_path):
     text = (root / "docs" / page).read_text()
     environment = {**os.environ, "PATH": f"{bin_dir}:{os.environ['PATH']}"}
@@ -17,5 +18,7 @@ def test_the_pages_commands_run_and_draw_its_plots(page, root, bin_dir, tmp_path
                               capture_output=True, text=True, timeout=300)
         assert (done.returncode, done.stderr) == (0, ""), block
         assert all("version" in json.loads(line) for line in done.stdout.splitlines())
+    for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)
     for plot in re.findall(r"\]\(plots/(.*?)\)", text):
         assert (tmp_path / plot).exists() and (root / "docs/plots" / plot).exists()
