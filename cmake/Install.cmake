@@ -20,7 +20,8 @@ foreach(part common sim scenario control optimize)
   target_compile_features(flockd_${part} INTERFACE cxx_std_20)
   install(TARGETS flockd_${part} EXPORT flockd COMPONENT dev INCLUDES DESTINATION ${include_dir})
 endforeach()
-install(DIRECTORY common DESTINATION ${include_dir} COMPONENT dev FILES_MATCHING PATTERN *.h)
+install(DIRECTORY common DESTINATION ${include_dir} COMPONENT dev FILES_MATCHING PATTERN *.h
+  PATTERN command_line.h EXCLUDE PATTERN log.h EXCLUDE) # only the programs have their libraries
 install(DIRECTORY engine/sim engine/scenario engine/control engine/optimize
   DESTINATION ${include_dir}/engine COMPONENT dev FILES_MATCHING PATTERN *.h)
 

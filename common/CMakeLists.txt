@@ -1,5 +1,5 @@
-add_library(flockd_common error.cpp exact_math.cpp files.cpp json.cpp process.cpp random.cpp
-                          space.cpp text.cpp)
+add_library(flockd_common error.cpp exact_math.cpp files.cpp json.cpp message.cpp process.cpp
+                          random.cpp records.cpp space.cpp state_csv.cpp system.cpp text.cpp)
 target_include_directories(flockd_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(flockd_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(flockd_common PUBLIC FLOCKD_VERSION="${PROJECT_VERSION}")
@@ -8,3 +8,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(MUPARSER_LIBRARY muparser REQUIRED)
 target_sources(flockd_common PRIVATE csv.cpp formula.cpp)
 target_link_libraries(flockd_common PRIVATE ${CSV_LIBRARY} ${MUPARSER_LIBRARY})
+
+# Apart, because the libraries that others embed must not log.
+find_package(spdlog REQUIRED)
+add_library(flockd_log log.cpp)
+target_link_libraries(flockd_log PUBLIC flockd_common PRIVATE spdlog::spdlog)

@@ -6,7 +6,7 @@
 
 #include <stdexcept>
 
-#include "protocol/system.h"
+#include "common/system.h"
 
 namespace flockd {
 

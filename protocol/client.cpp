@@ -5,8 +5,9 @@
 #include <array>
 #include <cstring>
 
+#include "common/error.h"
 #include "common/json.h"
-#include "protocol/message.h"
+#include "common/message.h"
 #include "protocol/socket.h"
 
 namespace flockd {
@@ -114,6 +115,15 @@ void Client::checkLink() {
 void Client::fail(const std::string& why) {
   link_.reset();
   throw ConnectionError(fmt::format(fmt::runtime(why), address_.endpoint));
+}
+
+void requireOk(const Json& reply) {
+  if (reply.at("ok").get<bool>()) return;
+  const auto code = reply.at("error").at("code").get<std::string>();
+  const auto message = reply.at("error").at("message").get<std::string>();
+  constexpr std::array kFailures{"abandoned", "busy", "internal", "interrupted", "storage"};
+  if (std::ranges::count(kFailures, code) > 0) throw std::runtime_error(message);
+  throw InputError(code, message);
 }
 
 }  // namespace flockd

@@ -47,4 +47,8 @@ class Client {
   std::unique_ptr<Link> link_;
 };
 
+// Throws the error that a reply carries, if it is not "ok": an InputError when the command was at
+// fault, and a std::runtime_error when the daemon was.
+void requireOk(const Json& reply);
+
 }  // namespace flockd

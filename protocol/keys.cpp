@@ -10,7 +10,7 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
-#include "protocol/system.h"
+#include "common/system.h"
 
 namespace flockd {
 namespace fs = std::filesystem;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/records.h"
+#include "common/records.h"
 
 // A recording holds frames of the viewers' topic, and the scenario each time that it changed.
 // Each is compressed alone, so a player can seek, and a file cut short is good up to the cut.

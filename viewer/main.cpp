@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "common/command_line.h"
 #include "common/error.h"
-#include "protocol/command_line.h"
 #include "viewer/viewer.h"
 
 namespace flockd {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "common/csv.h"
+#include "common/state_csv.h"
 #include "common/text.h"
 
 namespace flockd {
@@ -21,19 +21,18 @@ using Text = fmt::memory_buffer;
 void append(Text& text, std::string_view piece) { text.append(piece); }
 
 template <class Number>
-void appendCell(Text& text, char separator, Number value) {
-  text.push_back(separator);
+void appendXyzCell(Text& text, Number value) {
+  text.push_back(' ');
   fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
 }
 
 // Position and then velocity. An axis that the world lacks gives 0.
-void appendMotion(Text& text, char separator, const Agents& agents, size_t i, const Space& space,
-                  int axes) {
-  for (int axis = 0; axis < axes; ++axis) {
+void appendXyzMotion(Text& text, const Agents& agents, size_t i, const Space& space) {
+  for (int axis = 0; axis < 3; ++axis) {
     const auto& column = agents.position[axis];
-    appendCell(text, separator, column.empty() ? 0 : space.shortestCoordinate(axis, column[i]));
+    appendXyzCell(text, column.empty() ? 0 : space.shortestCoordinate(axis, column[i]));
   }
-  for (int axis = 0; axis < axes; ++axis) appendCell(text, separator, agents.velocityOf(i)[axis]);
+  for (int axis = 0; axis < 3; ++axis) appendXyzCell(text, agents.velocityOf(i)[axis]);
 }
 
 // Formats blocks of rows on all threads, and writes them in order. Only a few are held at once.
@@ -79,31 +78,25 @@ void StateWriter::write(const World& world) { xyz_ ? writeXyz(world) : writeCsv(
 
 void StateWriter::writeCsv(const World& world) {
   const Agents agents = world.agents();
-  const Space space = world.space();
   const bool trajectory = content_ == Content::kTrajectory;
+  StateCsv::Table table{.id = agents.id, .species = agents.species};
+  std::ranges::copy(agents.position, table.position.begin());
+  std::ranges::copy(agents.velocity, table.velocity.begin());
   // A trajectory's columns must not change on the way, so only a state has the inner ones.
-  const bool energy = !trajectory && !agents.energy.empty();
-  const bool waypoint = !trajectory && !agents.waypoint.empty();
-  const bool party = !trajectory && !agents.party.empty();
-  if (!std::exchange(has_header_, true)) {
-    file_.write(fmt::format("{}id,species,{}{}{}{}\n", trajectory ? "tick," : "",
-                            space.dimensions() == 3 ? "x,y,z,vx,vy,vz" : "x,y,vx,vy",
-                            energy ? ",energy" : "", waypoint ? ",waypoint" : "",
-                            party ? ",party" : ""));
+  if (!trajectory) {
+    table.energy = agents.energy;
+    table.waypoint = agents.waypoint;
+    table.party = agents.party;
   }
-  const std::string tick = trajectory ? fmt::format("{},", world.tick()) : "";
   std::vector<std::string> names;
-  for (const Species& species : world.settings().species) {
-    names.push_back("," + csvText(species.name));
-  }
+  for (const Species& species : world.settings().species) names.push_back(species.name);
+  const StateCsv csv(table, world.space(), std::move(names));
+  if (!std::exchange(has_header_, true))
+    file_.write((trajectory ? "tick," : "") + csv.header() + '\n');
+  const std::string tick = trajectory ? fmt::format("{},", world.tick()) : "";
   writeRows(file_, agents.size(), [&](Text& text, size_t i) {
     append(text, tick);
-    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), agents.id[i]);
-    append(text, names[agents.species[i]]);
-    appendMotion(text, ',', agents, i, space, space.dimensions());
-    if (energy) appendCell(text, ',', agents.energy[i]);
-    if (waypoint) appendCell(text, ',', agents.waypoint[i]);
-    if (party) appendCell(text, ',', agents.party[i]);
+    csv.appendRow(text, i);
   });
 }
 
@@ -123,8 +116,8 @@ void StateWriter::writeXyz(const World& world) {
   }
   writeRows(file_, agents.size(), [&](Text& text, size_t i) {
     append(text, kElements[agents.species[i] % kElements.size()]);
-    appendMotion(text, ' ', agents, i, space, 3);
-    appendCell(text, ' ', agents.id[i]);
+    appendXyzMotion(text, agents, i, space);
+    appendXyzCell(text, agents.id[i]);
     append(text, names[agents.species[i]]);
   });
 }

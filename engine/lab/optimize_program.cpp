@@ -14,8 +14,8 @@
 
 #include "common/error.h"
 #include "common/process.h"
+#include "common/system.h"
 #include "engine/lab/progress.h"
-#include "protocol/system.h"
 
 namespace flockd {
 namespace {

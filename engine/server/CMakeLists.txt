@@ -6,7 +6,7 @@ add_library(flockd_server commands.cpp control_thread.cpp daemon.cpp endpoints.c
                           mailbox.cpp publisher.cpp state_encoder.cpp stepper.cpp switchboard.cpp
                           time_slice.cpp vitals.cpp)
 target_link_libraries(flockd_server PUBLIC flockd_protocol flockd_store flockd_view_encoder
-                                    PRIVATE PkgConfig::SYSTEMD)
+                                    PRIVATE flockd_log PkgConfig::SYSTEMD)
 
 add_executable(flockd main.cpp)
 target_link_libraries(flockd PRIVATE flockd_server)

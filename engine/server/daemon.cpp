@@ -4,11 +4,11 @@
 #include <systemd/sd-daemon.h>
 
 #include "common/error.h"
+#include "common/log.h"
 #include "engine/scenario/scenario.h"
 #include "engine/server/control_thread.h"
 #include "engine/server/stepper.h"
 #include "engine/server/time_slice.h"
-#include "engine/store/log.h"
 #include "engine/store/recovery.h"
 
 namespace flockd {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/system.h"
+#include "common/system.h"
 
 // Where a daemon may listen.
 namespace flockd {

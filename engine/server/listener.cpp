@@ -6,8 +6,8 @@
 #include <array>
 
 #include "common/error.h"
+#include "common/log.h"
 #include "engine/server/commands.h"
-#include "engine/store/log.h"
 
 namespace flockd {
 namespace fs = std::filesystem;

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "common/json.h"
+#include "common/system.h"
 #include "engine/server/commands.h"
-#include "protocol/system.h"
 
 namespace flockd {
 

@@ -2,12 +2,12 @@
 
 #include <csignal>
 
+#include "common/command_line.h"
 #include "common/error.h"
+#include "common/system.h"
 #include "engine/server/commands.h"
 #include "engine/server/daemon.h"
 #include "protocol/address.h"
-#include "protocol/command_line.h"
-#include "protocol/system.h"
 
 namespace flockd {
 namespace {

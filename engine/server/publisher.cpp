@@ -1,10 +1,10 @@
 #include "engine/server/publisher.h"
 
 #include "common/json.h"
+#include "common/message.h"
 #include "engine/control/run.h"
 #include "engine/server/commands.h"
 #include "engine/server/state_encoder.h"
-#include "protocol/message.h"
 #include "protocol/snapshot.h"
 #include "protocol/subscriber.h"
 #include "protocol/view/topic.h"

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "common/error.h"
+#include "common/log.h"
 #include "engine/server/state_encoder.h"
-#include "engine/store/log.h"
 #include "protocol/snapshot.h"
 
 namespace flockd {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/error.h"
-#include "protocol/message.h"
+#include "common/message.h"
 
 namespace flockd {
 namespace {

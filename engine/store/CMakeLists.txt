@@ -1,5 +1,3 @@
-find_package(spdlog REQUIRED)
-
-add_library(flockd_store checkpoint_file.cpp journal.cpp keeper.cpp log.cpp recovery.cpp replay.cpp
+add_library(flockd_store checkpoint_file.cpp journal.cpp keeper.cpp recovery.cpp replay.cpp
                          run_folder.cpp)
-target_link_libraries(flockd_store PUBLIC flockd_control flockd_records PRIVATE spdlog::spdlog)
+target_link_libraries(flockd_store PUBLIC flockd_control PRIVATE flockd_log)

@@ -5,8 +5,8 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "common/message.h"
 #include "engine/sim/world.h"
-#include "protocol/message.h"
 
 namespace flockd {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "common/json_fwd.h"
-#include "protocol/records.h"
-#include "protocol/system.h"
+#include "common/records.h"
+#include "common/system.h"
 
 // The journal is the whole run: a first entry with the scenario, then each command in the order
 // applied. An entry with no command only marks how far the run has come.

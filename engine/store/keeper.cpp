@@ -5,7 +5,7 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
-#include "engine/store/log.h"
+#include "common/log.h"
 
 namespace flockd {
 namespace fs = std::filesystem;

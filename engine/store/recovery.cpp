@@ -5,8 +5,8 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "common/log.h"
 #include "engine/store/checkpoint_file.h"
-#include "engine/store/log.h"
 
 namespace flockd {
 namespace fs = std::filesystem;

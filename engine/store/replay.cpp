@@ -7,8 +7,8 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "common/log.h"
 #include "engine/store/checkpoint_file.h"
-#include "engine/store/log.h"
 #include "engine/store/run_folder.h"
 
 namespace flockd {

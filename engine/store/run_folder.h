@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/system.h"
+#include "common/system.h"
 
 namespace flockd {
 

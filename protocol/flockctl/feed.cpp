@@ -3,7 +3,7 @@
 #include <poll.h>
 
 #include "common/json.h"
-#include "protocol/system.h"
+#include "common/system.h"
 
 namespace flockd {
 

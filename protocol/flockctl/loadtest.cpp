@@ -8,11 +8,11 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "common/system.h"
 #include "protocol/flockctl/feed.h"
 #include "protocol/flockctl/output.h"
 #include "protocol/percentiles.h"
 #include "protocol/socket.h"
-#include "protocol/system.h"
 #include "protocol/view/frame.h"
 #include "protocol/view/topic.h"
 

@@ -1,6 +1,6 @@
+#include "common/command_line.h"
 #include "common/error.h"
 #include "common/json.h"
-#include "protocol/command_line.h"
 #include "protocol/flockctl/loadtest.h"
 #include "protocol/flockctl/output.h"
 #include "protocol/flockctl/send.h"

@@ -9,8 +9,8 @@
 #include "common/assignment.h"
 #include "common/error.h"
 #include "common/json.h"
+#include "common/message.h"
 #include "protocol/flockctl/output.h"
-#include "protocol/message.h"
 
 namespace flockd {
 namespace {

@@ -1,64 +1,44 @@
 #include "protocol/flockctl/state.h"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <array>
 
-#include "common/csv.h"
 #include "common/files.h"
 #include "common/json.h"
-#include "common/space.h"
+#include "common/state_csv.h"
 #include "protocol/flockctl/output.h"
 
 namespace flockd {
 namespace {
 
-using CsvText = fmt::memory_buffer;
-
-struct CsvColumn {
-  std::string name;
-  std::function<void(CsvText&, uint32_t row)> append;
-};
+using Fractions = std::array<std::vector<uint32_t>, 3>;
 
 template <class Number>
-void appendNumber(CsvText& text, Number number) {
-  fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), number);
+std::span<const Number> spanOf(const flatbuffers::Vector<Number>* values) {
+  return {values->data(), values->size()};
 }
 
-template <class Number>
-CsvColumn plainColumn(std::string name, const flatbuffers::Vector<Number>* values) {
-  return {std::move(name), [=](CsvText& text, uint32_t i) { appendNumber(text, values->Get(i)); }};
-}
-
-std::vector<CsvColumn> csvColumnsOf(const wire::Snapshot& snapshot) {
-  std::vector<std::string> names;
-  for (const auto* name : *snapshot.species_names()) names.push_back(csvText(name->str()));
-  const auto species = [names, of = snapshot.species()](CsvText& text, uint32_t i) {
-    text.append(names[of->Get(i)]);
-  };
-  std::vector<CsvColumn> columns{plainColumn("id", snapshot.id()), {"species", species}};
-
+// A snapshot has coordinates, so `positions` is given the fractions that the result refers to.
+StateCsv csvOf(const wire::Snapshot& snapshot, Fractions& positions) {
   const auto& sides = *snapshot.world();
   const Space space({sides[0], sides[1], sides.size() > 2 ? sides[2] : 0}, snapshot.wraps());
-  const std::array positions{snapshot.x(), snapshot.y(), snapshot.z()};
+  StateCsv::Table table{.id = spanOf(snapshot.id()),
+                        .species = spanOf(snapshot.species()),
+                        .energy = spanOf(snapshot.energy()),
+                        .waypoint = spanOf(snapshot.waypoint()),
+                        .party = spanOf(snapshot.party())};
+  const std::array coordinates{snapshot.x(), snapshot.y(), snapshot.z()};
   const std::array velocities{snapshot.vx(), snapshot.vy(), snapshot.vz()};
   for (int axis = 0; axis < space.dimensions(); ++axis) {
-    const auto position = [space, axis, values = positions[axis]](CsvText& text, uint32_t i) {
-      appendNumber(text, space.shortestCoordinate(axis, space.fraction(axis, values->Get(i))));
-    };
-    columns.push_back({{"xyz"[axis]}, position});
+    positions[axis].reserve(table.id.size());
+    for (const double coordinate : *coordinates[axis])
+      positions[axis].push_back(space.fraction(axis, coordinate));
+    table.position[axis] = positions[axis];
+    table.velocity[axis] = spanOf(velocities[axis]);
   }
-  for (int axis = 0; axis < space.dimensions(); ++axis) {
-    columns.push_back(plainColumn({'v', "xyz"[axis]}, velocities[axis]));
-  }
-  const auto add_if_used = [&](const char* name, const auto* values) {
-    if (values->size() > 0) columns.push_back(plainColumn(name, values));
-  };
-  add_if_used("energy", snapshot.energy());
-  add_if_used("waypoint", snapshot.waypoint());
-  add_if_used("party", snapshot.party());
-  return columns;
+  std::vector<std::string> names;
+  for (const auto* name : *snapshot.species_names()) names.push_back(name->str());
+  return {table, space, std::move(names)};
 }
 
 }  // namespace
@@ -70,16 +50,13 @@ void writeStateCsv(const wire::Snapshot& snapshot,
   for (const uint32_t id : *snapshot.id()) rows_by_id.emplace_back(id, rows_by_id.size());
   std::ranges::sort(rows_by_id);
 
-  const std::vector<CsvColumn> columns = csvColumnsOf(snapshot);
-  std::vector<std::string> header;
-  for (const CsvColumn& column : columns) header.push_back(column.name);
-  write(csvLine(header));
-  CsvText text;
+  Fractions positions;
+  const StateCsv csv = csvOf(snapshot, positions);
+  write(csv.header() + '\n');
+  fmt::memory_buffer text;
   for (const auto& [id, row] : rows_by_id) {
-    for (const CsvColumn& column : columns) {
-      column.append(text, row);
-      text.push_back(&column == &columns.back() ? '\n' : ',');
-    }
+    csv.appendRow(text, row);
+    text.push_back('\n');
     if (text.size() < kPieceBytes) continue;
     write({text.data(), text.size()});
     text.clear();

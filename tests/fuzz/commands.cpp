@@ -2,7 +2,7 @@
 #include "engine/server/commands.h"
 
 #include "common/json.h"
-#include "protocol/message.h"
+#include "common/message.h"
 #include "tests/fuzz/support.h"
 
 void flockd::fuzzOne(std::string_view input) {

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "common/json.h"
-#include "protocol/records.h"
+#include "common/records.h"
 #include "protocol/view/frame.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "common/error.h"
-#include "protocol/system.h"
+#include "common/system.h"
 
 namespace flockd {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "protocol/system.h"
+#include "common/system.h"
 #include "viewer/output/output_file.h"
 #include "viewer/output/picture.h"
 

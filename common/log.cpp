@@ -1,4 +1,4 @@
-#include "engine/store/log.h"
+#include "common/log.h"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>

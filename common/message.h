@@ -20,8 +20,4 @@ std::vector<std::string> encodeMessage(Json value);
 // Throws InputError for broken text, or unless each binary part is named exactly once.
 Json decodeMessage(std::span<const std::string_view> parts);
 
-// Throws the error that a reply carries, if it is not "ok": an InputError when the command was at
-// fault, and a std::runtime_error when the daemon was.
-void requireOk(const Json& reply);
-
 }  // namespace flockd

@@ -1,4 +1,4 @@
-#include "protocol/system.h"
+#include "common/system.h"
 
 #include <fmt/core.h>
 #include <sys/eventfd.h>

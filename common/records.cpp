@@ -1,12 +1,13 @@
-#include "protocol/records.h"
+#include "common/records.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
+#define XXH_INLINE_ALL  // so that a program that embeds the engine need not link it
 #include <xxhash.h>
 
 #include "common/error.h"
-#include "protocol/system.h"
+#include "common/system.h"
 
 namespace flockd {
 namespace {

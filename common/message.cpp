@@ -1,9 +1,8 @@
-#include "protocol/message.h"
+#include "common/message.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "common/error.h"
 #include "common/json.h"
@@ -65,15 +64,6 @@ Json decodeMessage(std::span<const std::string_view> parts) {
                      fmt::format("a part after the JSON needs a {{\"{}\": N}} in it", kBinaryMark));
   }
   return value;
-}
-
-void requireOk(const Json& reply) {
-  if (reply.at("ok").get<bool>()) return;
-  const auto code = reply.at("error").at("code").get<std::string>();
-  const auto message = reply.at("error").at("message").get<std::string>();
-  constexpr std::array kFailures{"abandoned", "busy", "internal", "interrupted", "storage"};
-  if (std::ranges::count(kFailures, code) > 0) throw std::runtime_error(message);
-  throw InputError(code, message);
 }
 
 }  // namespace flockd
