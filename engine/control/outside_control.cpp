@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "common/error.h"
 #include "engine/control/run_state.h"
@@ -15,21 +16,34 @@ constexpr size_t kUsualNeighbours = 4;
 constexpr size_t kMostObservedRows = 10'000'000;
 
 template <class T>
-std::vector<T> fromBinary(const Json& binary, const std::string& key) {
+std::span<const T> viewOf(const Json& binary, const std::string& key) {
   const auto& bytes = binary.get_binary();
   if (bytes.size() % sizeof(T) != 0) {
     throw InputError("bad_value", fmt::format("'{}' has {} bytes, and each value takes {}", key,
                                               bytes.size(), sizeof(T)));
   }
-  std::vector<T> values(bytes.size() / sizeof(T));
-  std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(values.data()));
-  return values;
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
 }
 
-template <class T>
-Json toBinary(const std::vector<T>& values) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
-  return Json::binary(std::vector(bytes, bytes + values.size() * sizeof(T)));
+Json toBinary(std::span<const uint32_t> ids) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(ids.data());
+  return Json::binary(std::vector(bytes, bytes + ids.size_bytes()));
+}
+
+// Unless they are sparse, distinct ids are sorted soonest by setting a bit for each.
+void sortIds(std::vector<uint32_t>& ids, size_t highest) {
+  constexpr size_t kWordBits = 64;
+  if (highest / kWordBits > ids.size()) {
+    std::ranges::sort(ids);
+    return;
+  }
+  std::vector<uint64_t> words(highest / kWordBits + 1);
+  for (const uint32_t id : ids) words[id / kWordBits] |= uint64_t{1} << (id % kWordBits);
+  auto next = ids.begin();
+  for (size_t word = 0; word < words.size(); ++word) {
+    for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1)
+      *next++ = word * kWordBits + std::countr_zero(bits);
+  }
 }
 
 std::vector<uint32_t> idsOfSpecies(const World& world, const std::string& name) {
@@ -40,15 +54,19 @@ std::vector<uint32_t> idsOfSpecies(const World& world, const std::string& name) 
       if (table->species[row] == species) ids.push_back(table->id[row]);
     }
   }
-  std::ranges::sort(ids);
+  if (!ids.empty()) sortIds(ids, std::ranges::max(ids));
   return ids;
 }
 
+// Binary values are read where they lie, and a list is read into `listed`.
 // One that is gone is no error, since a caller learns of a catch only from the reply.
-std::vector<uint32_t> idsIn(const Json& value, const World& world) {
-  if (!value.is_binary()) checkValue({.type = Field::Type::kIds}, value, "ids");
-  auto ids =
-      value.is_binary() ? fromBinary<uint32_t>(value, "ids") : value.get<std::vector<uint32_t>>();
+std::span<const uint32_t> idsIn(const Json& value, const World& world,
+                                std::vector<uint32_t>& listed) {
+  if (!value.is_binary()) {
+    checkValue({.type = Field::Type::kIds}, value, "ids");
+    value.get_to(listed);
+  }
+  const std::span<const uint32_t> ids = value.is_binary() ? viewOf<uint32_t>(value, "ids") : listed;
   if (!ids.empty() && std::ranges::max(ids) >= world.progress().next_id) {
     throw InputError("unknown_agent",
                      fmt::format("no agent has had the id {}", std::ranges::max(ids)));
@@ -56,25 +74,25 @@ std::vector<uint32_t> idsIn(const Json& value, const World& world) {
   return ids;
 }
 
-std::vector<float> vectorsIn(const Json& value, const std::string& key, int dimensions) {
-  if (value.is_binary()) return fromBinary<float>(value, key);
+std::span<const float> vectorsIn(const Json& value, const std::string& key, int dimensions,
+                                 std::vector<float>& listed) {
+  if (value.is_binary()) return viewOf<float>(value, key);
   checkValue({.type = Field::Type::kPoints}, value, key);
-  std::vector<float> values;
   for (const Json& vector : value) {
     const Vec3f read = readPoint(vector, dimensions, key).as<float>();
-    for (int axis = 0; axis < dimensions; ++axis) values.push_back(read[axis]);
+    for (int axis = 0; axis < dimensions; ++axis) listed.push_back(read[axis]);
   }
-  return values;
+  return listed;
 }
 
-Orders ordersIn(const Json& command, const std::vector<uint32_t>& ids, const Roster& roster,
-                int dimensions) {
+Orders ordersIn(const Json& command, std::span<const uint32_t> ids, const Roster& roster,
+                int dimensions, std::vector<float>& listed) {
   const bool sets_velocity = command.contains("velocities"), adds = command.value("add", false);
   if (sets_velocity == command.contains("accelerations"))
     throw InputError("missing_key", "act takes either 'accelerations' or 'velocities'");
   if (sets_velocity && adds) throw InputError("bad_value", "'add' goes with 'accelerations' only");
   const std::string key = sets_velocity ? "velocities" : "accelerations";
-  std::vector<float> values = vectorsIn(command[key], key, dimensions);
+  const std::span<const float> values = vectorsIn(command[key], key, dimensions, listed);
   if (values.size() != ids.size() * dimensions) {
     throw InputError("bad_value",
                      fmt::format("'{}' must have {} numbers for each of {} agents, not {} in all",
@@ -87,11 +105,7 @@ Orders ordersIn(const Json& command, const std::vector<uint32_t>& ids, const Ros
                                  key, values[i], ids[i / dimensions]));
   }
   using enum Orders::Kind;
-  return {roster,
-          sets_velocity ? kVelocity
-          : adds        ? kAddedAcceleration
-                        : kAcceleration,
-          std::move(values)};
+  return {roster, sets_velocity ? kVelocity : adds ? kAddedAcceleration : kAcceleration, values};
 }
 
 size_t neighboursIn(const Json& command, const Roster& roster) {
@@ -103,11 +117,11 @@ size_t neighboursIn(const Json& command, const Roster& roster) {
 }
 
 Json observations(const World& world, const Roster& roster, size_t neighbours) {
-  const Observations seen = world.observe(roster, neighbours);
+  Observations seen = world.observe(roster, neighbours);
   Json reply;
   reply["shape"] = {roster.size(), 1 + neighbours, 2 * world.space().dimensions() + 1};
-  reply["observations"] = toBinary(seen.rows);
-  reply["neighbor_ids"] = toBinary(seen.neighbor_ids);
+  reply["observations"] = Json::binary(std::move(seen.rows));
+  reply["neighbor_ids"] = Json::binary(std::move(seen.neighbor_ids));
   return reply;
 }
 
@@ -116,9 +130,10 @@ Json observeAgents(const Request& request) {
   const World& world = request.run.world;
   if (command.contains("ids") == command.contains("species"))
     throw InputError("missing_key", "observe takes either 'ids' or 'species'");
-  const std::vector<uint32_t> ids = command.contains("ids")
-                                        ? idsIn(command["ids"], world)
-                                        : idsOfSpecies(world, command["species"]);
+  std::vector<uint32_t> listed;
+  if (command.contains("species")) listed = idsOfSpecies(world, command["species"]);
+  const std::span<const uint32_t> ids =
+      command.contains("ids") ? idsIn(command["ids"], world, listed) : listed;
   const Roster roster(ids);
   Json reply = observations(world, roster, neighboursIn(command, roster));
   reply["ids"] = toBinary(ids);
@@ -127,10 +142,13 @@ Json observeAgents(const Request& request) {
 
 Json actOnAgents(const Request& request) {
   Run::State& run = request.run;
-  const std::vector<uint32_t> ids = idsIn(request.command["ids"], run.world);
+  std::vector<uint32_t> listed_ids;
+  std::vector<float> listed_vectors;
+  const std::span<const uint32_t> ids = idsIn(request.command["ids"], run.world, listed_ids);
   const Roster roster(ids);
   const size_t neighbours = neighboursIn(request.command, roster);
-  const Orders orders = ordersIn(request.command, ids, roster, run.world.space().dimensions());
+  const Orders orders =
+      ordersIn(request.command, ids, roster, run.world.space().dimensions(), listed_vectors);
   if (!run.step(request.abandon, &orders)) throw InputError("abandoned", "the step was given up");
   Json reply = observations(run.world, roster, neighbours);
   reply["events"] = run.allEvents();

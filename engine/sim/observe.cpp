@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "engine/sim/execution.h"
 #include "engine/sim/orders.h"
 #include "engine/sim/senses.h"
 #include "engine/sim/simd/neighbours-inl.h"
@@ -119,100 +120,163 @@ void rankNext(Batch& batch, Ranking& ranking) {
 }
 
 template <int D>
+struct Row {
+  std::array<float, D> place{}, velocity{};
+  float species = -1;
+};
+
+// One pass over the memory, where zeroing it and then marking each row would take two.
+template <int D>
+std::vector<uint8_t> emptyRows(size_t count) {
+  static constexpr std::array<Row<D>, 512> kPage{};
+  const auto* page = reinterpret_cast<const uint8_t*>(kPage.data());
+  const size_t size = count * sizeof(Row<D>);
+  std::vector<uint8_t> bytes;
+  bytes.reserve(size);
+  while (bytes.size() < size)
+    bytes.insert(bytes.end(), page, page + std::min(sizeof kPage, size - bytes.size()));
+  return bytes;
+}
+
+// Plain pointers, as the compiler cannot tell that writing a row leaves the columns where they are.
+template <int D>
+struct Table {
+  Table(const Agents& agents, uint32_t first)
+      : first_number(first),
+        end_number(first + agents.size()),
+        id(agents.id.data()),
+        species(agents.species.data()) {
+    for (int axis = 0; axis < D; ++axis) {
+      position[axis] = agents.position[axis].data();
+      velocity[axis] = agents.velocity[axis].data();
+    }
+  }
+
+  // `place` gives the row's first values, by axis.
+  HWY_INLINE void write(size_t i, Row<D>& row, auto place) const {
+    for (int axis = 0; axis < D; ++axis) {
+      row.place[axis] = static_cast<float>(place(axis));
+      row.velocity[axis] = velocity[axis][i];
+    }
+    row.species = static_cast<float>(species[i]);
+  }
+
+  uint32_t first_number, end_number;
+  const uint32_t *id, *species;
+  std::array<const uint32_t*, D> position{};
+  std::array<const float*, D> velocity{};
+};
+
+template <int D>
 class Observer {
  public:
   Observer(const Scene& scene, const Roster& roster, size_t neighbours)
       : scene_(scene),
         roster_(roster),
         neighbours_(neighbours),
-        seen_{std::vector<float>(roster.size() * (1 + neighbours) * kWidth),
-              std::vector(roster.size() * neighbours, kNobody)} {
-    for (size_t last = kWidth - 1; last < seen_.rows.size(); last += kWidth) seen_.rows[last] = -1;
+        seen_{emptyRows<D>(roster.size() * (1 + neighbours)),
+              std::vector<uint8_t>(roster.size() * neighbours * sizeof kNobody, UINT8_MAX)} {
+    for (uint32_t population = 0; population < scene.populations.size(); ++population) {
+      observed_.emplace_back(scene.perceived(population).agents(),
+                             observed_.empty() ? 0 : observed_.back().end_number);
+    }
   }
 
   Observations observeAll() && {
-    forEachBatch(scene_, [&](Batch& batch) { observeBatch(batch); });
+    for (uint32_t population = 0; population < scene_.populations.size(); ++population) {
+      const size_t count = scene_.populations[population].crowd.size();
+      const size_t batches = (count + Batch::kCapacity - 1) / Batch::kCapacity;
+      inParallel(batches, kBatchesAtOnce, [&](size_t number, size_t end) {
+        Batch batch(scene_, population);
+        for (; number < end; ++number) {
+          batch.first = number * Batch::kCapacity;
+          batch.size = std::min(Batch::kCapacity, count - batch.first);
+          observeBatch(batch);
+        }
+      });
+    }
     return std::move(seen_);
   }
 
  private:
-  static constexpr size_t kWidth = 2 * D + 1;
-
-  // The compiler cannot tell that writing a row leaves the columns where they are.
-  struct Table {
-    explicit Table(const Agents& agents) : species(agents.species.data()) {
-      for (int axis = 0; axis < D; ++axis) {
-        position[axis] = agents.position[axis].data();
-        velocity[axis] = agents.velocity[axis].data();
-      }
-    }
-
-    const uint32_t* species;
-    std::array<const uint32_t*, D> position{};
-    std::array<const float*, D> velocity{};
-  };
+  // For fewer, fetching the rows from another core's cache costs what that core would save.
+  static constexpr size_t kBatchesAtOnce = 4;
+  static constexpr size_t kFetchAhead = 8, kCacheLineBytes = 64;
 
   struct Chosen {
     uint32_t in_batch, in_roster;
   };
 
   void observeBatch(Batch& batch) {
-    chosen_.clear();
-    const Table own(batch.agents);
+    std::array<Chosen, Batch::kCapacity> chosen;  // NOLINT(*-member-init): set up to `count`
+    size_t count = 0;
     for (uint32_t i = 0; i < batch.size; ++i) {
-      const std::optional<uint32_t> index = roster_.indexOf(batch.agents.id[batch.first + i]);
-      if (!index) continue;
-      chosen_.push_back({i, *index});
-      float* values = write(*index, 0, own, batch.first + i);
-      for (int axis = 0; axis < D; ++axis)
-        values[axis] =
-            static_cast<float>(scene_.space.coordinate(axis, own.position[axis][batch.first + i]));
+      chosen[count] = {i, roster_.indexOf(batch.agents.id[batch.first + i])};
+      count += chosen[count].in_roster != Roster::kAbsent ? 1 : 0;
     }
+    if (count == 0) return;
     Ranking ranking;
-    for (size_t done = 0; done < neighbours_ && !chosen_.empty(); ++done) {
-      if (done % kRanksAtOnce == 0) {
-        if (done > 0) ranking.passed = ranking.ranks.back();
-        rankNext(batch, ranking);
-      }
-      writeNeighbours(batch, ranking.ranks[done % kRanksAtOnce], done);
-    }
+    size_t done = 0;
+    do {
+      if (done > 0) ranking.passed = ranking.ranks.back();
+      if (neighbours_ > 0) rankNext(batch, ranking);
+      writeRows(batch, std::span(chosen).first(count), ranking, done);
+      done += kRanksAtOnce;
+    } while (done < neighbours_);
   }
 
-  void writeNeighbours(const Batch& batch, const Ranking::Rank& rank, size_t place) {
-    const Table own(batch.agents);
+  // The rows of the ranked neighbours, which follow `done` others; with the first, an agent's own.
+  void writeRows(const Batch& batch, std::span<const Chosen> chosen, const Ranking& ranking,
+                 size_t done) {
+    const Table<D> own(batch.agents, 0);
     const Vec3 quantum = scene_.space.quantum();
-    uint32_t first_number = 0;
-    for (size_t population = 0; population < scene_.populations.size(); ++population) {
-      const Agents& others = scene_.perceived(population).agents();
-      const Table table(others);
-      for (const auto [i, index] : chosen_) {
-        const uint32_t row = rank.number[i] - first_number;
-        if (row >= others.size()) continue;
-        float* values = write(index, 1 + place, table, row);
-        for (int axis = 0; axis < D; ++axis) {
-          const uint32_t fractions =
-              table.position[axis][row] - own.position[axis][batch.first + i];
-          values[axis] = static_cast<float>(static_cast<int32_t>(fractions) * quantum[axis]);
-        }
-        seen_.neighbor_ids[index * neighbours_ + place] = others.id[row];
+    const size_t ranks = std::min<size_t>(kRanksAtOnce, neighbours_ - done);
+    for (size_t turn = 0; turn < chosen.size(); ++turn) {
+      if (turn + kFetchAhead < chosen.size()) prefetch(chosen[turn + kFetchAhead].in_roster, done);
+      const auto [i, index] = chosen[turn];
+      Row<D>* rows = rowsOf(index) + done;
+      uint32_t* ids = idsOf(index) + done;
+      std::array<uint32_t, D> here{};
+      for (int axis = 0; axis < D; ++axis) here[axis] = own.position[axis][batch.first + i];
+      if (done == 0)
+        own.write(batch.first + i, *rows, [&](int axis) { return here[axis] * quantum[axis]; });
+      for (size_t rank = 0; rank < ranks; ++rank) {
+        const uint32_t number = ranking.ranks[rank].number[i];
+        if (number == kNobody) break;
+        const Table<D>* table = observed_.data();
+        while (number >= table->end_number) ++table;
+        const uint32_t other = number - table->first_number;
+        table->write(other, rows[1 + rank], [&](int axis) {
+          return static_cast<int32_t>(table->position[axis][other] - here[axis]) * quantum[axis];
+        });
+        ids[rank] = table->id[other];
       }
-      first_number += others.size();
     }
   }
 
-  // Gives the line, whose first values are still to be written.
-  HWY_INLINE float* write(size_t index, size_t line, const Table& table, size_t row) {
-    float* values = &seen_.rows[(index * (1 + neighbours_) + line) * kWidth];
-    for (int axis = 0; axis < D; ++axis) values[D + axis] = table.velocity[axis][row];
-    values[kWidth - 1] = static_cast<float>(table.species[row]);
-    return values;
+  // The roster's order is not the crowd's, so each agent's rows are far from the last one's.
+  HWY_INLINE void prefetch(size_t index, size_t done) {
+    constexpr size_t kBytes = (1 + kRanksAtOnce) * sizeof(Row<D>);
+    const size_t first = (index * (1 + neighbours_) + done) * sizeof(Row<D>);
+    for (size_t offset = 0; offset < kBytes + kCacheLineBytes; offset += kCacheLineBytes) {
+      const size_t byte = std::min(first + std::min(offset, kBytes - 1), seen_.rows.size() - 1);
+      __builtin_prefetch(&seen_.rows[byte], /*for writing*/ 1);
+    }
+    __builtin_prefetch(idsOf(index) + done, /*for writing*/ 1);
+  }
+
+  Row<D>* rowsOf(size_t index) {
+    return reinterpret_cast<Row<D>*>(seen_.rows.data()) + index * (1 + neighbours_);
+  }
+  uint32_t* idsOf(size_t index) {
+    return reinterpret_cast<uint32_t*>(seen_.neighbor_ids.data()) + index * neighbours_;
   }
 
   const Scene& scene_;
   const Roster& roster_;
   size_t neighbours_;
+  std::vector<Table<D>> observed_;
   Observations seen_;
-  std::vector<Chosen> chosen_;
 };
 
 }  // namespace

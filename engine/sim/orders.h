@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,17 +12,34 @@ namespace flockd {
 struct Batch;
 struct Scene;
 
-// Chosen agents, in the caller's order.
+// Chosen agents, in the caller's order. Its memory follows their number, whatever their ids.
 class Roster {
  public:
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
   // Throws InputError if an id is repeated.
   explicit Roster(std::span<const uint32_t> ids);
 
-  size_t size() const { return entries_.size(); }
-  std::optional<uint32_t> indexOf(uint32_t id) const;
+  size_t size() const { return size_; }
+
+  uint32_t indexOf(uint32_t id) const {
+    if (chains_.empty()) return id - first_id_ < size_ ? id - first_id_ : kAbsent;
+    uint32_t index = chains_[id & (chains_.size() - 1)];
+    while (index != kAbsent && links_[index].id != id) index = links_[index].next;
+    return index;
+  }
 
  private:
-  std::vector<std::pair<uint32_t, uint32_t>> entries_;  // id and index, ascending
+  struct Link {
+    uint32_t id, next;
+  };
+
+  size_t size_;
+  uint32_t first_id_;
+
+  // A hash table on the low bits of the id. Consecutive ids, the usual case, need none.
+  std::vector<uint32_t> chains_;
+  std::vector<Link> links_;
 };
 
 // They hold for one tick. Speed limits, the body and the safety layer come after them.
@@ -32,7 +48,7 @@ struct Orders {
 
   const Roster& roster;
   Kind kind;
-  std::vector<float> values;  // a vector for each agent of the roster
+  std::span<const float> values;  // a vector for each agent of the roster
 };
 
 void obey(Batch& batch, const Orders& orders);
@@ -42,8 +58,9 @@ void obey(Batch& batch, const Orders& orders);
 struct Observations {
   static constexpr size_t kMostNeighbours = 32;
 
-  std::vector<float> rows;
-  std::vector<uint32_t> neighbor_ids;  // UINT32_MAX for an empty row
+  // As bytes, which a reply takes over with no copy.
+  std::vector<uint8_t> rows;          // float
+  std::vector<uint8_t> neighbor_ids;  // uint32_t; UINT32_MAX for an empty row
 };
 
 // The scene is sorted, and has its reports. All the rows of an agent that is gone are empty.

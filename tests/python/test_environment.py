@@ -91,6 +91,20 @@ def test_observations_hold_the_nearest_of_every_species(start, world):
     np.testing.assert_allclose(seen.rows[:, 1:], np.where(near[..., None], rows, empty), atol=1e-4)
 
 
+@pytest.mark.parametrize("ids", [range(100, 4000), range(0, 5000, 512), [4999, 0],
+                                 np.random.default_rng(1).permutation(5000)[:3000]])
+def test_any_choice_of_ids_is_steered_and_observed_in_its_own_order(start, ids):
+    flock, ids = start({"count": 5000}, threads=4), np.array(ids)
+    velocities = np.random.default_rng(2).uniform(-1, 1, (5000, 2))
+    seen, everyone = flock.act(ids, velocities=velocities[ids]), flock.observe(np.arange(5000))
+    assert (seen.rows == everyone.rows[ids]).all()
+    assert (seen.neighbor_ids == everyone.neighbor_ids[ids]).all()
+    flock.reset()
+    assert (flock.act(np.arange(5000), velocities=velocities).rows[ids, 0] == seen.rows[:, 0]).all()
+    with pytest.raises(flockd.CommandError, match=f"{ids[1]} twice"):
+        flock.observe([*ids, ids[1]])
+
+
 def test_one_that_is_caught_is_terminated_and_keeps_its_row(start):
     env = flockd.FlockEnv(start("learned"), "prey", max_steps=200)
     env.reset(seed=1)
