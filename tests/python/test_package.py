@@ -1,5 +1,6 @@
 import os
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -79,6 +80,28 @@ def test_a_client_with_a_key_is_let_in(bin_dir, tmp_path):
                     guest.act([0], velocities=[[0, 0]])
             with pytest.raises(flockd.DaemonError, match="key"):
                 flockd.attach(endpoint)
+        finally:
+            daemon.terminate()
+
+
+def has_ipv6_loopback():
+    try:
+        with socket.create_server(("::1", 0), family=socket.AF_INET6):
+            return True
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(not has_ipv6_loopback(), reason="this machine has no ::1")
+def test_commands_and_streams_work_over_ipv6(bin_dir):
+    with subprocess.Popen([bin_dir / "flockd", "--control", "tcp://[::1]:*", "--no-run-dir",
+                           "--paused"], stderr=subprocess.PIPE, text=True) as daemon:
+        try:
+            endpoint = re.search(r"tcp://\[::1]:\d+", daemon.stderr.readline())[0]
+            with flockd.attach(endpoint) as flock:
+                flock.step(3)
+                assert flock.status()["stream"].startswith("tcp://[::1]:")
+                assert next(flock.snapshots()).tick == 3
         finally:
             daemon.terminate()
 
