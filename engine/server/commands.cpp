@@ -72,6 +72,11 @@ Handling handlingOf(const CommandSpec& command) {
   return found != kSpecial.end() ? found->second : kInTurn;
 }
 
+bool mayHaveLargeReply(const CommandSpec& command) {
+  const std::string_view name = command.name;
+  return name == "snapshot" || name == "observe" || name == "act" || name == "get";
+}
+
 void requireOpenToWatchers(const Json& command) {
   if (!command.contains("cmd")) return;
   const auto is_named = [&](const CommandSpec& spec) { return command["cmd"] == spec.name; };
@@ -92,6 +97,8 @@ const Json& description() {
                           {"waiting_commands", kMaxWaiting},
                           {"waiting_commands_per_client", kMaxWaitingPerClient},
                           {"waiting_bytes", kMaxWaitingBytes},
+                          {"unread_bytes", kMaxUnreadBytes},
+                          {"unread_bytes_per_client", kMaxUnreadBytesPerClient},
                           {"topics", kMaxTopics}});
     return all;
   }();

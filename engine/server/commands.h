@@ -15,6 +15,8 @@ constexpr size_t kMaxMessageParts = 64;
 constexpr size_t kMaxWaitingPerClient = 100'000;
 constexpr size_t kMaxWaiting = 400'000;
 constexpr size_t kMaxWaitingBytes = size_t{512} << 20;
+constexpr size_t kMaxUnreadBytesPerClient = size_t{64} << 20;
+constexpr size_t kMaxUnreadBytes = size_t{512} << 20;
 constexpr size_t kMaxTopics = 1024;
 constexpr double kMaxRate = 1e6;
 
@@ -32,6 +34,9 @@ enum class Handling {
 const std::vector<CommandSpec>& allCommands();
 
 Handling handlingOf(const CommandSpec& command);
+
+// Whether the reply grows with the world, however small the command.
+bool mayHaveLargeReply(const CommandSpec& command);
 
 // Throws InputError for a known command that does more than look.
 void requireOpenToWatchers(const Json& command);

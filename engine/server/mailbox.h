@@ -4,6 +4,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -23,6 +24,9 @@ struct Errand {
   Json command;
 
   Handling handling = Handling::kAtOnce;
+
+  // If its reply may be large: the count of unread bytes that must have room when its turn comes.
+  std::shared_ptr<const std::atomic<size_t>> unread_bytes;
 };
 
 struct Answer {

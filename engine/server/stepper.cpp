@@ -79,6 +79,10 @@ void Stepper::serveCommands() {
 void Stepper::serve(Errand errand) {
   const Handling handling = errand.handling;
   if (handling == Handling::kAtOnce) return mailbox_.answer(errand.client, {});
+  if (errand.unread_bytes && *errand.unread_bytes >= kMaxUnreadBytes) {
+    return mailbox_.answer(errand.client,
+                           refusal("busy", "clients have left too many bytes of replies unread"));
+  }
   if (handling == Handling::kUrgent) step_allowance_ = Mailbox::kGrace;
   if (handling == Handling::kSaving) return save(errand);
   if (handling == Handling::kStepping) {

@@ -41,9 +41,10 @@ void Switchboard::accept(Parts message, bool in_control) {
   const bool crowded = waiting_ >= kMaxWaiting || waiting_bytes_ + ticket.bytes > kMaxWaitingBytes;
   const bool modest = line.waiting.empty() && line.in_flight.empty() && ticket.bytes < 4096;
   if (line.waiting.size() >= kMaxWaitingPerClient || (crowded && !modest)) {
+    if (mustReadFirst(line, ticket)) return;
     check(ticket);  // for its id
     ticket.reply = refusal("busy", "too many commands are waiting; read some replies first");
-    Parts reply = replyTo(ticket);
+    Parts reply = replyTo(line, ticket);
     send_(reply);
     return;
   }
@@ -68,6 +69,7 @@ void Switchboard::check(Ticket& ticket) {
     const CommandSpec& spec = checkCommand(allCommands(), ticket.command);
     ticket.spec = &spec;
     ticket.handling = handlingOf(spec);
+    ticket.may_have_large_reply = mayHaveLargeReply(spec);
   } catch (const std::exception&) {
     ticket.reply = refusal(std::current_exception());
   }
@@ -77,9 +79,31 @@ void Switchboard::check(Ticket& ticket) {
 // urgent command cut a measurement short. So only their like may follow those.
 bool Switchboard::mayFollow(const Line& line, const Ticket& ticket) {
   if (line.in_flight.empty()) return true;
+  // A reply counts as unread only once it is made.
+  if (line.awaits_large_reply && ticket.may_have_large_reply) return false;
   const Handling last = line.in_flight.back().handling;
   if (last == Handling::kStepping || last == Handling::kMeasuring) return ticket.handling == last;
   return last != Handling::kSaving;
+}
+
+const UnreadBytes& Switchboard::unreadOfAllLike(const Ticket& ticket) const {
+  return ticket.in_control ? unread_by_controllers_ : unread_by_watchers_;
+}
+
+bool Switchboard::mustReadFirst(const Line& line, const Ticket& ticket) const {
+  const size_t unread = *line.unread_bytes;
+  return unread >= kMaxUnreadBytesPerClient ||
+         (unread > 0 && *unreadOfAllLike(ticket) >= kMaxUnreadBytes);
+}
+
+// A line outlives its commands, since nothing announces that its last reply has left.
+void Switchboard::forgetIdleLines() {
+  const Mailbox::Clock::time_point now = Mailbox::Clock::now();
+  if (now < forget_at_) return;
+  forget_at_ = now + std::chrono::seconds(1);
+  std::erase_if(lines_, [&](const auto& entry) {
+    return entry.second.isIdle() && !active_.contains(entry.first);
+  });
 }
 
 void Switchboard::advance() {
@@ -88,18 +112,17 @@ void Switchboard::advance() {
     if (found == lines_.end()) continue;  // the daemon's own errand
     Line& line = found->second;
     if (!answer.reply.is_null()) line.in_flight.front().reply = std::move(answer.reply);
+    if (line.in_flight.front().may_have_large_reply) line.awaits_large_reply = false;
     finish(line, line.in_flight);
     active_.insert(answer.client);
   }
   std::vector<Errand> errands;
   has_more_ = false;
   std::erase_if(active_, [&](const std::string& client) {
-    Line& line = lines_.at(client);
-    if (!advance(client, line, errands)) return false;
-    if (line.waiting.empty() && line.in_flight.empty()) lines_.erase(client);
-    return true;
+    return advance(client, lines_.at(client), errands);
   });
   mailbox_.post(std::move(errands));
+  forgetIdleLines();
 }
 
 // Returns whether the line now waits only for the stepping thread or for its client to ask more.
@@ -110,6 +133,7 @@ bool Switchboard::advance(const std::string& client, Line& line, std::vector<Err
     }
     if (line.waiting.empty() || line.in_flight.size() == kMaxInFlightPerClient) return true;
     Ticket& ticket = line.waiting.front();
+    if (mustReadFirst(line, ticket)) return false;
     if (!ticket.checked) check(ticket);
     if (!mayFollow(line, ticket)) return true;
     if (ticket.handling == Handling::kAtOnce && line.in_flight.empty()) {
@@ -117,6 +141,10 @@ bool Switchboard::advance(const std::string& client, Line& line, std::vector<Err
       continue;
     }
     errands.push_back({client, ticket.spec, std::move(ticket.command), ticket.handling});
+    if (ticket.may_have_large_reply) {
+      errands.back().unread_bytes = unreadOfAllLike(ticket);
+      line.awaits_large_reply = true;
+    }
     line.in_flight.push_back(std::move(ticket));
     line.waiting.pop_front();
   }
@@ -127,11 +155,11 @@ bool Switchboard::advance(const std::string& client, Line& line, std::vector<Err
 void Switchboard::finish(Line& line, std::deque<Ticket>& queue) {
   --waiting_;
   waiting_bytes_ -= queue.front().bytes;
-  line.unsent.push_back(replyTo(queue.front()));
+  line.unsent.push_back(replyTo(line, queue.front()));
   queue.pop_front();
 }
 
-Parts Switchboard::replyTo(Ticket& ticket) {
+Parts Switchboard::replyTo(const Line& line, Ticket& ticket) {
   if (ticket.reply.is_null()) {
     ticket.reply = status_(ticket.message[ticket.text_part]);
     if (ticket.spec->name == "describe") {
@@ -145,8 +173,11 @@ Parts Switchboard::replyTo(Ticket& ticket) {
   Parts reply = std::move(ticket.message);
   reply.resize(ticket.text_part);
   auto binaries = detachBinaries(ticket.reply);
-  reply.emplace_back(toText(ticket.reply));
-  for (auto& bytes : binaries) reply.push_back(partOwning(std::move(bytes)));
+  const auto add = [&](auto bytes) {
+    reply.push_back(countedPart(std::move(bytes), line.unread_bytes, unreadOfAllLike(ticket)));
+  };
+  add(toText(ticket.reply));
+  for (auto& bytes : binaries) add(std::move(bytes));
   return reply;
 }
 

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "engine/server/mailbox.h"
+#include "engine/server/unread.h"
 #include "protocol/socket.h"
 
 namespace flockd {
@@ -47,6 +48,7 @@ class Switchboard {
     bool checked = false;
     const CommandSpec* spec = nullptr;  // null if it was refused
     Handling handling = Handling::kAtOnce;
+    bool may_have_large_reply = false;
     Json command, reply;
     std::optional<Json> id;
   };
@@ -54,13 +56,22 @@ class Switchboard {
   struct Line {
     std::deque<Ticket> waiting, in_flight;
     std::deque<Parts> unsent;
+    UnreadBytes unread_bytes = noUnreadBytes();
+    bool awaits_large_reply = false;
+
+    bool isIdle() const {
+      return waiting.empty() && in_flight.empty() && unsent.empty() && *unread_bytes == 0;
+    }
   };
 
   static void check(Ticket& ticket);
   static bool mayFollow(const Line& line, const Ticket& ticket);
   bool advance(const std::string& client, Line& line, std::vector<Errand>& errands);
   void finish(Line& line, std::deque<Ticket>& queue);
-  Parts replyTo(Ticket& ticket);
+  Parts replyTo(const Line& line, Ticket& ticket);
+  const UnreadBytes& unreadOfAllLike(const Ticket& ticket) const;
+  bool mustReadFirst(const Line& line, const Ticket& ticket) const;
+  void forgetIdleLines();
 
   Mailbox& mailbox_;
   Send send_;
@@ -69,6 +80,10 @@ class Switchboard {
   std::unordered_set<std::string> active_;  // the lines that advance() must look at
   bool has_more_ = false;                   // a line used up its turn
   size_t waiting_ = 0, waiting_bytes_ = 0;
+  Mailbox::Clock::time_point forget_at_;
+
+  // Apart, so that watchers who do not read cannot have a controller refused.
+  UnreadBytes unread_by_controllers_ = noUnreadBytes(), unread_by_watchers_ = noUnreadBytes();
 };
 
 }  // namespace flockd

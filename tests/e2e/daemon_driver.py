@@ -86,6 +86,7 @@ class Caller:
 
     def __init__(self, site, endpoint, key=None):
         self.site = site
+        self.endpoint = endpoint
         self.key = key
         self.socket = site.socket(zmq.REQ, endpoint, key)
 
@@ -104,6 +105,13 @@ class Caller:
         assert not reply["ok"], reply
         return reply["error"]
 
+    def ask_without_reading(self, cmd, count):
+        """Gives the socket on which the replies wait, with their numbers as ids."""
+        dealer = self.site.socket(zmq.DEALER, self.endpoint, self.key, rcvhwm=1)
+        for number in range(count):
+            dealer.send_json({"cmd": cmd, "id": number})
+        return dealer
+
     def hash(self):
         return self("metrics")["state_hash"]
 
@@ -121,8 +129,7 @@ class Daemon(Caller):
             self.process = site.spawn("flockd", *words, stderr=log, **options)
         wait_for(lambda: "ready at" in self.log() or self.process.poll() is not None, "flockd")
         assert self.process.poll() is None, self.log()
-        self.endpoint = self.log().split("ready at ")[1].split(": ")[0]
-        super().__init__(site, self.endpoint, key)
+        super().__init__(site, self.log().split("ready at ")[1].split(": ")[0], key)
 
     def log(self):
         return self.log_path.read_text()

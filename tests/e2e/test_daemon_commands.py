@@ -158,6 +158,21 @@ def test_a_client_past_its_limit_of_waiting_commands_is_refused_alone(daemon, si
     daemon.stop()
 
 
+def test_a_client_that_does_not_read_waits_and_loses_nothing(start_daemon):
+    daemon = start_daemon({"count": 100_000}, "--paused")  # 3.2 MB a snapshot
+    limit = daemon("describe")["limits"]["unread_bytes_per_client"]
+    before = daemon("status")["memory_bytes"]
+    dealer = daemon.ask_without_reading("snapshot", 100)
+    wait_for(lambda: daemon("status")["memory_bytes"] > before + limit / 2)
+    for _ in range(200):  # each is a turn that a snapshot could have had
+        daemon("get")
+    status = daemon("status")
+    assert status["memory_bytes"] < before + 2 * limit and status["waiting_commands"] > 50
+    for number in range(100):
+        text, snapshot = dealer.recv_multipart()
+        assert json.loads(text)["id"] == number and len(snapshot) > 3_200_000
+
+
 def test_an_endless_step_is_abandoned_and_leaves_the_last_whole_state(start_daemon, site):
     def state():
         return site.attempt("flockctl", "state", check=True).stdout

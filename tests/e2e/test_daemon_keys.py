@@ -97,3 +97,16 @@ def test_a_client_of_a_wildcard_is_told_the_address_that_it_came_to(site, keys):
     done = subprocess.run([*alone, "sh", "-c", script, site.bin_dir], cwd=site.folder,
                           env=site.env, stdout=subprocess.PIPE, timeout=120)
     assert json.loads(done.stdout.splitlines()[0])["stream"] == "tcp://127.0.0.9:5556"
+
+
+def test_watchers_that_do_not_read_share_a_limit_that_spares_controllers(start_daemon, site, keys):
+    teacher = start_daemon({"count": 100_000}, "--paused", "--control", "tcp://127.0.0.1:*",
+                           "--keys", keys, key=keys / "teacher.key")
+    pupil = Caller(site, teacher.endpoint, keys / "pupil.key")
+    dealers = [pupil.ask_without_reading("snapshot", 30) for _ in range(10)]
+    wait_for(lambda: pupil.request("get").get("error", {}).get("code") == "busy")
+    pupil("status")
+    teacher("snapshot")
+    for dealer in dealers:
+        dealer.close()
+    wait_for(lambda: pupil.request("get")["ok"])
