@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(flockd_sim ${sources})
-target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy TBB::tbb)
+target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb)
 target_compile_definitions(flockd_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 
 # Highway compiles a kernel once for every instruction set, by including its file again.

@@ -49,6 +49,25 @@ void Agents::append(const Agents& others) {
       *this, others);
 }
 
+void Agents::copyRows(const Agents& from, std::span<const uint32_t> rows, size_t first) {
+  constexpr size_t kLine = 16, kAhead = 512;
+  const auto copy = [&](const char* /*name*/, auto& target, const auto& source) {
+    if (target.empty()) return;
+    auto* to = target.data() + first;
+    const auto* values = source.data();
+    size_t i = 0;
+    for (; i + kLine <= rows.size(); i += kLine) {
+      // The copy waits on memory, and the next rows are mostly those that follow these.
+      __builtin_prefetch(values + rows[i] + kAhead, 0, 2);
+      __builtin_prefetch(to + i + kAhead, 1, 2);
+#pragma GCC unroll 16
+      for (size_t k = 0; k < kLine; ++k) to[i + k] = values[rows[i + k]];
+    }
+    for (; i < rows.size(); ++i) to[i] = values[rows[i]];
+  };
+  forEachColumn(copy, *this, from);
+}
+
 void Agents::erase(std::span<const uint32_t> indices) {
   if (indices.empty()) return;
   const auto close_gaps = [&](const char* /*name*/, auto& column) {

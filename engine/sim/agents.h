@@ -55,6 +55,9 @@ struct Agents {
   // The other table has the same columns, unless one of the two is empty.
   void append(const Agents& others);
 
+  // Overwrites the rows from `first` on. The other table has at least this one's columns.
+  void copyRows(const Agents& from, std::span<const uint32_t> rows, size_t first = 0);
+
   // The indices ascend. The other rows keep their order.
   void erase(std::span<const uint32_t> indices);
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/sim/scene.h"
+#include "engine/sim/terrain/near_solid.h"
 
 namespace flockd {
 
@@ -35,14 +36,19 @@ struct Batch {
       : std::array<T, kCapacity + kWidestVectorBytes / sizeof(T)> {};
   using Vectors = std::array<Values<float>, 3>;
 
-  // The columns are left unset: clearing them would cost more than stepping a small flock.
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
   Batch(const Scene& of_scene, uint32_t of_population,
         const std::atomic<bool>* abandon_flag = nullptr)
+      : Batch(of_scene, of_population, of_scene.populations[of_population].crowd, abandon_flag) {}
+
+  // Of a copy of some of the population's agents.
+  // The columns are left unset: clearing them would cost more than stepping a small flock.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
+  Batch(const Scene& of_scene, uint32_t of_population, const Crowd& of_crowd,
+        const std::atomic<bool>* abandon_flag)
       : scene(of_scene),
         population(of_population),
         profile(scene.populations[population].profile),
-        crowd(scene.populations[population].crowd),
+        crowd(of_crowd),
         agents(crowd.agents()),
         abandon(abandon_flag) {}
 
@@ -102,8 +108,8 @@ struct Batch {
 
   std::vector<Claim> claims;
   std::vector<Interventions> interventions;  // of each species, once there is one
-  std::vector<uint32_t> near_solids;         // the agents that may have an obstacle within reach
-  std::vector<uint32_t> near_goals;          // those that may reach a goal or waypoint in this step
+  std::vector<NearSolid> near_solids;
+  std::vector<uint32_t> near_goals;  // those that may reach a goal or waypoint in this step
 
   // The neighbour loop's working memory.
   struct Window {
@@ -112,9 +118,12 @@ struct Batch {
   struct Run {
     uint32_t begin, end;
   };
-  std::vector<Run> runs;
-  std::vector<uint32_t> rows;
-  std::vector<Window> windows;
+  struct SearchMemory {
+    std::vector<Run> runs;
+    std::vector<Window> windows;
+    std::vector<uint32_t> hints;
+    Column<uint32_t> shortlist;
+  } search;
 };
 
 // Calls visit(batch) for each batch of a sorted scene, in order and on this thread.

@@ -4,8 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "common/shape.h"
 #include "engine/sim/agents.h"
+#include "engine/sim/execution.h"
 #include "engine/sim/grid.h"
+#include "engine/sim/row_sort.h"
 
 namespace flockd {
 
@@ -20,13 +23,24 @@ class Crowd {
 
   // Rows may be changed or appended, and the next sort() puts them in order.
   Agents& edit() {
+    filed_ = false;
+    return extend();
+  }
+  // Rows may only be appended.
+  Agents& extend() {
     sorted_ = false;
     return front_;
   }
   void erase(std::span<const uint32_t> ascending_indices);
 
   // Quick when little has moved. With `one_species`, that column need not be copied.
-  void sort(const RowLayout& layout, bool one_species = false);
+  void sort(const RowLayout& layout, Simd simd, bool one_species = false);
+
+  // Makes the next sort() quick for a table that was filled in nearly the sorted order.
+  void findRows(const RowLayout& layout);
+
+  // Of all agents in a box, and perhaps of others. Quick if none has moved since the last sort().
+  std::vector<uint32_t> rowsIn(const Space& space, const Box& box) const;
 
   // These two are good from sort() until the next change.
   const Grid& grid() const { return grid_; }
@@ -35,11 +49,7 @@ class Crowd {
   // Takes the positions, velocities and energies that a step wrote to back().
   void swapBuffers();
 
-  // An agent that is no longer in the row that it was sorted into.
-  struct Mover {
-    uint32_t row, along, index;
-  };
-
+ private:
   // Neighbouring rows that one thread sorts.
   struct Band {
     size_t first_row = 0, end_row = 0;
@@ -48,15 +58,18 @@ class Crowd {
     std::vector<uint32_t> keys, starts;
   };
 
- private:
+  OldRow oldRow(size_t row) const {
+    return {grid_.keys[row], grid_.starts[row], grid_.starts[row + 1]};
+  }
   void cutIntoBands();
-  void findMovers(Band& band) const;
+  void findMovers(Band& band, const RowPasses& passes) const;
   void deliverMovers();
-  void sortBand(Band& band, bool one_species);
+  void sortBand(Band& band, const RowPasses& passes);
 
   Agents front_, back_;
   Grid grid_;
   bool sorted_ = true;
+  bool filed_ = true;  // the grid is right about the agents that it covers
   std::vector<Band> bands_;
 };
 

@@ -24,10 +24,12 @@ inline Box widened(const Box& box, double by) {
   return {box.min - Vec3{by, by, by}, box.max + Vec3{by, by, by}};
 }
 
-inline bool overlap(const Box& a, const Box& b) {
-  return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
-         a.min.z <= b.max.z && b.min.z <= a.max.z;
+// The widest on any axis: at most their distance, and above 0 only if they are apart.
+inline double gapBetween(const Box& a, const Box& b) {
+  return std::max(longestSide(b.min - a.max), longestSide(a.min - b.max));
 }
+
+inline bool overlap(const Box& a, const Box& b) { return gapBetween(a, b) <= 0; }
 
 Box boundsOf(const Shape& shape);
 Vec3 middleOf(const Shape& shape);  // of its bounds

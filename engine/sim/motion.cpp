@@ -25,6 +25,12 @@ void steerLanes(Batch& batch, Trait<float> Traits::*force) {
 }
 
 template <int D>
+void findHeadingsInLanes(Batch& batch, Batch::Vectors& headings) {
+  for (size_t at = 0; at < batch.size; at += kLanes)
+    store(unit(blockAt(batch, at).velocity<D>()), headings, at);
+}
+
+template <int D>
 void pushLanesFromWalls(Batch& batch) {
   const Settings& settings = batch.scene.settings;
   for (size_t at = 0; at < batch.size; at += kLanes) {
@@ -77,22 +83,6 @@ void limitLanes(Batch& batch) {
   }
 }
 
-// Each speed times `scale`, held within `most` and rounded, modulo 2^32.
-HWY_INLINE void toFractions(const float* speeds, size_t count, double scale, double most,
-                            uint32_t* fractions) {
-  const hn::ScalableTag<double> doubles;
-  const hn::Rebind<float, decltype(doubles)> floats;
-  const hn::Rebind<uint32_t, decltype(doubles)> words;
-  for (size_t i = 0; i < count; i += hn::Lanes(doubles)) {
-    auto exact = hn::PromoteTo(doubles, hn::LoadU(floats, speeds + i)) * hn::Set(doubles, scale);
-    exact = hn::Min(hn::Max(exact, hn::Set(doubles, -most)), hn::Set(doubles, most));
-    // Adding this leaves the nearest integer in the low bits.
-    const auto bits =
-        hn::BitCast(hn::RebindToUnsigned<decltype(doubles)>(), exact + hn::Set(doubles, 0x1.8p52));
-    hn::StoreU(hn::TruncateTo(words, bits), words, fractions + i);
-  }
-}
-
 HWY_INLINE void moveAlong(int axis, Batch& batch, Agents& back) {
   const Settings& settings = batch.scene.settings;
   const Boundary boundary = settings.boundary_mode;
@@ -107,9 +97,8 @@ HWY_INLINE void moveAlong(int axis, Batch& batch, Agents& back) {
       // The upper half of the range is the world's mirror image.
       const auto outside = position > allWords(Space::kFarWall);
       const bool clamps = boundary == Boundary::kClamp;
-      const Words wall =
-          hn::IfThenElseZero(hn::RebindMask(kWords, velocity > all(0)), allWords(Space::kFarWall));
-      position = hn::IfThenElse(outside, clamps ? wall : hn::Not(position), position);
+      position = clamps ? stoppedAtWall(position, velocity)
+                        : hn::IfThenElse(outside, hn::Not(position), position);
       velocity = hn::IfThenElse(hn::RebindMask(kFloats, outside),
                                 clamps ? all(0) : hn::Neg(velocity), velocity);
     }
@@ -139,6 +128,10 @@ namespace flockd {
 
 void steer(Batch& batch, Trait<float> Traits::*force) {
   FLOCKD_KERNEL(batch.scene, steerLanes)(batch, force);
+}
+
+void findHeadings(Batch& batch, Batch::Vectors& headings) {
+  FLOCKD_KERNEL(batch.scene, findHeadingsInLanes)(batch, headings);
 }
 
 void pushFromSoftWalls(Batch& batch) {

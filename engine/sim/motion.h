@@ -8,6 +8,9 @@ namespace flockd {
 // Adds the batch's wishes to its next velocities, each within a force and times its urge.
 void steer(Batch& batch, Trait<float> Traits::*force);
 
+// Unit velocities, or 0.
+void findHeadings(Batch& batch, Batch::Vectors& headings);
+
 void pushFromSoftWalls(Batch& batch);
 void turnByNoise(Batch& batch);
 

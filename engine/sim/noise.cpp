@@ -6,26 +6,11 @@
 
 #include <numbers>
 
-#include "engine/sim/chance.h"
 #include "engine/sim/motion.h"
-#include "engine/sim/simd/lanes-inl.h"
+#include "engine/sim/simd/chance-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
-
-// Two rounds of this over an id and a tick's keys cost a tenth of drawing for each agent.
-// The constants are Chris Wellons' lowbias32.
-HWY_INLINE Words scramble(Words bits) {
-  bits = hn::Xor(bits, hn::ShiftRight<16>(bits)) * allWords(0x7feb352d);
-  bits = hn::Xor(bits, hn::ShiftRight<15>(bits)) * allWords(0x846ca68b);
-  return hn::Xor(bits, hn::ShiftRight<16>(bits));
-}
-
-// In [-1/2, 1/2].
-HWY_INLINE Floats uniform(Words agent, uint32_t key) {
-  return hn::ConvertTo(kFloats, hn::BitCast(kInts, scramble(agent + allWords(key)))) *
-         all(0x1p-32F);
-}
 
 // (cos, sin) of so many turns, by a series at a quarter of the angle and two doublings.
 HWY_INLINE Vector<2> onCircle(Floats turns) {
@@ -52,17 +37,12 @@ HWY_INLINE Vector<3> perpendicular(const Vector<3>& n, const Vector<2>& round) {
 
 template <int D>
 void turnLanesByNoise(Batch& batch) {
-  constexpr int kBellDraws = 12;  // their sum has the deviation 1
-  Random random =
-      randomFor(batch.scene.settings.seed, Purpose::kNoise, batch.scene.progress.tick, 0);
-  std::array<uint32_t, kBellDraws + 2> keys{};
-  for (uint32_t& key : keys) key = random.bits();
-  const int draws = batch.profile.law == Law::kCouzin ? kBellDraws : 1;
+  const Dice angles(batch.scene, Purpose::kNoise), sides(batch.scene, Purpose::kNoise, 1);
+  const int draws = batch.profile.law == Law::kCouzin ? Dice::kBellDraws : 1;
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
-    const Words agent = scramble(hn::Xor(load(&batch.agents.id[block.index()]), allWords(keys[0])));
-    Floats sum = all(0);
-    for (int draw = 0; draw < draws; ++draw) sum += uniform(agent, keys[2 + draw]);
+    const uint32_t* ids = &batch.agents.id[block.index()];
+    const Floats sum = angles.roll(ids, draws);
     const Vector<2> turn =
         onCircle(sum * block.trait(&Traits::noise) * all(std::numbers::inv_pi_v<float> / 2));
     const Vector<D> next = load<D>(batch.next, at);
@@ -70,7 +50,7 @@ void turnLanesByNoise(Batch& batch) {
     if constexpr (D == 2) {
       side = {{hn::Neg(next[1]), next[0]}};
     } else {
-      side = perpendicular(unit(next), onCircle(uniform(agent, keys[1]))) * length(next);
+      side = perpendicular(unit(next), onCircle(sides.roll(ids))) * length(next);
     }
     store(next * turn[0] + side * turn[1], batch.next, at);
   }

@@ -1,9 +1,9 @@
 #include "engine/sim/placement.h"
 
 #include <atomic>
-#include <unordered_map>
 
 #include "common/error.h"
+#include "engine/sim/bodies.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/geometry.h"
 #include "engine/sim/safety/fence.h"
@@ -13,59 +13,6 @@ namespace flockd {
 namespace {
 
 constexpr int kTries = 100'000, kSourceTries = 100, kProbes = 1000;
-
-// The radius that an agent keeps to itself.
-double roomOf(const Settings& settings, const Species& species) {
-  return std::max(species.body_radius, settings.safety.min_distance.value_or(0) / 2);
-}
-
-double largestRoom(const Settings& settings) {
-  return roomOf(settings, *std::ranges::max_element(settings.species, {}, &Species::body_radius));
-}
-
-// The places taken so far, for keeping bodies apart.
-class Bodies {
- public:
-  Bodies(const Scene& scene, double own_radius)
-      : space_(scene.space),
-        own_radius_(own_radius),
-        reach_(own_radius + largestRoom(scene.settings)),
-        raster_(Raster::ofAbout(space_, cellsOfSide(space_, reach_))) {}
-
-  void add(const Place& place, double radius) {
-    bodies_.emplace(raster_.indexAt(place), Body{place, radius});
-  }
-
-  bool hasRoomAt(const Place& place) const {
-    bool room = true;
-    const Vec3 point = space_.point(place);
-    raster_.forEachIn(raster_.span(widened({point, point}, reach_)), [&](uint32_t cell, auto) {
-      for (auto [body, end] = bodies_.equal_range(cell); body != end && room; ++body) {
-        room =
-            length(space_.offset(place, body->second.place)) >= own_radius_ + body->second.radius;
-      }
-    });
-    return room;
-  }
-
- private:
-  struct Body {
-    Place place;
-    double radius;
-  };
-
-  static double cellsOfSide(const Space& space, double side) {
-    double cells = 1;
-    for (int axis = 0; axis < space.dimensions(); ++axis)
-      cells *= std::max(space.size()[axis] / side, 1.0);
-    return std::min(cells, 0x1p28);
-  }
-
-  Space space_;
-  double own_radius_, reach_;
-  Raster raster_;
-  std::unordered_multimap<uint32_t, Body> bodies_;
-};
 
 class Placer {
  public:
@@ -84,7 +31,10 @@ class Placer {
       const Box& fence = scene.fence->bounds();
       bounds_ = {closestPoint(fence, bounds_.min), closestPoint(fence, bounds_.max)};
     }
-    if (room_ > 0) noteBodies();
+    if (room_ > 0) {
+      const double spread = isOnePoint() ? elbowRoom() * std::sqrt(tries()) : 0;
+      bodies_.emplace(scene, widened(boundsOf(region_), spread), room_, spawn.count);
+    }
     if (scene.terrain) probeForPaths();
   }
 
@@ -117,22 +67,6 @@ class Placer {
  private:
   int dimensions() const { return scene_.space.dimensions(); }
 
-  void noteBodies() {
-    bodies_.emplace(scene_, room_);
-    const Vec3 middle = middleOf(region_);
-    const Box near = isOnePoint() ? widened(bounds_, INFINITY)
-                                  : widened(bounds_, 2 * largestRoom(scene_.settings));
-    for (const Population& population : scene_.populations) {
-      const Agents& agents = population.crowd.agents();
-      for (size_t i = 0; i < agents.size(); ++i) {
-        const Vec3 point = scene_.space.imageNear(scene_.space.point(agents.placeOf(i)), middle);
-        if (contains(near, point))
-          bodies_->add(agents.placeOf(i),
-                       roomOf(scene_.settings, scene_.settings.species[agents.species[i]]));
-      }
-    }
-  }
-
   void probeForPaths() {
     const Destination* first = scene_.routes->next(spawn_.species, 0);
     Random random = randomFor(0, Purpose::kPlacement, 0, 0);
@@ -144,6 +78,8 @@ class Placer {
     }
   }
 
+  int tries() const { return spawn_.as_many_as_fit ? kSourceTries : kTries; }
+  double elbowRoom() const { return room_ > 0 ? 2 * room_ : species_.separation_radius / 2; }
   bool isOnePoint() const { return region_.kind == Shape::Kind::kBall && region_.radius == 0; }
 
   Vec3 pointInBounds(Random& random) const {
@@ -161,17 +97,16 @@ class Placer {
   }
 
   std::optional<Place> findPlace(Random& random, bool follows) const {
-    const double elbow_room = room_ > 0 ? 2 * room_ : species_.separation_radius / 2;
-    for (int attempt = 0; attempt < (spawn_.as_many_as_fit ? kSourceTries : kTries); ++attempt) {
+    for (int attempt = 0; attempt < tries(); ++attempt) {
       Vec3 point = pointInBounds(random);
       if (follows && attempt < kSourceTries / 2) {
         point = scene_.space.point(leader_.place) +
-                randomInUnitBall(random, dimensions()) * (2 * elbow_room);
+                randomInUnitBall(random, dimensions()) * (2 * elbowRoom());
       }
       if (isOnePoint()) {
         // Bodies cannot share a point, so they gather round it.
         point = region_.center + randomInUnitBall(random, dimensions()) *
-                                     (bodies_ ? elbow_room * std::sqrt(attempt) : 0);
+                                     (bodies_ ? elbowRoom() * std::sqrt(attempt) : 0);
       } else if (!contains(region_, point)) {
         continue;
       }

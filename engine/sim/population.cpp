@@ -93,6 +93,8 @@ Traits traitsOf(const Members& members, const Settings& settings, bool accelerat
       .separation_weight = members.trait(&Species::separation_weight),
       .alignment_weight = members.trait(&Species::alignment_weight),
       .cohesion_weight = members.trait(&Species::cohesion_weight),
+      .attractor_weight = members.trait(&Species::attractor_weight),
+      .party_weight = members.trait(&Species::party_weight),
       .max_speed = members.trait(&Species::max_speed),
       .min_speed = members.trait([&](const Species& one) {
         if (one.formation) return 0.0;  // it must hover
@@ -106,20 +108,39 @@ Traits traitsOf(const Members& members, const Settings& settings, bool accelerat
       .turn_cos = members.trait([&](const Species& one) { return exact::cos(turn(one)); }),
       .turn_sin = members.trait([&](const Species& one) { return exact::sin(turn(one)); }),
       .energy_use = per_tick(&Species::energy_use),
+      .body_radius = members.trait(&Species::body_radius),
+      .time_gap = members.trait(&Species::time_gap),
+      .reaction_time = members.trait(&Species::reaction_time),
+      .idle_speed = members.trait(
+          [](const Species& one) { return one.hasRoute() || one.direction ? 0 : one.max_speed; }),
   };
 }
 
+bool isPredator(const Species& one, const std::vector<Species>& all) {
+  return !one.chases.empty() ||
+         std::ranges::any_of(all, [&](const Species& other) { return lists(other.flees, one); });
+}
+
+// How far off an obstacle can matter.
+double solidReachOf(const Species& one, double dt) {
+  const double stride = 1.001 * one.max_speed * dt;
+  if (one.law == Law::kPedestrian)
+    return std::max({one.perception_radius, one.body_radius, stride});
+  return one.hasRoute() ? stride : std::max(one.look_ahead, stride);
+}
+
 std::vector<Profile> groupSpecies(const std::vector<Species>& species) {
+  std::vector<std::pair<Law, bool>> kinds;
+  for (const Species& one : species) kinds.emplace_back(one.law, isPredator(one, species));
   std::vector<uint32_t> order(species.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](uint32_t index) {
-    return std::pair(species[index].law, -reachOf(species[index]));
-  });
+  std::ranges::stable_sort(
+      order, {}, [&](uint32_t index) { return std::pair(kinds[index], -reachOf(species[index])); });
   std::vector<Profile> profiles;
   for (const uint32_t index : order) {
     const Species& one = species[index];
-    if (profiles.empty() || profiles.back().law != one.law || one.law == Law::kNeural ||
-        profiles.back().reach > 2 * reachOf(one) ||
+    if (profiles.empty() || kinds[profiles.back().species[0]] != kinds[index] ||
+        one.law == Law::kNeural || profiles.back().reach > 2 * reachOf(one) ||
         profiles.back().species.size() == kSpeciesPerPopulation) {
       profiles.push_back({.law = one.law, .reach = reachOf(one)});
     }
@@ -136,15 +157,10 @@ std::vector<Profile> profilesFor(const Settings& settings) {
   for (Profile& profile : profiles) {
     const Members members{settings.species, profile.species};
     profile.layout = RowLayout(settings.space(), profile.reach);
-    profile.solid_reach = members
-                              .trait<double>([&](const Species& one) {
-                                const double looks = one.law == Law::kPedestrian
-                                                         ? one.perception_radius
-                                                     : one.hasRoute() ? 0
-                                                                      : one.look_ahead;
-                                return std::max(looks, 1.001 * one.max_speed * settings.dt);
-                              })
-                              .largest;
+    for (const uint32_t index : profile.species) {
+      profile.solid_reach =
+          std::max(profile.solid_reach, solidReachOf(settings.species[index], settings.dt));
+    }
     profile.traits = traitsOf(members, settings, profile.accelerates());
     for (const Profile& other : profiles) {
       profile.relations.push_back({
@@ -154,14 +170,19 @@ std::vector<Profile> profilesFor(const Settings& settings) {
                            [](const Species& a, const Species& b) { return lists(a.chases, b); }),
           members.relation(other.species,
                            [](const Species& a, const Species& b) { return lists(a.flees, b); }),
+          !members.any([&](const Species& one) {
+            return Members{settings.species, other.species}.any([&](const Species& two) {
+              return !flocksWith(one, two) || !keepsClearOf(one, two);
+            });
+          }),
       });
     }
     profile.narrow_view = members.any([](const Species& one) { return one.fov < 360; });
-    profile.plain_sight = !profile.narrow_view && !members.any([&](const Species& one) {
-      return one.alignment_radius != one.cohesion_radius || members.any([&](const Species& other) {
-        return !flocksWith(one, other) || !keepsClearOf(one, other);
-      });
-    });
+    profile.plain_sight = !profile.narrow_view &&
+                          profile.relations[&profile - profiles.data()].heeds_all &&
+                          !members.any([](const Species& one) {
+                            return one.alignment_radius != one.cohesion_radius;
+                          });
     profile.limits_turns =
         members.any([](const Species& one) { return one.max_turn_rate.has_value(); });
     profile.has_routes = members.any(&Species::hasRoute);

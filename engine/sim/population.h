@@ -15,11 +15,13 @@ struct Trait {
   T largest{};
 
   bool used() const { return largest != 0; }
+  T of(uint32_t species) const { return of_species.empty() ? largest : of_species[species]; }
 };
 
 // How the species of one population regard those of another, with a bit for each of the latter.
 struct Relations {
   Trait<uint32_t> flocks_with, keeps_clear_of, chases, flees;
+  bool heeds_all = false;  // each flocks with all of them, and keeps clear of all
 };
 
 // What a population's species are like. Forces are changes of velocity in one tick.
@@ -28,8 +30,11 @@ struct Traits {
   Trait<float> flee_radius, food_radius;
   Trait<float> view_limit;  // cos(fov / 2) * |cos(fov / 2)|, or kAllRound
   Trait<float> separation_weight, alignment_weight, cohesion_weight;
+  Trait<float> attractor_weight, party_weight;
   Trait<float> max_speed, min_speed, max_force, steering_force, wall_force;
   Trait<float> noise, turn_cos, turn_sin, energy_use;
+  Trait<float> body_radius, time_gap, reaction_time;
+  Trait<float> idle_speed;  // of a person: max_speed, or 0 for one with somewhere to go
 
   static constexpr float kAllRound = -2;
 };
@@ -45,8 +50,8 @@ struct Profile {
   std::vector<Relations> relations;  // with each population
 
   bool narrow_view = false;
-  bool plain_sight =
-      false;  // sees all round, treats its members alike, aligns as far as it coheres
+  // It sees all round, treats its members alike, and aligns as far as it coheres.
+  bool plain_sight = false;
   bool limits_turns = false;
   bool has_routes = false, has_homes = false, has_directions = false, has_parties = false;
   bool has_formations = false;
@@ -59,6 +64,7 @@ struct Profile {
 
 // Species with one law and like radii share arrays and a grid. So a few far-sighted hawks do not
 // coarsen the grid of a million starlings, and twenty mixed species are searched once.
+// Predators are kept apart, so that the search for them passes over their prey.
 struct Population {
   Profile profile;
   Crowd crowd;

@@ -6,6 +6,20 @@
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {
+namespace {
+
+Landmarks landmarksOf(const Scene& scene, const auto& things, double radius) {
+  Landmarks landmarks{.radius = radius};
+  if (things.empty()) return landmarks;
+  Agents& table = landmarks.crowd.edit();
+  table.resize(things.size(), {.depth = scene.columns.depth});
+  for (uint32_t i = 0; i < things.size(); ++i)
+    table.set(i, {.id = i, .place = scene.space.place(things[i].position)});
+  landmarks.crowd.sort(RowLayout(scene.space, radius), scene.simd);
+  return landmarks;
+}
+
+}  // namespace
 
 Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
     : settings(std::move(of_settings)),
@@ -25,6 +39,7 @@ Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
   }
   layOutTerrain();
   layOutFood();
+  layOutAttractors();
 }
 
 void Scene::layOutTerrain() {
@@ -41,14 +56,15 @@ void Scene::layOutTerrain() {
 }
 
 void Scene::layOutFood() {
-  const std::vector<Food>& all = settings.scenery.food;
-  food = {};
-  if (all.empty()) return;
-  food.edit().resize(all.size(), {.depth = columns.depth});
-  for (uint32_t i = 0; i < all.size(); ++i)
-    food.edit().set(i, {.id = i, .place = space.place(all[i].position)});
-  food.sort(
-      RowLayout(space, std::ranges::max(settings.species, {}, &Species::food_radius).food_radius));
+  double radius = 0;
+  for (const Species& one : settings.species) radius = std::max(radius, one.food_radius);
+  food = landmarksOf(*this, settings.scenery.food, radius);
+}
+
+void Scene::layOutAttractors() {
+  double radius = 0;
+  for (const Attractor& one : settings.scenery.attractors) radius = std::max(radius, one.radius);
+  attractors = landmarksOf(*this, settings.scenery.attractors, radius);
 }
 
 size_t Scene::count() const {
@@ -71,17 +87,18 @@ void Scene::add(const Agents& agents) {
   for (size_t population = 0; population < populations.size(); ++population) {
     Crowd& crowd = populations[population].crowd;
     next_row.push_back(crowd.size());
-    if (arriving[population] > 0) crowd.edit().resize(crowd.size() + arriving[population], columns);
+    if (arriving[population] > 0)
+      crowd.extend().resize(crowd.size() + arriving[population], columns);
   }
   for (size_t i = 0; i < agents.size(); ++i) {
     const uint32_t population = memberships[agents.species[i]].population;
-    populations[population].crowd.edit().set(next_row[population]++, agents.get(i));
+    populations[population].crowd.extend().set(next_row[population]++, agents.get(i));
   }
 }
 
 void Scene::sort() {
   for (auto& [profile, crowd] : populations)
-    crowd.sort(profile.layout, profile.species.size() == 1);
+    crowd.sort(profile.layout, simd, profile.species.size() == 1);
 }
 
 }  // namespace flockd

@@ -15,6 +15,12 @@ class Fence;
 class Routes;
 class Terrain;
 
+// Things of the scenery, sorted for a search within `radius`. An id is an index into their list.
+struct Landmarks {
+  Crowd crowd;
+  double radius = 0;
+};
+
 // The whole state of a world, with all that is derived from its settings.
 struct Scene {
   // With no agents. It shares with `before` whatever is costly to derive and still holds.
@@ -23,6 +29,7 @@ struct Scene {
   // Derive again after a change to the scenery.
   void layOutTerrain();
   void layOutFood();
+  void layOutAttractors();
 
   size_t count() const;
   std::vector<uint64_t> countsOfSpecies() const;
@@ -56,7 +63,7 @@ struct Scene {
   std::vector<Membership> memberships;     // of each species
   std::shared_ptr<const Terrain> terrain;  // null when nothing is solid
   std::shared_ptr<const Routes> routes;
-  Crowd food;  // its ids are indices into the scenery's food
+  Landmarks food, attractors;
 
   std::shared_ptr<const Fence> fence;  // null when safety is off
   std::vector<Agents> past;            // of the last sensing.delay_ticks, oldest first

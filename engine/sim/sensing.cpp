@@ -1,70 +1,19 @@
-// Every agent sends one report a tick, and all hear it alike: its position and velocity of
-// delay_ticks ago, the position with an error. A lost report leaves its sender unseen for a tick.
 #include "engine/sim/sensing.h"
 
-#include "engine/sim/chance.h"
 #include "engine/sim/geometry.h"
 
 namespace flockd {
-namespace {
-
-// Columns that no report carries are left out.
-Agents presentOf(const Scene& scene) {
-  Agents present;
-  for (const Population& population : scene.populations) present.append(population.crowd.agents());
-  present.resize(present.size(), {.depth = scene.columns.depth});
-  return present;
-}
-
-Random randomFor(const Scene& scene, Purpose purpose, uint32_t sender) {
-  return randomFor(scene.settings.seed, purpose, scene.progress.tick, sender);
-}
-
-void blur(const Scene& scene, Agents& reports) {
-  const double error = scene.settings.sensing.position_error;
-  inParallel(error > 0 ? reports.size() : 0, 1024, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      Random random = randomFor(scene, Purpose::kReportError, reports.id[row]);
-      for (int axis = 0; axis < scene.space.dimensions(); ++axis) {
-        uint32_t& fraction = reports.position[axis][row];
-        fraction = scene.space.fraction(
-            axis, scene.space.coordinate(axis, fraction) + error * random.normal());
-      }
-    }
-  });
-}
-
-void hear(const Scene& scene, const Agents& sent, uint32_t population, Agents& heard) {
-  const double loss = scene.settings.sensing.loss;
-  std::vector<uint32_t> unheard;
-  for (uint32_t row = 0; row < sent.size(); ++row) {
-    if (scene.memberships[sent.species[row]].population != population ||
-        (loss > 0 && randomFor(scene, Purpose::kReportLoss, sent.id[row]).uniform() < loss))
-      unheard.push_back(row);
-  }
-  heard = sent;
-  heard.erase(unheard);
-  blur(scene, heard);
-}
-
-}  // namespace
-
-void gatherReports(Scene& scene) {
-  if (!scene.settings.sensing.goesByReports()) return;
-  const Agents present = scene.past.empty() ? presentOf(scene) : Agents();
-  scene.reports.resize(scene.populations.size());
-  for (uint32_t population = 0; population < scene.populations.size(); ++population) {
-    Crowd& reports = scene.reports[population];
-    hear(scene, scene.past.empty() ? present : scene.past.front(), population, reports.edit());
-    reports.sort(scene.populations[population].profile.layout);
-  }
-}
 
 void remember(Scene& scene) {
   const uint64_t delay = scene.settings.sensing.delay_ticks;
   if (delay == 0) return;
-  if (scene.past.size() == delay) scene.past.erase(scene.past.begin());
-  scene.past.push_back(presentOf(scene));
+  // The oldest table's memory is used again.
+  if (scene.past.size() < delay) scene.past.emplace(scene.past.begin());
+  std::ranges::rotate(scene.past, scene.past.begin() + 1);
+  Agents& present = scene.past.back();
+  present.resize(0, {});
+  for (const Population& population : scene.populations) present.append(population.crowd.agents());
+  present.resize(present.size(), {.depth = scene.columns.depth});  // all that a report carries
 }
 
 std::vector<Agents> translatedPast(const Scene& from, std::span<const uint32_t> species,

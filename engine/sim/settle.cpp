@@ -2,7 +2,9 @@
 
 #include <set>
 #include <tuple>
+#include <utility>
 
+#include "engine/sim/bodies.h"
 #include "engine/sim/placement.h"
 #include "engine/sim/terrain/routes.h"
 
@@ -106,7 +108,7 @@ void settle(Scene& scene, std::vector<Claim> claims) {
 void ageScenery(Scene& scene) {
   Scenery& scenery = scene.settings.scenery;
   age(scenery.sources);
-  age(scenery.attractors);
+  if (age(scenery.attractors)) scene.layOutAttractors();
   const bool eaten =
       std::erase_if(scenery.food, [](const Food& food) { return food.amount == 0; }) > 0;
   if (age(scenery.food) || eaten) scene.layOutFood();
@@ -114,6 +116,7 @@ void ageScenery(Scene& scene) {
 }
 
 void releaseFromSources(Scene& scene) {
+  bool sorted = false;
   for (Source& source : scene.settings.scenery.sources) {
     const uint32_t species = source.species ? scene.settings.speciesNamed(*source.species) : 0;
     const uint64_t together = scene.settings.species[species].party_size;
@@ -126,6 +129,9 @@ void releaseFromSources(Scene& scene) {
     const uint64_t due =
         std::min(static_cast<uint64_t>(source.owed + 1e-9) / together * together, room);
     if (due == 0) continue;
+    // Once sorted, the scene need not be searched whole for the bodies near each source.
+    if (roomOf(scene.settings, scene.settings.species[species]) > 0 && !std::exchange(sorted, true))
+      scene.sort();
     const Agents released = placeAgents(
         scene, {.species = species, .count = due, .region = source.shape, .as_many_as_fit = true});
     source.owed = std::max(source.owed - static_cast<double>(released.size()), 0.0);

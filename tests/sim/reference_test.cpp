@@ -52,11 +52,22 @@ Json randomScene(uint32_t seed, std::initializer_list<const char*> laws, int spe
   return scene;
 }
 
+// Many short rows, and a few far-sighted agents among many others.
+Json scatteredScene(uint32_t seed) {
+  Json scene = randomScene(seed, {"reynolds"}, 0);
+  const double side = scene["world"].size() == 2 ? 20'000 : 1500;
+  for (Json& length : scene["world"]) length = side * (seed % 2 == 0 ? 1 : 0.1);
+  scene["perception_radius"] = 60;
+  scene["species"] = R"([{"name": "many", "count": 700},
+      {"name": "few", "count": 12, "perception_radius": 130, "flocks_with": ["many"]}])"_j;
+  return scene;
+}
+
 // The engine makes a few steps first, so that the one compared starts from a mended sort.
-void expectAgreement(std::initializer_list<const char*> laws, int species, uint32_t scenes) {
+void expectAgreement(const std::function<Json(uint32_t)>& scene_of, uint32_t scenes) {
   size_t compared = 0, ties = 0;
   for (uint32_t seed = 1; seed <= scenes; ++seed) {
-    const Json scene = randomScene(seed, laws, species);
+    const Json scene = scene_of(seed);
     flockd::Run run(scene);
     // Clamped agents soon share a corner, where the ids decide.
     advance(run, scene["boundary_mode"] == "clamp" ? 0 : static_cast<int>(seed % 4));
@@ -81,6 +92,11 @@ void expectAgreement(std::initializer_list<const char*> laws, int species, uint3
   EXPECT_LT(ties, compared / 50);
 }
 
+void expectAgreement(std::initializer_list<const char*> laws, int species, uint32_t scenes) {
+  expectAgreement([&](uint32_t seed) { return randomScene(seed, laws, species); }, scenes);
+}
+
+TEST(Reference, ScatteredAgentsAgreeWithAllPairs) { expectAgreement(scatteredScene, 10); }
 TEST(Reference, ReynoldsAgreesWithAllPairs) { expectAgreement({"reynolds"}, 1, 300); }
 TEST(Reference, LinearAgreesWithAllPairs) { expectAgreement({"linear"}, 1, 80); }
 TEST(Reference, VicsekAgreesWithAllPairs) { expectAgreement({"vicsek"}, 1, 80); }

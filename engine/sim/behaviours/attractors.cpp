@@ -1,37 +1,55 @@
 // pull = sum(strength * (1 - d / radius) * o / d), over the attractors whose radius an agent is in.
 // a += weights.attractor * |pull| * steer(pull)
-#include <utility>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/behaviours/attractors.cpp"
+#include <hwy/foreach_target.h>
 
 #include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/motion.h"
+#include "engine/sim/simd/neighbours-inl.h"
 
-namespace flockd {
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
 
-void feelAttractors(Batch& batch) {
-  const Space& space = batch.scene.space;
-  // Sorted agents are in order across the rows, so this axis rules out most of them.
-  const int across = batch.profile.layout.axes()[space.dimensions() - 1];
-  const uint32_t* positions = &batch.agents.position[across][batch.first];
-  bool pulled = false;
-  for (const Attractor& attractor : batch.scene.settings.scenery.attractors) {
-    const Place place = space.place(attractor.position);
-    const uint64_t reach = space.reach(across, attractor.radius);
-    for (size_t i = 0; i < batch.size; ++i) {
-      if (static_cast<uint32_t>(positions[i] - place[across] + reach) > 2 * reach) continue;
-      const Vec3 offset = space.offset(batch.placeOf(i), place);
-      if (dot(offset, offset) >= attractor.radius * attractor.radius) continue;
-      if (!std::exchange(pulled, true)) batch.clear(batch.wish);
-      const double pull = attractor.strength * (1 - length(offset) / attractor.radius);
-      Batch::put(batch.wish, i, batch.get(batch.wish, i) + unit(offset) * pull);
-    }
+template <int D>
+struct PullSummer {
+  HWY_INLINE PullSummer(const Block& of_block, const Frame<D>& of_frame,
+                        const std::vector<Attractor>& all_attractors)
+      : block(of_block), frame(of_frame), attractors(all_attractors), pull(zero<D>()) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Attractor& attractor = attractors[frame.observed.agents().id[pair.other]];
+    const Floats excess =
+        inverseRoot(pair.distance2) - all(frame.unit_length / static_cast<float>(attractor.radius));
+    pull = pull + pair.offset *
+                      onlyIf(excess > all(0), excess * all(static_cast<float>(attractor.strength)));
   }
-  if (!pulled) return;
-  batch.clear(batch.urge);
-  for (size_t i = 0; i < batch.size; ++i) {
-    batch.urge[i] =
-        static_cast<float>(length(batch.get(batch.wish, i)) * batch.speciesOf(i).attractor_weight);
+  HWY_INLINE void finish() {
+    frame.write(block, pull, block.batch.wish);
+    block.write(length(pull) * block.trait(&Traits::attractor_weight), &block.batch.urge[block.at]);
   }
-  steer(batch, &Traits::max_force);
+
+  const Block& block;
+  const Frame<D>& frame;
+  const std::vector<Attractor>& attractors;
+  Vector<D> pull;
+};
+
+template <int D>
+bool sumPulls(Batch& batch) {
+  const Landmarks& landmarks = batch.scene.attractors;
+  // The margin covers the error of inverseRoot.
+  return visitNeighbours<D, PullSummer<D>>(batch, landmarks.crowd, 1.001 * landmarks.radius,
+                                           batch.scene.settings.scenery.attractors);
 }
 
-}  // namespace flockd
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+void flockd::feelAttractors(Batch& batch) {
+  if (batch.scene.attractors.crowd.size() == 0) return;
+  batch.clear(batch.urge);
+  if (FLOCKD_KERNEL(batch.scene, sumPulls)(batch)) steer(batch, &Traits::max_force);
+}
+#endif

@@ -7,7 +7,7 @@
 namespace flockd {
 
 void seekFood(Batch& batch) {
-  const Crowd& food = batch.scene.food;
+  const Crowd& food = batch.scene.food.crowd;
   if (food.size() == 0 || !batch.profile.traits.food_radius.used()) return;
   Batch::Values<uint32_t> nearest;
   findNearest(batch, {food, batch.profile.traits.food_radius}, nearest);

@@ -1,35 +1,65 @@
 // a += weights.party * min(|m| / separation_radius - 1/2, 1) * steer(m), where that is positive,
 // and m is the mean offset to the companions within perception_radius.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/behaviours/party.cpp"
+#include <hwy/foreach_target.h>
+
 #include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/motion.h"
-#include "engine/sim/senses.h"
+#include "engine/sim/simd/neighbours-inl.h"
 
-namespace flockd {
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
 
-void stayWithParty(Batch& batch) {
-  if (!batch.profile.has_parties) return;
-  const Agents& agents = batch.agents;
-  batch.clear(batch.urge);
-  listNeighbours(
-      batch, {batch.crowd, batch.profile.traits.perception_radius},
-      [&](size_t i, std::span<const uint32_t> near) {
-        const uint32_t party = agents.party[batch.first + i];
-        if (party == 0) return;
-        Vec3 sum;
-        int companions = 0;
-        for (const uint32_t other : near) {
-          if (agents.party[other] != party) continue;
-          sum += batch.scene.space.offset(batch.placeOf(i), agents.placeOf(other));
-          ++companions;
-        }
-        if (sum == Vec3{}) return;
-        const Species& species = batch.speciesOf(i);
-        batch.wantToGo(
-            i, sum,
-            species.party_weight *
-                std::clamp(length(sum) / companions / species.separation_radius - 0.5, 0.0, 1.0));
-      });
-  steer(batch, &Traits::max_force);
+template <int D>
+struct CompanionSummer {
+  HWY_INLINE CompanionSummer(const Block& of_block, const Frame<D>& of_frame,
+                             const Column<uint32_t>& all_parties)
+      : block(of_block),
+        frame(of_frame),
+        parties(all_parties.data()),
+        own(load(parties + block.index())),
+        radius2(onlyIf(hn::RebindMask(kFloats, own != allWords(0)),
+                       frame.squared(block.trait(&Traits::perception_radius)))),
+        count(all(0)),
+        sum(zero<D>()) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Mask companion = hn::And(hn::RebindMask(kFloats, own == allWords(parties[pair.other])),
+                                   pair.distance2 < radius2);
+    sum = addIf(companion, sum, pair.offset);
+    count = hn::IfThenElse(companion, count + all(1), count);
+  }
+  HWY_INLINE void finish() {
+    const Floats radii =
+        length(sum) * all(frame.unit_length) / (count * block.trait(&Traits::separation_radius));
+    const Floats urge = hn::Min(radii - all(0.5F), all(1)) * block.trait(&Traits::party_weight);
+    frame.write(block, sum, block.batch.wish);
+    block.write(onlyIf(radii > all(0.5F), urge), &block.batch.urge[block.at]);
+  }
+
+  const Block& block;
+  const Frame<D>& frame;
+  const uint32_t* parties;
+  Words own;
+  Floats radius2, count;
+  Vector<D> sum;
+};
+
+template <int D>
+void sumCompanions(Batch& batch) {
+  visitNeighbours<D, CompanionSummer<D>>(
+      batch, batch.crowd, batch.profile.traits.perception_radius.largest, batch.agents.party);
 }
 
-}  // namespace flockd
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+void flockd::stayWithParty(Batch& batch) {
+  if (!batch.profile.has_parties) return;
+  batch.clear(batch.urge);
+  FLOCKD_KERNEL(batch.scene, sumCompanions)(batch);
+  steer(batch, &Traits::max_force);
+}
+#endif

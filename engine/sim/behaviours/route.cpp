@@ -8,6 +8,7 @@
 namespace flockd {
 
 void followRoute(Batch& batch) {
+  constexpr size_t kAhead = 8;  // an agent so far on is likely to have the same destination
   batch.near_goals.clear();
   if (!batch.profile.has_routes) return;
   const Routes& routes = *batch.scene.routes;
@@ -18,6 +19,7 @@ void followRoute(Batch& batch) {
                    passed = batch.agents.waypoint[batch.first + i];
     const Destination* destination = routes.next(kind, passed);
     if (destination == nullptr) continue;
+    destination->prefetch(batch.placeOf(std::min(i + kAhead, batch.size - 1)));
     const Species& species = batch.speciesOf(i);
     const auto [direction, close] =
         destination->adviseAt(batch.placeOf(i), 1.001 * species.max_speed * dt);

@@ -1,7 +1,5 @@
 // A move that would touch an obstacle slides along it. What is kept is always one straight line
 // between two stored positions that was tested and found free, so nobody gets in or through.
-#include <span>
-
 #include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/geometry.h"
 #include "engine/sim/terrain/terrain.h"
@@ -38,20 +36,13 @@ void stopAtSolids(Batch& batch, Agents& back) {
   if (batch.near_solids.empty()) return;
   const Terrain& terrain = *batch.scene.terrain;
   const double longest = 4 * length(batch.scene.space.size());  // bounds the work on a torus
-  Batch::Values<uint32_t> close;
-  size_t count = 0;
-  for (const uint32_t i : batch.near_solids) {
-    close[count] = i;
-    count += terrain.mayBeNear(batch.placeOf(i),
-                               1.001 * batch.speciesOf(i).max_speed * batch.scene.settings.dt)
-                 ? 1
-                 : 0;
-  }
-  for (const uint32_t i : std::span(close.data(), count)) {
-    const Species& species = batch.speciesOf(i);
+  const double stride = 1.001 * batch.profile.traits.max_speed.largest * batch.scene.settings.dt;
+  for (const auto [i, clearance] : batch.near_solids) {
+    if (clearance > stride) continue;
     const Vec3 move = batch.moveOf(i, back);
     if (dot(move, move) < longest * longest && !terrain.cast(batch.pointOf(i), move)) continue;
     const size_t row = batch.first + i;
+    const Species& species = batch.speciesOf(i);
     const bool rebounds = !species.hasRoute() && species.law != Law::kPedestrian;
     const Outcome outcome = slide(terrain, batch.placeOf(i), limited(move, longest),
                                   back.velocityOf(row).as<double>(), rebounds);

@@ -10,18 +10,27 @@
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
+// It is the same for every lane, and so is worked out once. Finite even for one that is still.
+template <int D>
+HWY_INLINE float perSpeed(const Frame<D>& frame, uint32_t other) {
+  float speed2 = std::numeric_limits<float>::min();
+  FLOCKD_FOR_AXES(0) speed2 += frame.velocities[axis][other] * frame.velocities[axis][other];
+  return 1 / std::sqrt(speed2);
+}
+
 struct CouzinTerms : UsualTerms {
   static constexpr bool kCounts = true, kFeelsAllRound = true;
 
   template <int D>
   static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
                              const Frame<D>& frame) {
-    const Floats closeness = all(1) / hn::Sqrt(pair.distance2);
+    const Floats closeness = preciseInverseRoot(pair.distance2);
     const Mask attracts =
         hn::And(hn::AndNot(zones.alignment, zones.cohesion), pair.distance2 > all(0));
-    sums.away = sums.away - pair.offset * onlyIf(zones.separation, closeness);
-    sums.heading = addIf(zones.alignment, sums.heading, unit(frame.velocityOf(pair.other)));
-    sums.centre = sums.centre + pair.offset * onlyIf(attracts, closeness);
+    sums.away = addScaled(sums.away, pair.offset, onlyIf(zones.separation, hn::Neg(closeness)));
+    sums.heading = addScaled(sums.heading, frame.velocityOf(pair.other),
+                             onlyIf(zones.alignment, all(perSpeed(frame, pair.other))));
+    sums.centre = addScaled(sums.centre, pair.offset, onlyIf(attracts, closeness));
     sums.centre_count += onlyIf(zones.separation, all(1));  // here, those who are too near
   }
 };

@@ -2,167 +2,263 @@
 //   direction = unit(wish + sum(push(gap) * -o / d)), turned along a wall that it touches
 //   speed = min(max_speed, least gap ahead / time_gap)
 // Nobody feels a person on the other side of a wall.
-#include "engine/sim/chance.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/laws/pedestrian.cpp"
+#include <hwy/foreach_target.h>
+
 #include "engine/sim/geometry.h"
-#include "engine/sim/laws/law.h"
-#include "engine/sim/senses.h"
+#include "engine/sim/laws/perceive-inl.h"
 #include "engine/sim/terrain/terrain.h"
 
-namespace flockd {
-namespace {
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
 
-constexpr double kPushAtContact = 3.3;  // times weights.separation
-constexpr double kPushRange = 4;        // in body radii
-constexpr double kSidestep =
-    0.3;  // of the push from someone oncoming, so that both keep to one side
-constexpr double kSqueeze = 0.75;  // of their width: people turn their shoulders to pass
+constexpr float kPushAtContact = 3.3F;  // times weights.separation
+constexpr float kPushRange = 4;         // in body radii
+constexpr float kSidestep = 0.3F;       // of an oncoming person's push: both keep to one side
+constexpr float kSqueeze = 0.75F;       // of their width: people turn their shoulders to pass
 
-struct Other {
-  Vec3 offset, velocity;
-  double distance, contact;  // contact is the distance at which the two touch
-
-  double gap() const { return distance - contact; }
+// One search of a population by a batch of people.
+struct Encounter {
+  const Trait<uint32_t>& minded;
+  const Trait<float>& body_radius;        // of the observed
+  const Batch::Values<float>& clearance;  // each observer has no wall within this distance
+  Batch::Values<float>& gaps;
 };
 
-// perception_radius, cut to where the gap to anyone is wider than any that matters.
-Trait<float> radiusFor(const Batch& batch, auto widest_gap) {
-  const std::vector<Species>& all = batch.scene.settings.species;
-  double gap = 0, body = 0;
-  for (const Species& species : all) body = std::max(body, species.body_radius);
-  for (const uint32_t index : batch.profile.species) gap = std::max(gap, widest_gap(all[index]));
-  const auto enough = static_cast<float>(1.001 * (gap + 2 * body));
-  Trait<float> radius = batch.profile.traits.perception_radius;
-  radius.largest = std::min(radius.largest, enough);
-  for (float& own : radius.of_species) own = std::min(own, enough);
-  return radius;
-}
+// What a block of people knows of a candidate. Lengths are in the frame's fractions.
+class Walkers {
+ public:
+  HWY_INLINE Walkers(const Block& of_block, const Frame<2>& of_frame, const Encounter& encounter)
+      : block(of_block),
+        frame(of_frame),
+        radius(block.trait(&Traits::body_radius) * all(frame.per_length)),
+        eyes_(block, frame),
+        others_(encounter.body_radius),
+        species_(frame.observed.agents().species.data()),
+        sight2_(onlyIf(block.used(), frame.squared(block.trait(&Traits::perception_radius)))),
+        clear2_(frame.squared(load(&encounter.clearance[block.at]))),
+        minded_(block.trait(encounter.minded)),
+        has_walls_(!none(clear2_ < sight2_)) {}
 
-// Calls meet(i, other) for each neighbour for which matters(i, other), and who is in sight.
-void forEachOther(Batch& batch, const Trait<float>& within, auto matters, auto meet) {
-  const Scene& scene = batch.scene;
-  for (size_t population = 0; population < scene.populations.size(); ++population) {
-    const Trait<uint32_t>& minds = batch.profile.relations[population].keeps_clear_of;
-    if (!minds.used()) continue;
-    const Crowd& crowd = scene.perceived(population);
-    listNeighbours(batch, {crowd, within, &minds}, [&](size_t i, std::span<const uint32_t> near) {
-      const Place place = batch.placeOf(i);
-      const double radius = batch.speciesOf(i).body_radius;
-      for (const uint32_t index : near) {
-        const Agents& others = crowd.agents();
-        const Vec3 offset = scene.space.offset(place, others.placeOf(index));
-        const Other other{offset, others.velocityOf(index).as<double>(), length(offset),
-                          radius + scene.settings.species[others.species[index]].body_radius};
-        if (!matters(i, other)) continue;
-        const bool hidden = scene.terrain && scene.terrain->mayBeNear(place, other.distance) &&
-                            scene.terrain->cast(batch.pointOf(i), offset);
-        if (!hidden) meet(i, other);
-      }
-    });
+  // The distance at which the two touch.
+  HWY_INLINE Floats contact(const Pair<2>& pair) const {
+    return radius + all(others_.of(species_[pair.other])) * all(frame.per_length);
+  }
+
+  // Those of the lanes that mind the candidate and have it in sight.
+  HWY_INLINE Mask noticing(Mask lanes, const Pair<2>& pair) const {
+    lanes = hn::And(lanes, hn::And(pair.distance2 < sight2_, eyes_.isAmong(minded_, pair)));
+    if (HWY_LIKELY(!has_walls_)) return lanes;
+    const uint32_t doubtful = bitsOf(hn::And(lanes, pair.distance2 >= clear2_));
+    if (doubtful == 0) return lanes;
+    const Place other = frame.observed.agents().placeOf(pair.other);
+    return hn::AndNot(maskOf(walledOff(block, doubtful, other)), lanes);
+  }
+
+  const Block& block;
+  const Frame<2>& frame;
+  Floats radius;
+
+ private:
+  static HWY_NOINLINE uint32_t walledOff(Block block, uint32_t lanes, Place other) {
+    const Batch& batch = block.batch;
+    uint32_t hidden = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const Vec3 offset = batch.scene.space.offset(batch.placeOf(block.at + lane), other);
+      if (batch.scene.terrain->cast(batch.pointOf(block.at + lane), offset)) hidden |= 1U << lane;
+    }
+    return hidden;
+  }
+
+  Eyes<2> eyes_;
+  const Trait<float>& others_;
+  const uint32_t* species_;
+  Floats sight2_, clear2_;
+  Words minded_;
+  bool has_walls_;
+};
+
+// Sums the pushes into `away`, and those of oncoming people also into `heading`.
+struct PushSummer {
+  static constexpr bool kIsCostly = true;
+
+  HWY_INLINE PushSummer(const Block& block, const Frame<2>& frame, const Encounter& encounter)
+      : walkers(block, frame, encounter),
+        per_range(all(1) / (walkers.radius * all(kPushRange))),
+        wish(frame.read(block.batch.next, block.at)),
+        away(frame.read(block.batch.away, block.at)),
+        oncoming(frame.read(block.batch.heading, block.at)) {}
+
+  HWY_INLINE void see(const Pair<2>& pair) {
+    const Floats closeness = inverseRoot(pair.distance2);
+    Floats push = all(1) - (pair.distance2 * closeness - walkers.contact(pair)) * per_range;
+    const Mask felt = walkers.noticing(hn::Or(push > all(0), pair.distance2 == all(0)), pair);
+    // The eighth power stands in for the model's exponential.
+    push = hn::Min(onlyIf(felt, push), all(1.5F));
+    push *= push;
+    push *= push;
+    const Vector<2> felt_push = pair.offset * onlyIf(felt, push * push * closeness);
+    away = away - felt_push;
+    const Mask comes_on = dot(walkers.frame.velocityOf(pair.other), wish) <= all(0);
+    oncoming = choose(comes_on, oncoming - felt_push, oncoming);
+  }
+  HWY_INLINE void finish() {
+    walkers.frame.write(walkers.block, away, walkers.block.batch.away);
+    walkers.frame.write(walkers.block, oncoming, walkers.block.batch.heading);
+  }
+
+  Walkers walkers;
+  Floats per_range;
+  Vector<2> wish, away, oncoming;
+};
+
+// Finds the least gap to anyone who is in the way.
+struct GapFinder {
+  static constexpr bool kIsCostly = true;
+
+  HWY_INLINE GapFinder(const Block& block, const Frame<2>& frame, const Encounter& encounter)
+      : walkers(block, frame, encounter),
+        output(&encounter.gaps[block.at]),
+        direction(frame.read(block.batch.wish, block.at)),
+        least(load(output)) {}
+
+  HWY_INLINE void see(const Pair<2>& pair) {
+    const Floats contact = walkers.contact(pair),
+                 gap = pair.distance2 * inverseRoot(pair.distance2) - contact;
+    const Floats aside = direction[0] * pair.offset[1] - direction[1] * pair.offset[0];
+    const Mask in_the_way =
+        hn::And(dot(direction, pair.offset) > all(0), hn::Abs(aside) < contact * all(kSqueeze));
+    least = hn::IfThenElse(walkers.noticing(hn::And(in_the_way, gap < least), pair), gap, least);
+  }
+  HWY_INLINE void finish() { walkers.block.write(least, output); }
+
+  Walkers walkers;
+  float* output;
+  Vector<2> direction;
+  Floats least;
+};
+
+// Shows the visitor everyone to whom the gap may be less than `widest_gap`.
+template <class Visitor>
+HWY_INLINE void meetOthers(Batch& batch, double widest_gap, const Batch::Values<float>& clearance,
+                           Batch::Values<float>& gaps) {
+  const Traits& traits = batch.profile.traits;
+  for (size_t other = 0; other < batch.scene.populations.size(); ++other) {
+    const Encounter encounter{batch.profile.relations[other].keeps_clear_of,
+                              batch.scene.populations[other].profile.traits.body_radius, clearance,
+                              gaps};
+    if (!encounter.minded.used()) continue;
+    const double enough = widest_gap + traits.body_radius.largest + encounter.body_radius.largest;
+    visitNeighbours<2, Visitor>(batch, batch.scene.perceived(other),
+                                std::min<double>(traits.perception_radius.largest, 1.001 * enough),
+                                encounter);
   }
 }
 
-void feelOthers(Batch& batch) {
-  batch.clear(batch.away);
-  const auto range = [&](size_t i) { return kPushRange * batch.speciesOf(i).body_radius; };
-  forEachOther(
-      batch, radiusFor(batch, [](const Species& one) { return kPushRange * one.body_radius; }),
-      [&](size_t i, const Other& other) { return other.gap() < range(i); },
-      [&](size_t i, const Other& other) {
-        // The eighth power stands in for the model's exponential.
-        double push = std::min(1 - other.gap() / range(i), 1.5);
-        for (int squaring = 0; squaring < 3; ++squaring) push *= push;
-        Vec3 away = other.distance > 0 ? other.offset / -other.distance
-                                       : directionFromId(batch.agents.id[batch.first + i], 2);
-        if (dot(other.velocity, batch.get(batch.next, i)) <= 0) away -= leftOf(away) * kSidestep;
-        Batch::put(batch.away, i,
-                   batch.get(batch.away, i) +
-                       away * (push * kPushAtContact * batch.speciesOf(i).separation_weight));
-      });
+// Leaves a unit direction in `wish`, and in `urge` the speed on a free way.
+HWY_INLINE void chooseDirections(Batch& batch) {
+  for (size_t at = 0; at < batch.size; at += kLanes) {
+    const Block block = blockAt(batch, at);
+    const Floats top_speed = block.trait(&Traits::max_speed);
+    const Vector<2> wish =
+        onlyIf(top_speed > all(0), limit(load<2>(batch.next, at) * (all(1) / top_speed), all(1)));
+    const Vector<2> oncoming = load<2>(batch.heading, at);
+    const Vector<2> to_the_right =
+        onlyIf(hn::Not(hn::IsNaN(oncoming[0])), Vector<2>{{oncoming[1], hn::Neg(oncoming[0])}});
+    const Vector<2> push = (load<2>(batch.away, at) + to_the_right * all(kSidestep)) *
+                           (block.trait(&Traits::separation_weight) * all(kPushAtContact));
+    store(unit(wish + push), batch.wish, at);
+    const Floats zeal2 = hn::Min(hn::Max(dot(wish, wish), dot(push, push)), all(1));
+    hn::StoreU(top_speed * hn::Sqrt(zeal2), kFloats, &batch.urge[at]);
+  }
 }
 
 // The way to the nearest obstacle or edge of a walled world that the body touches.
-std::optional<Vec3> touchedWall(const Batch& batch, size_t i) {
+HWY_INLINE std::optional<Vec3> touchedWall(const Batch& batch, size_t i, double clearance) {
   const Scene& scene = batch.scene;
-  const Vec3 point = batch.pointOf(i);
+  const Vec3 point = batch.pointOf(i), size = scene.space.size();
   const double radius = batch.speciesOf(i).body_radius;
   std::optional<Vec3> nearest;
-  if (scene.terrain && scene.terrain->mayBeNear(batch.placeOf(i), radius))
-    nearest = scene.terrain->nearestSurface(point, radius);
-  for (int side = 0; side < 4 && !scene.space.wraps(); ++side) {
-    Vec3 way;
-    way[side / 2] = side % 2 * scene.space.size()[side / 2] - point[side / 2];
-    if (length(way) < (nearest ? length(*nearest) : radius)) nearest = way;
+  if (clearance <= radius) nearest = scene.terrain->nearestSurface(point, radius);
+  if (scene.space.wraps()) return nearest;
+  for (const Vec3 way : {Vec3{-point.x, 0}, Vec3{size.x - point.x, 0}, Vec3{0, -point.y},
+                         Vec3{0, size.y - point.y}}) {
+    if (dot(way, way) < (nearest ? dot(*nearest, *nearest) : radius * radius)) nearest = way;
   }
   return nearest;
 }
 
-// Leaves a unit direction in `wish`, and in `urge` the speed on a free way.
-void chooseDirections(Batch& batch) {
+HWY_INLINE void turnAlongWalls(Batch& batch, const Batch::Values<float>& clearance) {
+  if (batch.scene.space.wraps() && batch.near_solids.empty()) return;
   for (size_t i = 0; i < batch.size; ++i) {
-    const Species& species = batch.speciesOf(i);
-    const Vec3 wish =
-        species.max_speed > 0 ? limited(batch.get(batch.next, i) / species.max_speed, 1) : Vec3{};
-    const Vec3 push = batch.get(batch.away, i);
-    Vec3 direction = unit(wish + push);
-    if (const std::optional<Vec3> wall = touchedWall(batch, i)) {
-      const Vec3 normal = -unit(*wall);
-      direction =
-          unit(slideAlong(direction, normal) + normal * (1 - length(*wall) / species.body_radius));
-    }
-    batch.wantToGo(i, direction,
-                   species.max_speed * std::min(std::max(length(wish), length(push)), 1.0));
+    const std::optional<Vec3> wall = touchedWall(batch, i, clearance[i]);
+    if (!wall) continue;
+    const Vec3 normal = -unit(*wall);
+    const double depth = 1 - length(*wall) / batch.speciesOf(i).body_radius;
+    Batch::put(batch.wish, i, unit(slideAlong(batch.get(batch.wish, i), normal) + normal * depth));
   }
 }
 
-void measureGapsAhead(Batch& batch, Batch::Values<float>& gaps) {
-  std::fill_n(gaps.begin(), batch.size, INFINITY);
-  const auto free_gap = [&](const Species& one) {
-    return one.max_speed * std::max(one.time_gap, 2 * batch.scene.settings.dt);
-  };
-  forEachOther(
-      batch, radiusFor(batch, free_gap),
-      [&](size_t i, const Other& other) {
-        const Vec3 direction = batch.get(batch.wish, i);
-        return other.gap() < gaps[i] && dot(direction, other.offset) > 0 &&
-               std::abs(cross(direction, other.offset).z) < kSqueeze * other.contact;
-      },
-      [&](size_t i, const Other& other) {
-        gaps[i] = static_cast<float>(std::max(other.gap(), 0.0));
-      });
+// The gap, in fractions, beyond which a person walks freely.
+HWY_INLINE Floats freeGap(const Block& block, float per_length) {
+  const Floats ticks = all(static_cast<float>(2 * block.batch.scene.settings.dt));
+  return block.trait(&Traits::max_speed) * hn::Max(block.trait(&Traits::time_gap), ticks) *
+         all(per_length);
+}
+
+void walkInLanes(Batch& batch) {
+  const Traits& traits = batch.profile.traits;
+  const Frame<2> frame(batch, batch.crowd);
+  const auto dt = static_cast<float>(batch.scene.settings.dt);
+  Batch::Values<float> clearance, gaps;
+  clearance.fill(INFINITY);
+  for (const NearSolid& near : batch.near_solids)
+    clearance[near.agent] = std::max(near.clearance, 0.0F);
+
+  batch.clear(batch.away);
+  batch.clear(batch.heading);
+  meetOthers<PushSummer>(batch, kPushRange * traits.body_radius.largest, clearance, gaps);
+  partCoincident<2>(batch);
+  chooseDirections(batch);
+  turnAlongWalls(batch, clearance);
+
+  for (size_t at = 0; at < batch.size; at += kLanes)
+    hn::StoreU(freeGap(blockAt(batch, at), frame.per_length), kFloats, &gaps[at]);
+  const float widest_gap = traits.max_speed.largest * std::max(traits.time_gap.largest, 2 * dt);
+  meetOthers<GapFinder>(batch, widest_gap, clearance, gaps);
+
+  for (size_t at = 0; at < batch.size; at += kLanes) {
+    const Block block = blockAt(batch, at);
+    const Floats gap = hn::Max(load(&gaps[at]), all(0)) * all(frame.unit_length);
+    const Floats wanted = hn::Min(load(&batch.urge[at]), gap / block.trait(&Traits::time_gap));
+    const Floats now = length(block.velocity<2>());
+    const Floats speed =
+        now + (wanted - now) * all(dt) / hn::Max(block.trait(&Traits::reaction_time), all(dt));
+    // Two who meet may each use half of the gap.
+    store(load<2>(batch.wish, at) * hn::Min(speed, gap / all(2 * dt)), batch.next, at);
+  }
 }
 
 // People with somewhere to go get their wish from the behaviours. The others walk on.
 void decidePedestrian(Batch& batch) {
-  batch.clear(batch.next);
-  for (size_t i = 0; i < batch.size; ++i) {
-    const Species& species = batch.speciesOf(i);
-    if (!species.hasRoute() && !species.direction)
-      Batch::put(batch.next, i, unit(batch.velocityOf(i)) * species.max_speed);
+  for (size_t at = 0; at < batch.size; at += kLanes) {
+    const Block block = blockAt(batch, at);
+    store(withLength(block.velocity<2>(), block.trait(&Traits::idle_speed)), batch.next, at);
   }
 }
 
-}  // namespace
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
+#if HWY_ONCE
 // Whom a person minds depends on where they want to go, so they perceive in walk().
-LawPasses pedestrianLaw(const Scene& /*scene*/) {
-  return {[](Batch&) {}, decidePedestrian};
+flockd::LawPasses flockd::pedestrianLaw(const Scene& scene) {
+  return {[](Batch&) {}, FLOCKD_TARGET(scene.simd, decidePedestrian)};
 }
 
-void walk(Batch& batch) {
-  if (batch.profile.law != Law::kPedestrian) return;
-  feelOthers(batch);
-  chooseDirections(batch);
-  Batch::Values<float> gaps;
-  measureGapsAhead(batch, gaps);
-  const double dt = batch.scene.settings.dt;
-  for (size_t i = 0; i < batch.size; ++i) {
-    const Species& species = batch.speciesOf(i);
-    const double wanted = std::min<double>(batch.urge[i], gaps[i] / species.time_gap),
-                 now = length(batch.velocityOf(i));
-    const double speed = now + (wanted - now) * dt / std::max(species.reaction_time, dt);
-    // Two who meet may each use half of the gap.
-    Batch::put(batch.next, i, batch.get(batch.wish, i) * std::min(speed, gaps[i] / (2 * dt)));
-  }
+void flockd::walk(Batch& batch) {
+  if (batch.profile.law == Law::kPedestrian) FLOCKD_TARGET(batch.scene.simd, walkInLanes)(batch);
 }
-
-}  // namespace flockd
+#endif

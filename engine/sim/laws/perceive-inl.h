@@ -34,6 +34,7 @@ class Perceiver {
   HWY_INLINE Perceiver(const Block& block, const Frame<D>& frame, const Relations& relations)
       : block_(block),
         frame_(frame),
+        is_choosy_(!relations.heeds_all || !block.batch.scene.reports.empty()),
         eyes_(block, frame),
         separation2_(frame.squared(block.trait(&Traits::separation_radius))),
         alignment2_(frame.squared(block.trait(Terms::kAlignmentRadius))),
@@ -51,11 +52,13 @@ class Perceiver {
     } else {
       const Floats seen2 = eyes_.seenDistance2(pair);
       const Floats felt2 = Terms::kFeelsAllRound ? pair.distance2 : seen2;
-      const Mask mate = eyes_.isAmong(flocks_with_, pair);
-      Terms::add(sums_, pair,
-                 {hn::And(eyes_.isAmong(keeps_clear_of_, pair), felt2 < separation2_),
-                  hn::And(mate, seen2 < alignment2_), hn::And(mate, seen2 < cohesion2_)},
-                 frame_);
+      Zones zones{felt2 < separation2_, seen2 < alignment2_, seen2 < cohesion2_};
+      if (is_choosy_) {
+        const Mask mate = eyes_.isAmong(flocks_with_, pair);
+        zones = {hn::And(eyes_.isAmong(keeps_clear_of_, pair), zones.separation),
+                 hn::And(mate, zones.alignment), hn::And(mate, zones.cohesion)};
+      }
+      Terms::add(sums_, pair, zones, frame_);
     }
   }
 
@@ -73,6 +76,7 @@ class Perceiver {
  private:
   const Block& block_;
   const Frame<D>& frame_;
+  bool is_choosy_;
   Eyes<D> eyes_;
   Floats separation2_, alignment2_, cohesion2_;
   Words flocks_with_, keeps_clear_of_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "engine/sim/measure/loners.h"
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/measure/survey.h"
 
@@ -49,12 +50,10 @@ Survey takeSurvey(const Groups& groups, const std::atomic<bool>* abandon) {
   survey.neighbors.resize(survey.first_number.back());
   survey.nearest.resize(survey.first_number.back());
   survey.label.resize(survey.first_number.back());
-  std::vector<uint32_t> sizes(groups.metrics.size());
-  std::ranges::transform(groups.metrics, sizes.begin(), &Metrics::count);
 
   const std::vector<Slice> slices = slicesOf(scene, Batch::kCapacity);
   forEachSlice(scene, slices, abandon,
-               [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, sizes, survey); });
+               [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, survey); });
   pointAtRoots(survey.label);
 
   std::vector<std::vector<Bridge>> bridges(slices.size());
@@ -89,8 +88,7 @@ class Frequencies {
 
 struct SpeciesTotals {
   Frequencies neighbor_counts, cluster_sizes;  // a cluster goes to the species of its root
-  double nearest_sum = 0;
-  float nearest_min = INFINITY;
+  Distances nearest;
 };
 
 std::vector<SpeciesTotals> totalsBySpecies(const Scene& scene, const Survey& survey) {
@@ -104,8 +102,7 @@ std::vector<SpeciesTotals> totalsBySpecies(const Scene& scene, const Survey& sur
       SpeciesTotals& total = totals[species[i]];
       --number;
       total.neighbor_counts.add(survey.neighbors[number]);
-      total.nearest_sum += survey.nearest[number];
-      total.nearest_min = std::min(total.nearest_min, survey.nearest[number]);
+      if (survey.nearest[number] < INFINITY) total.nearest.add(survey.nearest[number]);
       ++members[survey.label[number]];
       if (survey.label[number] == number) total.cluster_sizes.add(members[number]);
     }
@@ -132,7 +129,9 @@ void readHistograms(Metrics& metrics) {
 
 void measureNeighbours(Groups& groups, const std::atomic<bool>* abandon) {
   const Scene& scene = groups.scene;
-  const std::vector<SpeciesTotals> totals = totalsBySpecies(scene, takeSurvey(groups, abandon));
+  const Survey survey = takeSurvey(groups, abandon);
+  const std::vector<SpeciesTotals> totals = totalsBySpecies(scene, survey);
+  const std::vector<Distances> of_loners = measureLoners(groups, survey, abandon);
   std::vector<double> nearest_sums(groups.metrics.size());
   for (uint32_t species = 0; species < totals.size(); ++species) {
     const SpeciesTotals& total = totals[species];
@@ -144,9 +143,11 @@ void measureNeighbours(Groups& groups, const std::atomic<bool>* abandon) {
       metrics.peak_density = std::max(metrics.peak_density, total.neighbor_counts.bound() / room);
     }
     if (metrics.count < 2) continue;
-    metrics.min_distance = std::fmin(metrics.min_distance, total.nearest_min);
+    const Distances& far = of_loners[species];
+    metrics.min_distance =
+        std::fmin(metrics.min_distance, std::min(total.nearest.least, far.least));
     metrics.mean_nearest_distance =
-        (nearest_sums[groups.of(species)] += total.nearest_sum) / metrics.count;
+        (nearest_sums[groups.of(species)] += total.nearest.sum + far.sum) / metrics.count;
   }
   std::ranges::for_each(groups.metrics, readHistograms);
 }

@@ -4,6 +4,8 @@
 
 #include <hwy/foreach_target.h>
 
+#include <numeric>
+
 #include "engine/sim/simd/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,10 +16,10 @@ constexpr float kNowhere = std::numeric_limits<float>::infinity();
 // Tells which candidates are neighbours, whatever the field of view.
 template <int D>
 struct Surroundings {
-  HWY_INLINE Surroundings(const Block& block, const Frame<D>& frame, const Survey& survey)
+  HWY_INLINE Surroundings(const Block& block, const Frame<D>& frame, bool within_species)
       : radius2(onlyIf(block.used(), frame.squared(block.trait(&Traits::perception_radius)))),
         own_species(load(&block.batch.agents.species[block.index()])),
-        species(survey.within_species ? frame.observed.agents().species.data() : nullptr) {}
+        species(within_species ? frame.observed.agents().species.data() : nullptr) {}
 
   HWY_INLINE Floats distance2(const Pair<D>& pair) const {
     if (species == nullptr) return pair.distance2;
@@ -53,7 +55,7 @@ struct Tallier {
   HWY_INLINE Tallier(const Block& of_block, const Frame<D>& frame, Tally& of_tally)
       : block(of_block),
         tally(of_tally),
-        around(block, frame, tally.survey),
+        around(block, frame, tally.survey.within_species),
         unit_length(frame.unit_length),
         count(allWords(0)),
         lowest(allWords(INT32_MAX)),
@@ -83,61 +85,64 @@ struct Tallier {
   Floats nearest2;
 };
 
-// Starts the tally afresh, and fills it from all candidates within `radius`.
 template <int D>
-void tallyWithin(Batch& batch, double radius, Tally& tally) {
-  const size_t first_own = tally.survey.first_number[batch.population] + batch.first;
-  for (size_t i = 0; i < batch.size + kLanes; ++i) {
-    tally.neighbors[i] = 0;
-    tally.label[i] = first_own + i;
-    tally.nearest[i] = kNowhere;
-  }
-  forEachObserved(batch, tally.survey, [&](const Crowd& observed, uint32_t first_number) {
-    tally.first_observed = first_number;
-    visitNeighbours<D, Tallier<D>>(batch, observed, radius, tally);
-  });
-}
-
-// For the agents that have nobody within `searched`: looks in ever wider circles. While they are
-// many the whole batch does so, in lanes; after that each goes on alone.
-template <int D>
-void searchOutwards(Batch& batch, double searched, const std::vector<uint32_t>& group_sizes,
-                    Tally& tally, float* nearest) {
-  const size_t first = batch.first, size = batch.size;
-  const double diagonal = length(batch.scene.space.size());
-  const auto unsettled = [&](size_t i) {
-    return nearest[i] > searched &&
-           group_sizes[tally.survey.within_species ? batch.agents.species[first + i] : 0] > 1;
-  };
-  for (;;) {
-    size_t left = 0;
-    for (size_t i = 0; i < size; ++i) left += unsettled(i) ? 1 : 0;
-    if (left == 0 || searched >= diagonal || batch.abandoned()) return;
-    if (4 * left <= size) break;
-    searched = 2 * searched + diagonal * 1e-6;
-    if (size == 1) searched = std::min<double>(searched, nearest[0]);
-    tallyWithin<D>(batch, searched, tally);
-    for (size_t i = 0; i < size; ++i) nearest[i] = std::min(nearest[i], tally.nearest[i]);
-  }
-  batch.size = 1;
-  for (size_t i = 0; i < size; ++i) {
-    batch.first = first + i;
-    if (unsettled(i)) searchOutwards<D>(batch, searched, group_sizes, tally, nearest + i);
-  }
-  batch.first = first;
-  batch.size = size;
-}
-
-template <int D>
-void surveyInLanes(Batch& batch, const std::vector<uint32_t>& group_sizes, Survey& survey) {
+void surveyInLanes(Batch& batch, Survey& survey) {
   const double radius = batch.profile.traits.perception_radius.largest;
   const size_t number = survey.first_number[batch.population] + batch.first;
   Tally tally{survey};
-  tallyWithin<D>(batch, radius, tally);
+  tally.nearest.fill(kNowhere);
+  std::iota(tally.label.begin(), tally.label.end(), number);
+  forEachObserved(batch, survey, [&](const Crowd& observed, uint32_t first_number) {
+    tally.first_observed = first_number;
+    visitNeighbours<D, Tallier<D>>(batch, observed, radius, tally);
+  });
   std::copy_n(tally.neighbors.begin(), batch.size, &survey.neighbors[number]);
   std::copy_n(tally.label.begin(), batch.size, &survey.label[number]);
-  std::copy_n(tally.nearest.begin(), batch.size, &survey.nearest[number]);
-  searchOutwards<D>(batch, radius, group_sizes, tally, &survey.nearest[number]);
+  // Whether anyone farther off was a candidate depends on the width of a vector.
+  std::replace_copy_if(
+      tally.nearest.begin(), tally.nearest.begin() + batch.size, &survey.nearest[number],
+      [radius](float nearest) { return nearest > radius; }, kNowhere);
+}
+
+struct OthersJob {
+  bool within_species;
+  float* nearest;
+};
+
+// The observers are copies, and so know themselves by their ids.
+template <int D>
+struct NearestOtherFinder {
+  HWY_INLINE NearestOtherFinder(const Block& of_block, const Frame<D>& frame, const OthersJob& job)
+      : block(of_block),
+        around(block, frame, job.within_species),
+        output(job.nearest + block.at),
+        ids(frame.observed.agents().id.data()),
+        unit_length(frame.unit_length),
+        own_ids(load(&block.batch.agents.id[block.index()])),
+        nearest2(all(kNowhere)) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Mask is_self = hn::RebindMask(kFloats, own_ids == allWords(ids[pair.other]));
+    nearest2 = hn::IfThenElse(is_self, nearest2, hn::Min(nearest2, around.distance2(pair)));
+  }
+  HWY_INLINE void finish() {
+    block.write(hn::Min(load(output), hn::Sqrt(nearest2) * all(unit_length)), output);
+  }
+
+  const Block& block;
+  Surroundings<D> around;
+  float* output;
+  const uint32_t* ids;
+  float unit_length;
+  Words own_ids;
+  Floats nearest2;
+};
+
+template <int D>
+void findNearestOthersInLanes(Batch& batch, const Crowd& observed, double radius,
+                              bool within_species, Batch::Values<float>& nearest) {
+  const OthersJob job{within_species, nearest.data()};
+  visitNeighbours<D, NearestOtherFinder<D>>(batch, observed, radius, job);
 }
 
 struct BridgeJob {
@@ -150,7 +155,7 @@ struct BridgeJob {
 template <int D>
 struct BridgeFinder {
   HWY_INLINE BridgeFinder(const Block& block, const Frame<D>& frame, const BridgeJob& job)
-      : around(block, frame, job.survey),
+      : around(block, frame, job.survey.within_species),
         bridges(job.bridges),
         labels(job.observed_labels),
         own(load(
@@ -193,8 +198,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace flockd {
 
-void surveyBatch(Batch& batch, const std::vector<uint32_t>& group_sizes, Survey& survey) {
-  FLOCKD_KERNEL(batch.scene, surveyInLanes)(batch, group_sizes, survey);
+void surveyBatch(Batch& batch, Survey& survey) {
+  FLOCKD_KERNEL(batch.scene, surveyInLanes)(batch, survey);
+}
+
+void findNearestOthers(Batch& batch, const Crowd& observed, double radius, bool within_species,
+                       Batch::Values<float>& nearest) {
+  FLOCKD_KERNEL(batch.scene, findNearestOthersInLanes)
+  (batch, observed, radius, within_species, nearest);
 }
 
 void findBridges(Batch& batch, const Survey& survey, std::vector<Bridge>& bridges) {

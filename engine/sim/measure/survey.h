@@ -5,7 +5,7 @@
 
 #include "engine/sim/batch.h"
 
-// The two passes of the neighbour loop that measuring needs.
+// The passes of the neighbour loop that measuring needs.
 namespace flockd {
 
 // Who is near whom. Agents are numbered through the sorted populations, one after another.
@@ -14,13 +14,16 @@ struct Survey {
   std::vector<uint32_t> first_number;  // of each population, and then the total
 
   Column<uint32_t> neighbors;  // how many lie within the agent's perception_radius
-  Column<float> nearest;       // infinity for an agent that has nobody
+  Column<float> nearest;       // infinity beyond its population's widest perception_radius
   Column<uint32_t> label;      // the number of an agent in the same cluster, at most its own
 };
 
 // Fills in the batch's part of the survey. A label is the lowest number among self and neighbours.
-// `group_sizes` has the count of each species if within_species, and otherwise that of the world.
-void surveyBatch(Batch& batch, const std::vector<uint32_t>& group_sizes, Survey& survey);
+void surveyBatch(Batch& batch, Survey& survey);
+
+// Lowers `nearest` to the distance of any other that is within the radius, and perhaps beyond it.
+void findNearestOthers(Batch& batch, const Crowd& observed, double radius, bool within_species,
+                       Batch::Values<float>& nearest);
 
 // Two labels that are in one cluster.
 using Bridge = std::pair<uint32_t, uint32_t>;

@@ -11,17 +11,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
-HWY_INLINE uint16_t bitsOf(Mask mask) {
-  uint64_t bits = 0;
-  hn::StoreMaskBits(kFloats, mask, reinterpret_cast<uint8_t*>(&bits));
-  return static_cast<uint16_t>(bits);
-}
-
 // A move m leaves its cell if 2 dot(o, m) > d (d - D). That needs d^2 - 4 dot(o, m) < D^2, which
 // takes no square root.
 template <int D>
 class Sweeper {
  public:
+  static constexpr bool kIsCostly = true;
+
   HWY_INLINE Sweeper(const Block& block, const Frame<D>& frame, Contacts::Sweep& sweep)
       : sweep_(sweep),
         at_(static_cast<uint16_t>(block.at)),
@@ -33,9 +29,7 @@ class Sweeper {
     against_ = move * all(-4 * frame.per_length);
     // The second term covers the rounding of the test.
     distance2_ = frame.squared(all(sweep.distance)) + reach2_ * all(1e-5F);
-    size_t most = count_ + 1;
-    for (const Batch::Window& window : block.batch.windows)
-      most += window.row_end - window.row_begin;
+    const size_t most = count_ + 1 + block.candidates;
     if (sweep.meetings.size() < most) sweep.meetings.resize(most + Batch::kCapacity);
     meetings_ = sweep.meetings.data();
   }

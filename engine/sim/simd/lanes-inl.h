@@ -13,15 +13,16 @@
 
 #include "engine/sim/batch.h"
 
-// The instance of `template <int kDimensions> kernel` for a scene's instruction set and dimensions.
-#define FLOCKD_TARGETS(kernel)                                                      \
-  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4> {                           \
-    &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
-        HWY_CHOOSE_AVX3(kernel)                                                     \
-  }
-#define FLOCKD_KERNEL(scene, kernel)                           \
-  ((scene).space.dimensions() == 2 ? FLOCKD_TARGETS(kernel<2>) \
-                                   : FLOCKD_TARGETS(kernel<3>))[static_cast<size_t>((scene).simd)]
+// The instance of a function for an instruction set.
+#define FLOCKD_TARGET(simd, kernel)                                                   \
+  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4>{                              \
+      &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
+      HWY_CHOOSE_AVX3(kernel)}[static_cast<size_t>(simd)]
+
+// The instance of `template <int kDimensions> kernel` for a scene.
+#define FLOCKD_KERNEL(scene, kernel)                                        \
+  ((scene).space.dimensions() == 2 ? FLOCKD_TARGET((scene).simd, kernel<2>) \
+                                   : FLOCKD_TARGET((scene).simd, kernel<3>))
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
@@ -43,6 +44,54 @@ HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE Words load(const uint32_t* from) { return hn::LoadU(kWords, from); }
 HWY_INLINE Floats onlyIf(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
 HWY_INLINE bool none(Mask mask) { return hn::AllFalse(kFloats, mask); }
+
+// Bit n is lane n.
+HWY_INLINE uint16_t bitsOf(Mask mask) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(kFloats, mask, reinterpret_cast<uint8_t*>(&bits));
+  return static_cast<uint16_t>(bits);
+}
+
+HWY_INLINE Mask maskOf(uint64_t bits) {
+  return hn::LoadMaskBits(kFloats, reinterpret_cast<const uint8_t*>(&bits));
+}
+
+// Writes so many lanes, and leaves what comes after them as it is.
+template <class V, class T>
+HWY_INLINE void storeFirst(size_t lanes, V value, T* to) {
+  const hn::ScalableTag<T> tag;
+  if (lanes == kLanes) return hn::StoreU(value, tag, to);
+  hn::BlendedStore(value, hn::FirstN(tag, lanes), tag, to);
+}
+
+// Writes a whole vector that starts with the lanes of the mask, and counts those.
+HWY_INLINE size_t appendIf(Mask mask, Words values, uint32_t* to) {
+  hn::StoreU(hn::Compress(values, hn::RebindMask(kWords, mask)), kWords, to);
+  return hn::CountTrue(kFloats, mask);
+}
+
+// Each value times `scale`, held within `most` and rounded, modulo 2^32.
+HWY_INLINE void toFractions(const float* values, size_t count, double scale, double most,
+                            uint32_t* fractions) {
+  const hn::ScalableTag<double> doubles;
+  const hn::Rebind<float, decltype(doubles)> floats;
+  const hn::Rebind<uint32_t, decltype(doubles)> words;
+  for (size_t i = 0; i < count; i += hn::Lanes(doubles)) {
+    auto exact = hn::PromoteTo(doubles, hn::LoadU(floats, values + i)) * hn::Set(doubles, scale);
+    exact = hn::Min(hn::Max(exact, hn::Set(doubles, -most)), hn::Set(doubles, most));
+    // Adding this leaves the nearest integer in the low bits.
+    const auto bits =
+        hn::BitCast(hn::RebindToUnsigned<decltype(doubles)>(), exact + hn::Set(doubles, 0x1.8p52));
+    hn::StoreU(hn::TruncateTo(words, bits), words, fractions + i);
+  }
+}
+
+// In a walled world, a position that has moved by at most 2^31 fractions, the way of `sign`.
+HWY_INLINE Words stoppedAtWall(Words position, Floats sign) {
+  const Words far = allWords(Space::kFarWall);
+  return hn::IfThenElse(position > far,
+                        hn::IfThenElseZero(hn::RebindMask(kWords, sign > all(0)), far), position);
+}
 
 // a * b + c with one rounding, and so with the same bits on every target.
 HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
@@ -78,6 +127,12 @@ HWY_INLINE Floats inverseRoot(Floats a) {
   return root * fused(root * root, half, all(1.5000006F));
 }
 
+// With a third step it is as good as a square root and a division, and still quicker.
+HWY_INLINE Floats preciseInverseRoot(Floats a) {
+  const Floats root = inverseRoot(a);
+  return fused(root, fused(root * (a * all(-0.5F)), root, all(0.5F)), root);
+}
+
 template <int D>
 struct Vector {
   Floats along[D];  // NOLINT(modernize-avoid-c-arrays): std::array is built for one target only
@@ -86,10 +141,13 @@ struct Vector {
   HWY_INLINE const Floats& operator[](int axis) const { return along[axis]; }
 };
 
+// Unless such a loop is unrolled early, g++ keeps the vectors that it indexes in memory.
+#define FLOCKD_FOR_AXES(first) _Pragma("GCC unroll 3") for (int axis = first; axis < D; ++axis)
+
 // A Vector<D> whose part on each `axis` is the expression.
-#define FLOCKD_EACH_AXIS(expression)                                \
-  Vector<D> result;                                                 \
-  for (int axis = 0; axis < D; ++axis) result[axis] = (expression); \
+#define FLOCKD_EACH_AXIS(expression)              \
+  Vector<D> result;                               \
+  FLOCKD_FOR_AXES(0) result[axis] = (expression); \
   return result
 
 template <int D>
@@ -137,13 +195,13 @@ HWY_INLINE Vector<D> load(const auto& columns, size_t i) {
 
 template <int D>
 HWY_INLINE void store(const Vector<D>& a, Batch::Vectors& columns, size_t i) {
-  for (int axis = 0; axis < D; ++axis) hn::StoreU(a[axis], kFloats, &columns[axis][i]);
+  FLOCKD_FOR_AXES(0) hn::StoreU(a[axis], kFloats, &columns[axis][i]);
 }
 
 template <int D>
 HWY_INLINE Floats dot(const Vector<D>& a, const Vector<D>& b) {
   Floats sum = a[0] * b[0];
-  for (int axis = 1; axis < D; ++axis) sum += a[axis] * b[axis];
+  FLOCKD_FOR_AXES(1) sum += a[axis] * b[axis];
   return sum;
 }
 
@@ -173,6 +231,7 @@ HWY_INLINE Vector<D> limit(const Vector<D>& a, Floats most) {
 struct Block {
   Batch& batch;
   size_t at, size;
+  size_t candidates = 0;  // in a search, how many it will meet
 
   HWY_INLINE size_t index() const { return batch.first + at; }
   HWY_INLINE Mask used() const { return hn::FirstN(kFloats, size); }
@@ -203,9 +262,7 @@ struct Block {
   // Writes this block's lanes, and leaves those after them as they are.
   template <class V, class T>
   HWY_INLINE void write(V value, T* to) const {
-    const hn::ScalableTag<T> tag;
-    if (size == kLanes) return hn::StoreU(value, tag, to);
-    hn::BlendedStore(value, hn::FirstN(tag, size), tag, to);
+    storeFirst(size, value, to);
   }
 };
 

@@ -15,6 +15,8 @@ PathField::PathField(std::shared_ptr<const Lattice> lattice, const std::vector<S
       side_(lattice_->raster().cellSize().as<float>()),
       cells_(lattice_->raster().size()) {
   march(seed(targets));
+  for (uint32_t cell = 0; cell < cells_.size(); ++cell)
+    cells_[cell].rough = lattice_->isRough(cell);
 }
 
 // The cells in a target, and those beside one that can see it.

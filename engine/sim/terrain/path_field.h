@@ -25,9 +25,13 @@ class PathField {
   std::optional<Bearing> bearingFrom(const Place& place) const {
     const uint32_t index = lattice_->raster().indexAt(place);
     const Cell& cell = cells_[index];
-    if (lattice_->isRough(index)) return bearingByLooking(place, index);
+    if (cell.rough) return bearingByLooking(place, index);
     if (cell.distance == INFINITY) return std::nullopt;
     return Bearing{cell.downhill.as<double>(), cell.distance};
+  }
+
+  [[gnu::always_inline]] void prefetch(const Place& place) const {
+    __builtin_prefetch(&cells_[lattice_->raster().indexAt(place)]);
   }
 
   // A distance above this means that the straight way is longer than `length`, or blocked.
@@ -37,7 +41,8 @@ class PathField {
   struct Cell {
     float distance = INFINITY;
     Vector3<int8_t> downhill;
-    bool settled = false;
+    bool settled : 1 = false;
+    bool rough : 1 = false;  // as in the lattice, whose cell would be a second cache miss
   };
 
   std::vector<uint32_t> seed(const std::vector<Shape>& targets);

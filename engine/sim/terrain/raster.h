@@ -40,14 +40,13 @@ class Raster {
     return index({along(0), along(1), along(2)});
   }
 
-  // The distance to the nearest side of the cell that a place is in.
-  double depthInCell(const Place& place) const {
-    double depth = INFINITY;
-    for (int axis = 0; axis < space_.dimensions(); ++axis) {
-      const auto share = static_cast<int32_t>(place[axis] * counts_[axis] << (32 - bits_));
-      depth = std::min(depth, std::abs(share * 0x1p-32) * cell_size_[axis]);
-    }
-    return depth;
+  // Of a point outside, the nearest cell.
+  Cell cellAt(Vec3 point) const {
+    const auto along = [&](int axis) {
+      return static_cast<int>(
+          std::clamp(point[axis] * per_length_[axis], 0.0, counts_[axis] - 1.0));
+    };
+    return {along(0), along(1), along(2)};
   }
 
   // The first and last cell of a box. On a torus they may lie up to one world outside.

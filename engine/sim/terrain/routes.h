@@ -22,6 +22,11 @@ class Destination {
 
   bool reachableFrom(const Place& place) const { return !field_ || field_->bearingFrom(place); }
 
+  // Readies the advice at a place.
+  [[gnu::always_inline]] void prefetch(const Place& place) const {
+    if (field_) field_->prefetch(place);
+  }
+
   struct Advice {
     Vec3 direction;  // zero for one who is there
     bool close;      // it may be reached by a move of `stride`

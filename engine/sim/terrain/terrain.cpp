@@ -1,7 +1,6 @@
 #include "engine/sim/terrain/terrain.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "engine/sim/chance.h"
@@ -9,8 +8,6 @@
 
 namespace flockd {
 namespace {
-
-constexpr double kMostFiled = 16e6;
 
 // Each run of wall cells is a box, or makes the equal run above it taller.
 void appendWalls(const FloorMap& map, double coat, std::vector<Solid>& solids) {
@@ -39,55 +36,13 @@ void appendWalls(const FloorMap& map, double coat, std::vector<Solid>& solids) {
   }
 }
 
-// On a torus, what sticks out of one edge comes in at the other.
-void appendImages(const Space& space, std::vector<Solid>& solids) {
-  const Box world{{}, space.size()};
-  for (int axis = 0; axis < space.dimensions(); ++axis) {
-    for (size_t i = 0, count = solids.size(); i < count; ++i) {
-      for (const int side : {-1, 1}) {
-        Vec3 shift;
-        shift[axis] = side * space.size()[axis];
-        const Solid image = solids[i].shifted(shift);
-        if (image.bounds.max[axis] >= 0 && image.bounds.min[axis] <= world.max[axis])
-          solids.push_back(image);
-      }
-    }
-  }
-}
-
 std::vector<Solid> solidsOf(const Space& space, const std::vector<Shape>& shapes,
                             const FloorMap* map, double coat) {
   std::vector<Solid> solids;
   for (const Shape& shape : shapes)
     appendSolids(shape, coat, longestSide(space.size()) / 32, solids);
   if (map != nullptr) appendWalls(*map, coat, solids);
-  if (space.wraps()) appendImages(space, solids);
-  std::erase_if(solids, [&](const Solid& solid) {
-    return !overlap(solid.bounds, {{}, space.size()});
-  });
   return solids;
-}
-
-std::array<Raster::Cell, 2> cellsUnder(const Raster& raster, const Solid& solid) {
-  auto span = raster.span(solid.bounds);
-  for (int axis = 0; axis < 3; ++axis) {
-    for (Raster::Cell& end : span) end[axis] = std::clamp(end[axis], 0, raster.counts()[axis] - 1);
-  }
-  return span;
-}
-
-// Fine enough for few solids in a cell, and coarse enough that large ones do not fill the memory.
-Raster rasterFor(const Space& space, const std::vector<Solid>& solids) {
-  for (double cells = std::clamp(512 * static_cast<double>(solids.size()), 0x1p12, 0x1p19);;
-       cells /= 4) {
-    const Raster raster = Raster::ofAbout(space, cells);
-    double filed = 0;
-    for (const Solid& solid : solids) {
-      const auto [low, high] = cellsUnder(raster, solid);
-      filed += (high[0] - low[0] + 1) * (high[1] - low[1] + 1) * (high[2] - low[2] + 1);
-    }
-    if (filed <= kMostFiled || cells < 16) return raster;
-  }
 }
 
 }  // namespace
@@ -96,56 +51,26 @@ Terrain::Terrain(const Space& space, std::vector<Shape> shapes, std::shared_ptr<
     : shapes_(std::move(shapes)),
       map_(std::move(map)),
       coat_(std::min(longestSide(space.size()) * 0x1p-22, shortestSide(space.size()) * 1e-3)),
-      solids_(solidsOf(space, shapes_, map_.get(), coat_)),
-      raster_(rasterFor(space, solids_)),
-      shortest_cell_side_(shortestSide(raster_.cellSize())) {
-  fileSolids();
-  measureClearance();
+      index_(space, solidsOf(space, shapes_, map_.get(), coat_)) {
+  for (int axis = 0; axis < space.dimensions(); ++axis)
+    pieces_per_length_[axis] = 0.5 / index_.margin()[axis];
 }
 
-void Terrain::fileSolids() {
-  starts_.assign(raster_.size() + 1, 0);
-  for (const Solid& solid : solids_) {
-    raster_.forEachIn(cellsUnder(raster_, solid), [&](uint32_t cell, auto) { ++starts_[cell]; });
-  }
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  filed_.resize(starts_.back());
-  for (uint32_t i = 0; i < solids_.size(); ++i) {
-    raster_.forEachIn(cellsUnder(raster_, solids_[i]),
-                      [&](uint32_t cell, auto) { filed_[--starts_[cell]] = i; });
-  }
-}
-
-void Terrain::measureClearance() {
-  clearance_.assign(raster_.size(), UINT8_MAX);
-  std::vector<uint32_t> queue;
-  const auto reach = [&](uint32_t cell, int steps) {
-    if (clearance_[cell] <= steps) return;
-    clearance_[cell] = steps;
-    queue.push_back(cell);
-  };
-  for (uint32_t cell = 0; cell < raster_.size(); ++cell) {
-    if (starts_[cell] < starts_[cell + 1]) reach(cell, 0);
-  }
-  for (size_t head = 0; head < queue.size();) {
-    const uint32_t from = queue[head++];
-    raster_.forEachIn(raster_.around(raster_.cell(from), 1),
-                      [&](uint32_t to, auto) { reach(to, clearance_[from] + 1); });
-  }
-}
-
+// Each loop is short and its rounds independent, so that their cache misses overlap.
 void Terrain::listNear(const Agents& agents, size_t first, size_t count, double distance,
-                       std::vector<uint32_t>& near) const {
-  const int steps = static_cast<int>(std::min(distance / shortest_cell_side_ + 1, 255.0));
-  const Raster raster = raster_;  // a copy stays in registers
-  const uint8_t* clearance = clearance_.data();
+                       std::vector<NearSolid>& near) const {
+  const Raster raster = index_.raster();  // a copy stays in registers
   const uint32_t *x = &agents.position[0][first], *y = &agents.position[1][first];
-  near.resize(count);
-  uint32_t* next = near.data();
+  struct Suspect {
+    uint32_t agent, cell;
+  };
+  Column<Suspect> suspects(count);
+  Suspect* next = suspects.data();
   const auto list = [&](auto z) {
-    for (size_t i = 0; i < count; ++i) {
-      *next = i;
-      next += clearance[raster.indexAt({x[i], y[i], z(i)})] <= steps ? 1 : 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      const uint32_t cell = raster.indexAt({x[i], y[i], z(i)});
+      *next = {i, cell};
+      next += index_.clearanceOf(cell) <= distance ? 1 : 0;
     }
   };
   if (agents.hasDepth()) {
@@ -153,51 +78,56 @@ void Terrain::listNear(const Agents& agents, size_t first, size_t count, double 
   } else {
     list([](size_t) { return 0U; });
   }
-  near.resize(next - near.data());
+  suspects.resize(next - suspects.data());
+  for (const Suspect& suspect : suspects) index_.prefetch(suspect.cell);
+
+  near.resize(suspects.size());
+  size_t kept = 0;
+  const double margin = shortestSide(index_.margin());
+  for (const auto [agent, cell] : suspects) {
+    const Vec3 point = raster.space().point(agents.placeOf(first + agent));
+    double clearance = std::max(index_.clearanceOf(cell), margin);
+    index_.forEachNear(cell, [&](const Solid& solid) {
+      clearance = std::min(clearance, gapBetween(solid.bounds, {point, point}));
+    });
+    near[kept] = {agent, static_cast<float>(0.999 * clearance)};
+    kept += clearance <= distance ? 1 : 0;
+  }
+  near.resize(kept);
 }
 
-// Calls visit(solid, shift), perhaps more than once, for each solid that the box may touch when
-// that shift is taken from it.
-void Terrain::forEachSolid(const Box& box, auto visit) const {
-  raster_.forEachIn(raster_.span(box), [&](uint32_t index, const Raster::Cell& cell) {
-    if (clearance_[index] > 0) return;  // this table is in the cache, and starts_ is not
-    for (uint32_t at = starts_[index]; at < starts_[index + 1]; ++at)
-      visit(solids_[filed_[at]], raster_.shiftOf(cell));
-  });
+// Calls visit(solid, shift) for each solid that may be within the index's margin of the point, once
+// that shift is taken from the point.
+[[gnu::always_inline]] inline void Terrain::forEachSolidNear(Vec3 point, auto visit) const {
+  const Vec3 inside = space().imageNear(point, space().size() / 2);
+  index_.forEachNear(index_.raster().index(index_.raster().cellAt(inside)),
+                     [&](const Solid& solid) { visit(solid, point - inside); });
 }
 
 std::optional<Vec3> Terrain::exitFrom(Vec3 point) const {
   std::optional<Vec3> exit;
-  forEachSolid({point, point}, [&](const Solid& solid, Vec3 shift) {
+  forEachSolidNear(point, [&](const Solid& solid, Vec3 shift) {
     if (!exit && solid.contains(point - shift))
       exit = solid.exitFrom(point - shift, coat_, space().dimensions());
   });
   return exit;
 }
 
+// A long move is searched piece by piece.
 std::optional<Hit> Terrain::cast(Vec3 from, Vec3 move) const {
+  const double most =
+      std::max({std::abs(move.x) * pieces_per_length_.x, std::abs(move.y) * pieces_per_length_.y,
+                std::abs(move.z) * pieces_per_length_.z});
+  const int pieces = most < 1 ? 1 : 1 + static_cast<int>(std::min(most, 1e8));
+  const Vec3 stride = pieces == 1 ? move : move / pieces;
   std::optional<Hit> first;
-  const auto search = [&](Vec3 start, Vec3 stride, Vec3 origin) {
-    const Solid* last = nullptr;
-    Vec3 last_shift;
-    forEachSolid(boxAround(start, start + stride), [&](const Solid& solid, Vec3 shift) {
-      if (&solid == std::exchange(last, &solid) && shift == last_shift) return;  // it spans cells
-      last_shift = shift;
-      const std::optional<Hit> hit = solid.cast(origin - shift, move);
+  for (int piece = 0; piece < pieces && !(first && first->share * pieces <= piece); ++piece) {
+    forEachSolidNear(from + stride * (piece + 0.5), [&](const Solid& solid, Vec3 shift) {
+      const Vec3 start = from - shift;
+      if (!overlap(solid.bounds, boxAround(start, start + move))) return;
+      const std::optional<Hit> hit = solid.cast(start, move);
       if (hit && (!first || hit->share < first->share)) first = hit;
     });
-  };
-  const double longest = std::max({std::abs(move.x), std::abs(move.y), std::abs(move.z)});
-  if (longest <= std::min(3 * shortest_cell_side_, shortestSide(space().size()) / 2)) {
-    search(from, move, from);
-    return first;
-  }
-  // A long move is searched piece by piece, each taken back into the world.
-  const int pieces = 1 + static_cast<int>(std::min(longest / shortest_cell_side_, 1e6));
-  const Vec3 stride = move / pieces;
-  for (int piece = 0; piece < pieces && !(first && first->share * pieces <= piece); ++piece) {
-    const Vec3 start = from + stride * piece, inside = space().imageNear(start, space().size() / 2);
-    search(inside, stride, from + (inside - start));
   }
   return first;
 }
@@ -205,14 +135,18 @@ std::optional<Hit> Terrain::cast(Vec3 from, Vec3 move) const {
 std::optional<Vec3> Terrain::nearestSurface(Vec3 point, double distance) const {
   std::optional<Vec3> nearest;
   double least = distance * distance;
-  forEachSolid(widened({point, point}, distance), [&](const Solid& solid, Vec3 shift) {
-    const std::optional<Vec3> closest = solid.closestTo(point - shift);
-    if (!closest) return;
-    const Vec3 way = *closest - (point - shift);
-    if (dot(way, way) >= least) return;
-    least = dot(way, way);
-    nearest = way;
-  });
+  const Raster& raster = index_.raster();
+  const double beyond_margin = std::max(distance - shortestSide(index_.margin()), 0.0);
+  const auto search = [&](uint32_t index, const Raster::Cell& cell) {
+    const Vec3 inside = point - raster.shiftOf(cell);
+    index_.forEachNear(index, [&](const Solid& solid) {
+      const std::optional<Vec3> closest = solid.closestTo(inside);
+      if (!closest || dot(*closest - inside, *closest - inside) >= least) return;
+      nearest = *closest - inside;
+      least = dot(*nearest, *nearest);
+    });
+  };
+  raster.forEachIn(raster.span(widened({point, point}, beyond_margin)), search);
   return nearest;
 }
 

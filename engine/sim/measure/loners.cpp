@@ -1,0 +1,110 @@
+// Loners look in ever wider circles. A wide circle crosses many rows, so while loners are many,
+// those that they look for are sorted again into rows as high as the circle.
+#include "engine/sim/measure/loners.h"
+
+namespace flockd {
+namespace {
+
+constexpr size_t kMostOthersEach = 12;  // with more for each loner, sorting them again is a loss
+
+// The radius grows until a circle should hold two others, judging by the share that held one.
+double growthFor(double share, int dimensions) {
+  constexpr double kMostRoom = 64;
+  const double room = std::clamp(2 / std::max(share, 1 / kMostRoom), 4.0, kMostRoom);
+  double growth = 1;
+  while (growth * growth * (dimensions == 3 ? growth : 1) < room) growth *= 1.1;
+  return growth;
+}
+
+class Lookout {
+ public:
+  Lookout(const Groups& groups, uint32_t population, const std::atomic<bool>* abandon)
+      : groups_(groups), scene_(groups.scene), population_(population), abandon_(abandon) {}
+
+  void measure(const float* surveyed, std::vector<Distances>& distances) {
+    const auto& [profile, crowd] = scene_.populations[population_];
+    keepLoners(crowd.agents(), [&](size_t row) {
+      return surveyed[row] == INFINITY &&
+             groups_.metrics[groups_.of(crowd.agents().species[row])].count > 1;
+    });
+    const double diagonal = length(scene_.space.size());
+    double radius = std::max<double>(profile.traits.perception_radius.largest, diagonal * 1e-6);
+    for (size_t sought = crowd.size(); loners_.size() > 0 && !(abandon_ != nullptr && *abandon_);) {
+      const double found = 1 - static_cast<double>(loners_.size()) / static_cast<double>(sought);
+      radius *= growthFor(found, scene_.space.dimensions());
+      sought = loners_.size();
+      const std::vector<float> nearest = nearestWithin(radius);
+      keepLoners(loners_.agents(), [&](size_t row) {
+        if (nearest[row] > radius && radius < diagonal) return true;
+        distances[loners_.agents().species[row]].add(nearest[row]);
+        return false;
+      });
+    }
+  }
+
+ private:
+  void keepLoners(const Agents& from, auto is_lonely) {
+    std::vector<uint32_t> rows;
+    for (uint32_t row = 0; row < from.size(); ++row) {
+      if (is_lonely(row)) rows.push_back(row);
+    }
+    Crowd kept;
+    kept.edit().resize(rows.size(), {.depth = scene_.columns.depth});
+    kept.edit().copyRows(from, rows);
+    loners_ = std::move(kept);
+  }
+
+  std::vector<float> nearestWithin(double radius) {
+    const RowLayout layout(scene_.space, radius);
+    loners_.findRows(layout);
+    loners_.sort(layout, scene_.simd);
+    std::vector<float> nearest(loners_.size(), INFINITY);
+    for (uint32_t other = 0; other < scene_.populations.size(); ++other) {
+      if (groups_.by_species && other != population_) continue;
+      const Crowd& observed = scene_.populations[other].crowd;
+      if (observed.size() > kMostOthersEach * loners_.size()) {
+        search(observed, radius, nearest);
+        continue;
+      }
+      Crowd coarse;
+      coarse.edit() = observed.agents();
+      coarse.findRows(layout);
+      coarse.sort(layout, scene_.simd);
+      search(coarse, radius, nearest);
+    }
+    return nearest;
+  }
+
+  void search(const Crowd& observed, double radius, std::vector<float>& nearest) const {
+    inParallel(loners_.size(), Batch::kCapacity, [&](size_t begin, size_t end) {
+      Batch batch(scene_, population_, loners_, abandon_);
+      Batch::Values<float> found{};
+      for (batch.first = begin; batch.first < end; batch.first += batch.size) {
+        batch.size = std::min(Batch::kCapacity, end - batch.first);
+        std::copy_n(&nearest[batch.first], batch.size, found.begin());
+        findNearestOthers(batch, observed, radius, groups_.by_species, found);
+        std::copy_n(found.begin(), batch.size, &nearest[batch.first]);
+      }
+    });
+  }
+
+  const Groups& groups_;
+  const Scene& scene_;
+  uint32_t population_;
+  const std::atomic<bool>* abandon_;
+  Crowd loners_;
+};
+
+}  // namespace
+
+std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey,
+                                     const std::atomic<bool>* abandon) {
+  std::vector<Distances> distances(groups.scene.settings.species.size());
+  for (uint32_t population = 0; population < groups.scene.populations.size(); ++population) {
+    Lookout(groups, population, abandon)
+        .measure(survey.nearest.data() + survey.first_number[population], distances);
+  }
+  return distances;
+}
+
+}  // namespace flockd
