@@ -3,19 +3,23 @@
 
 usage: tests/bench/scenes.py [SCENE]...
 
-An agent's step should cost a fixed part, and a part for each neighbour; the two are fitted to the
-standard flock and to a thin one. "Gap" is the cost over that, and "growth" is the cost of an agent
-in the large scene over that in the small one.
+A plain 2-D flock costs a fixed part for each agent and a part for each neighbour; the two are
+fitted to a thin and a thick one, which run by turns with the scene. "Ratio" is the scene's cost
+over that. "Work" is the ratio that its work explains: half a step more for each further search or
+sort of all agents, since the plain search is half of a step, and half as much again for a third
+axis. "Gap" is the ratio over the work. "Growth" is the cost of an agent in the large scene over
+that in the small one. "Metrics" is the cost of all the metrics, in steps of the scene.
 """
 import json
 import math
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from speed import FLOCKLAB, standard
+from speed import FLOCKLAB
 
 
 def flat(agents, neighbours, aspect=1, **keys):
@@ -103,26 +107,53 @@ SCENES = {
 }
 
 
+# The further searches and sorts of all agents that a scene needs.
+PASSES = {
+    "fast": ["a sort from scratch"],
+    "spawning and catching": ["a search for predators"],
+    "large map": ["a search for walls", "looking up the path"],
+    "obstacles": ["a search for obstacles"],
+    "food": ["a search for food"],
+    "attractors": ["a search for attractors"],
+    "parties": ["a search for companions"],
+    "people": ["a search for the gap ahead"],
+    "people from many doors": ["a search for the gap ahead"],
+    "safety": ["a search for collisions"],
+    "poor senses": ["a sort of the reports"],
+}
+SMALL, LARGE, ROUNDS = 20_000, 200_000, 3
+
+
 def measure(scenario, folder):
-    """Nanoseconds an agent-step, neighbours, and peak bytes."""
     path = Path(folder) / "scenario.json"
     path.write_text(json.dumps(scenario))
     report = json.loads(subprocess.check_output(
-        [FLOCKLAB, "bench", path, "--threads", "2", "--warmup", "5", "--steps", "11"]))
-    return (1e6 * report["step_ms"]["median"] / report["count"], report["mean_neighbors"],
-            report["peak_memory_bytes"])
+        [FLOCKLAB, "bench", path, "--threads", "2", "--warmup", "5", "--steps", "20"]))
+    return {"ns": 1e9 / report["agent_steps_per_second"], "near": report["mean_neighbors"],
+            "bytes": report["peak_memory_bytes"], "metrics": report["metrics_ms"] * 1e6 / LARGE}
+
+
+def one_round(small_scene, large_scene, folder):
+    thin, thick = (measure(flat(LARGE, near), folder) for near in (2, 50))
+    large, small = measure(large_scene, folder), measure(small_scene, folder)
+    slope = (thick["ns"] - thin["ns"]) / (thick["near"] - thin["near"])
+    return (large["ns"], large["near"],
+            large["ns"] / (thin["ns"] + slope * (large["near"] - thin["near"])),
+            large["ns"] / small["ns"], (large["bytes"] - small["bytes"]) / (LARGE - SMALL),
+            large["metrics"] / large["ns"])
 
 
 def main():
+    print("| Scene | ns an agent-step | Neighbours | Ratio | Work | Gap | Growth | Bytes an agent "
+          "| Metrics |\n" + "|---" * 9 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        thin, thick = (measure({**standard(), **flat(200_000, near)}, folder) for near in (2, 50))
-        slope = (thick[0] - thin[0]) / (thick[1] - thin[1])
-        print(f"{'scene':22} {'ns':>6} {'near':>6} {'gap':>5} {'growth':>6} {'bytes':>6}")
         for name in sys.argv[1:] or SCENES:
-            small, large = (measure(SCENES[name](agents), folder) for agents in (20_000, 200_000))
-            gap = large[0] / (thin[0] + slope * (large[1] - thin[1]))
-            print(f"{name:22} {large[0]:6.1f} {large[1]:6.1f} {gap:5.2f} "
-                  f"{large[0] / small[0]:6.2f} {(large[2] - small[2]) / 180_000:6.0f}", flush=True)
+            small, large = SCENES[name](SMALL), SCENES[name](LARGE)
+            rounds = [one_round(small, large, folder) for _ in range(ROUNDS)]
+            ns, near, ratio, growth, memory, metrics = map(statistics.median, zip(*rounds))
+            work = (1 + len(PASSES.get(name, [])) / 2) * (1.5 if "3-D" in name else 1)
+            print(f"| {name} | {ns:.0f} | {near:.0f} | {ratio:.1f} | {work:g} | {ratio / work:.1f} "
+                  f"| {growth:.1f} | {memory:.0f} | {metrics:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
