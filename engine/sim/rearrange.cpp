@@ -2,17 +2,15 @@
 
 #include <algorithm>
 
-#include "common/error.h"
+#include "engine/sim/evictions.h"
 #include "engine/sim/placement.h"
 #include "engine/sim/safety/safety.h"
 #include "engine/sim/sensing.h"
-#include "engine/sim/terrain/routes.h"
 
 namespace flockd {
 namespace {
 
 constexpr uint32_t kGone = UINT32_MAX;
-constexpr float kFastest = 1e9F;
 
 // For each old species, its new index.
 std::vector<uint32_t> matchSpecies(const Settings& before, const Settings& after) {
@@ -70,38 +68,6 @@ void copyAgents(const Scene& from, const std::vector<uint32_t>& indices, Scene& 
   to.add(copies);
 }
 
-struct Eviction {
-  Crowd* crowd;
-  uint32_t row;
-  Place place;
-};
-
-std::vector<Eviction> planEvictions(Scene& scene) {
-  std::vector<Eviction> evictions;
-  for (Population& population : scene.populations) {
-    const Agents& agents = population.crowd.agents();
-    for (uint32_t row = 0; row < agents.size() && scene.terrain; ++row) {
-      const Place place = agents.placeOf(row);
-      if (!scene.terrain->mayBeNear(place, 0) || !scene.terrain->contains(scene.space.point(place)))
-        continue;
-      const std::optional<Place> free = scene.terrain->freePlaceNear(scene.space.point(place));
-      if (!free)
-        throw InputError("no_room", "the obstacles leave no free room for agent " +
-                                        std::to_string(agents.id[row]));
-      evictions.push_back({&population.crowd, row, *free});
-    }
-  }
-  return evictions;
-}
-
-void evict(const std::vector<Eviction>& evictions) {
-  for (const auto& [crowd, row, place] : evictions) {
-    Agent agent = crowd->agents().get(row);
-    agent.place = place;
-    crowd->edit().set(row, agent);
-  }
-}
-
 void keepOldest(Scene& scene, uint32_t species, uint64_t count) {
   const Agents& agents = scene.populations[scene.memberships[species].population].crowd.agents();
   std::vector<uint32_t> ids;
@@ -130,41 +96,6 @@ void recount(Scene& scene, const std::vector<uint32_t>& recounted) {
 void swapCrowds(Scene& a, Scene& b) {
   for (size_t i = 0; i < a.populations.size(); ++i)
     std::swap(a.populations[i].crowd, b.populations[i].crowd);
-}
-
-void checkAgent(const Scene& scene, const Agent& agent) {
-  const auto refuse = [&](const std::string& why) {
-    throw InputError("bad_value", "agent " + std::to_string(agent.id) + " " + why);
-  };
-  if (agent.id >= scene.progress.next_id) refuse("has an id that is too large");
-  if (agent.species >= scene.settings.species.size()) refuse("belongs to no species");
-  if (!(length(agent.velocity) <= kFastest)) refuse("has a speed that is not a number up to 1e9");
-  if (!(agent.energy >= 0 && agent.energy <= 1)) refuse("has an energy that is not from 0 to 1");
-  if (!scene.space.wraps() && std::ranges::max(agent.place) > Space::kFarWall)
-    refuse("is outside the world");
-}
-
-void checkAgents(const Scene& scene, const Agents& agents) {
-  const auto fits = [&](const char* name, const auto& column) {
-    if (column.empty() || column.size() == agents.size()) return;
-    throw InputError("bad_value",
-                     std::string("the agents' column ") + name + " has the wrong length");
-  };
-  forEachColumn(fits, agents);
-  for (int axis = 0; axis < 3 && agents.size() > 0; ++axis) {
-    const bool absent = axis >= scene.space.dimensions();
-    if (agents.species.empty() || agents.position[axis].empty() != absent ||
-        agents.velocity[axis].empty() != absent) {
-      throw InputError("bad_value", "the agents do not have the columns of a " +
-                                        std::to_string(scene.space.dimensions()) + "-D world");
-    }
-  }
-  for (size_t row = 0; row < agents.size(); ++row) checkAgent(scene, agents.get(row));
-  std::vector<uint32_t> ids(agents.id.begin(), agents.id.end());
-  std::ranges::sort(ids);
-  if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
-    throw InputError("bad_value", "two agents have the id " + std::to_string(*twice));
-  }
 }
 
 }  // namespace
@@ -200,27 +131,6 @@ void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& rec
     requireSafe(next);
   }
   scene = std::move(next);
-}
-
-void admit(Scene& scene, const Agents& agents, std::vector<Agents> past) {
-  checkAgents(scene, agents);
-  if (past.size() > scene.settings.sensing.delay_ticks)
-    throw InputError("bad_value", "the agents' past is longer than 'sensing.delay_ticks'");
-  for (const Agents& table : past) checkAgents(scene, table);
-  scene.past = std::move(past);
-  scene.add(agents);
-  requireSafe(scene);
-
-  // One that stands on an outline is nudged off it.
-  const std::vector<Eviction> evictions = planEvictions(scene);
-  for (const auto& [crowd, row, place] : evictions) {
-    if (length(scene.space.offset(crowd->agents().placeOf(row), place)) <=
-        1000 * scene.terrain->coat())
-      continue;
-    throw InputError("bad_value", "agent " + std::to_string(crowd->agents().id[row]) +
-                                      " is inside an obstacle or a wall");
-  }
-  evict(evictions);
 }
 
 }  // namespace flockd

@@ -13,8 +13,4 @@ namespace flockd {
 // Throws InputError, and then nothing has changed.
 void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted);
 
-// Puts given agents into an empty scene, with what they were in the ticks before.
-// Throws InputError for one that cannot be there.
-void admit(Scene& scene, const Agents& agents, std::vector<Agents> past);
-
 }  // namespace flockd

@@ -16,9 +16,10 @@ namespace flockd::HWY_NAMESPACE {
 // vector of the largest, so that no pass needs to mind the ends.
 struct Line {
   HWY_INLINE Line(RowMemory::Line& memory, size_t most) {
-    if (memory.along.size() < most + 4 * kLanes) {
-      memory.along.assign(2 * most + 4 * kLanes, 0);
-      memory.index.assign(memory.along.size(), 0);
+    if (memory.along.size() < most + 3 * kLanes) {
+      memory.along.resize(most + 3 * kLanes);
+      memory.index.resize(most + 3 * kLanes);
+      std::fill_n(memory.along.begin(), kLanes, 0);
     }
     along = memory.along.data() + kLanes;
     index = memory.index.data() + kLanes;
@@ -47,7 +48,7 @@ HWY_INLINE void forEachStay(const RowView& view, OldRow row, auto visit) {
 
 size_t listMovers(const RowView& view, OldRow row, uint32_t* movers) {
   size_t count = 0;
-  forEachStay(view, row, [&](uint32_t i, Mask stay, Mask present) HWY_ATTR {
+  forEachStay(view, row, [&](uint32_t i, Mask stay, Mask present) FLOCKD_INLINE_LAMBDA {
     count += appendIf(hn::AndNot(stay, present), hn::Iota(kWords, i), movers + count);
   });
   return count;
@@ -55,7 +56,7 @@ size_t listMovers(const RowView& view, OldRow row, uint32_t* movers) {
 
 HWY_INLINE size_t listStayers(const RowView& view, OldRow row, Line line) {
   size_t count = 0;
-  forEachStay(view, row, [&, along = view.along](uint32_t i, Mask stay, Mask) HWY_ATTR {
+  forEachStay(view, row, [&, along = view.along](uint32_t i, Mask stay, Mask) FLOCKD_INLINE_LAMBDA {
     appendIf(stay, load(along + i), line.along + count);
     count += appendIf(stay, hn::Iota(kWords, i), line.index + count);
   });
@@ -92,7 +93,7 @@ HWY_INLINE size_t findPair(const uint32_t* along, size_t at, size_t count, auto 
 
 // False if it gave up, because the line is far from sorted.
 HWY_INLINE bool sortByInsertion(Line line, size_t count) {
-  const auto descends = [](Words own, Words before) HWY_ATTR { return own < before; };
+  const auto descends = [](Words own, Words before) FLOCKD_INLINE_LAMBDA { return own < before; };
   size_t budget = 8 * count;
   for (size_t i = 0; (i = findPair(line.along, i, count, descends)) < count;) {
     for (; line.along[i] < line.along[i - 1]; ++i) {
@@ -127,7 +128,7 @@ HWY_NOINLINE void sortAfresh(Line line, size_t count, Column<uint64_t>& tickets)
 HWY_INLINE void merge(Line stayers, size_t count, std::span<const Mover> arrivals, uint32_t* along,
                       uint32_t* index) {
   size_t stayer = 0, arrival = 0;
-  const auto copy_stayers = [&]() HWY_ATTR {
+  const auto copy_stayers = [&]() FLOCKD_INLINE_LAMBDA {
     hn::StoreU(load(stayers.along + stayer), kWords, along + stayer + arrival);
     hn::StoreU(load(stayers.index + stayer), kWords, index + stayer + arrival);
   };
@@ -149,7 +150,7 @@ HWY_INLINE void merge(Line stayers, size_t count, std::span<const Mover> arrival
 
 HWY_INLINE void orderTiesById(const uint32_t* along, size_t count, const uint32_t* ids,
                               uint32_t* order) {
-  const auto ties = [](Words own, Words before) HWY_ATTR { return own == before; };
+  const auto ties = [](Words own, Words before) FLOCKD_INLINE_LAMBDA { return own == before; };
   for (size_t past = 1; (past = findPair(along, past, count, ties)) < count;) {
     const size_t first = past - 1;
     while (past < count && along[past] == along[first]) ++past;

@@ -94,9 +94,7 @@ struct Lister {
       : seeker(block, frame, of_job.search), job(of_job) {}
 
   HWY_INLINE void see(const Pair<D>& pair) {
-    uint64_t lanes = 0;
-    hn::StoreMaskBits(kFloats, hn::And(seeker.block.used(), seeker.finds(pair, pair.distance2)),
-                      reinterpret_cast<uint8_t*>(&lanes));
+    uint32_t lanes = bitsOf(hn::And(seeker.block.used(), seeker.finds(pair, pair.distance2)));
     for (; lanes != 0; lanes &= lanes - 1) job.lists[std::countr_zero(lanes)].push_back(pair.other);
   }
   HWY_INLINE void finish() {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/error.h"
+#include "engine/sim/admit.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/inspect.h"
 #include "engine/sim/measure/measure.h"

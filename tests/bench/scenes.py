@@ -96,7 +96,7 @@ SCENES = {
     "obstacles": lambda agents: strewn(agents, "obstacles", 100, circle),
     "food": lambda agents: strewn(agents, "food", 100, lambda at: {"position": at, "amount": 500},
                                   energy_use=0.001),
-    "attractors": lambda agents: strewn(agents, "attractors", 100,
+    "attractors": lambda agents: strewn(agents, "attractors", 200,
                                         lambda at: {"position": at, "radius": 100}),
     "parties": lambda agents: flat(agents, 20, party_size=3),
     "people": people,

@@ -2,10 +2,13 @@
 // those that they look for are sorted again into rows as high as the circle.
 #include "engine/sim/measure/loners.h"
 
+#include <map>
+
 namespace flockd {
 namespace {
 
-constexpr size_t kMostOthersEach = 12;  // with more for each loner, sorting them again is a loss
+constexpr size_t kMostOthersEach = 12;   // with more for each loner, sorting them again is a loss
+constexpr double kMostRowsAcross = 2.5;  // of a radius, in rows that are searched as they are
 
 // The radius grows until a circle should hold two others, judging by the share that held one.
 double growthFor(double share, int dimensions) {
@@ -61,18 +64,23 @@ class Lookout {
     std::vector<float> nearest(loners_.size(), INFINITY);
     for (uint32_t other = 0; other < scene_.populations.size(); ++other) {
       if (groups_.by_species && other != population_) continue;
-      const Crowd& observed = scene_.populations[other].crowd;
-      if (observed.size() > kMostOthersEach * loners_.size()) {
-        search(observed, radius, nearest);
-        continue;
-      }
-      Crowd coarse;
-      coarse.edit() = observed.agents();
-      coarse.findRows(layout);
-      coarse.sort(layout, scene_.simd);
-      search(coarse, radius, nearest);
+      search(crowdToSearch(other, radius), radius, nearest);
     }
     return nearest;
+  }
+
+  const Crowd& crowdToSearch(uint32_t population, double radius) {
+    const auto& [profile, crowd] = scene_.populations[population];
+    auto& [coarse, height] = coarse_[population];
+    if (radius > kMostRowsAcross * std::max(height, profile.reach) &&
+        crowd.size() <= kMostOthersEach * loners_.size()) {
+      if (height == 0) coarse.edit() = crowd.agents();
+      height = radius;
+      const RowLayout layout(scene_.space, height);
+      coarse.findRows(layout);
+      coarse.sort(layout, scene_.simd);
+    }
+    return height > 0 ? coarse : crowd;
   }
 
   void search(const Crowd& observed, double radius, std::vector<float>& nearest) const {
@@ -93,6 +101,7 @@ class Lookout {
   uint32_t population_;
   const std::atomic<bool>* abandon_;
   Crowd loners_;
+  std::map<uint32_t, std::pair<Crowd, double>> coarse_;  // a population's copy, and its row height
 };
 
 }  // namespace

@@ -57,7 +57,7 @@ class Candidates {
 
   // Goes on to the next block that has candidates. False if there is none.
   HWY_INLINE bool next() {
-    for (clearRuns(); run_count_ == 0;) {
+    for (runs_ = {}; runs_.count == 0;) {
       first_ += size_;
       if (first_ >= end_ || batch_.abandoned()) return false;
       if (first_ >= windows_end_ && startRow()) continue;
@@ -68,14 +68,23 @@ class Candidates {
     return true;
   }
 
-  HWY_INLINE Block block() const {
-    return {batch_, first_ - batch_.first, size_, candidate_count_};
-  }
+  HWY_INLINE Block block() const { return {batch_, first_ - batch_.first, size_, runs_.agents}; }
 
   // Ascending. The caller may use them up.
-  HWY_INLINE std::span<Batch::Run> runs() const { return {scratch_.runs.data(), run_count_}; }
+  HWY_INLINE std::span<Batch::Run> runs() const { return {runs_.first, runs_.count}; }
 
  private:
+  struct RunList {
+    HWY_INLINE void add(uint32_t begin, uint32_t end) {
+      first[count] = {begin, end};
+      count += begin < end ? 1 : 0;
+      agents += end - begin;
+    }
+
+    Batch::Run* first = nullptr;
+    size_t count = 0, agents = 0;
+  };
+
   // With more for each observer, a block of several rows is slower than windows on each row.
   static constexpr size_t kMostCandidatesEach = 10;
 
@@ -87,7 +96,7 @@ class Candidates {
 
     windows_end_ = std::min<size_t>(own_.starts[row_ + 1], end_);
     scratch_.windows.clear();
-    clearRuns();
+    runs_ = {};
     size_t others = 0;
     forEachRowsNear(row_, row_, [&](uint32_t begin, uint32_t end) {
       for (uint32_t row = begin; row < end; ++row) {
@@ -107,10 +116,10 @@ class Candidates {
     size_ = std::min(kLanes, end_ - first_);
     const size_t last_row = advance(own_.starts.data(), row_, own_.keys.size(), first_ + size_) - 1;
     forEachRowsNear(row_, last_row, [&](uint32_t begin, uint32_t end) {
-      makeRoom(run_count_);
-      addRun(grid_.starts[begin], grid_.starts[end]);
+      makeRoom(runs_.count);
+      runs_.add(grid_.starts[begin], grid_.starts[end]);
     });
-    return candidate_count_ <= kMostCandidatesEach * size_;
+    return runs_.agents <= kMostCandidatesEach * size_;
   }
 
   // Calls visit(begin, end) for ascending ranges of the observed rows that are within reach of the
@@ -144,34 +153,30 @@ class Candidates {
   HWY_INLINE void findRuns(Interval span) {
     const bool wraps_below = span.low < 0, wraps_above = span.high >= UINT32_MAX;
     const auto low = static_cast<uint32_t>(span.low), past = static_cast<uint32_t>(span.high + 1);
-    clearRuns();
+    const uint32_t* along = along_;
+    RunList runs{scratch_.runs.data()};  // a local one stays in registers
     for (Batch::Window& window : scratch_.windows) {
       const uint32_t begin =
-          wraps_below ? window.begin : advance(along_, window.begin, window.row_end, low);
+          wraps_below ? window.begin : advance(along, window.begin, window.row_end, low);
       const uint32_t end =
-          wraps_above ? window.row_end : advance(along_, window.end, window.row_end, past);
+          wraps_above ? window.row_end : advance(along, window.end, window.row_end, past);
       window.begin = begin;
       window.end = end;
       // What lies across the seam is at the other end of the row.
       if (HWY_UNLIKELY(wraps_above))
-        addRun(window.row_begin, advance(along_, window.row_begin, begin, past));
-      addRun(begin, end);
-      if (HWY_UNLIKELY(wraps_below) && end < window.row_end && along_[window.row_end - 1] >= low) {
-        addRun(std::lower_bound(along_ + end, along_ + window.row_end, low) - along_,
-               window.row_end);
-      }
+        runs.add(window.row_begin, advance(along, window.row_begin, begin, past));
+      runs.add(begin, end);
+      if (HWY_UNLIKELY(wraps_below) && end < window.row_end && along[window.row_end - 1] >= low)
+        runs.add(std::lower_bound(along + end, along + window.row_end, low) - along,
+                 window.row_end);
     }
+    runs_ = runs;
   }
 
   HWY_INLINE void makeRoom(size_t runs) {
     if (scratch_.runs.size() <= runs) scratch_.runs.resize(2 * runs + 1);
+    runs_.first = scratch_.runs.data();
   }
-  HWY_INLINE void addRun(uint32_t begin, uint32_t end) {
-    scratch_.runs[run_count_] = {begin, end};
-    run_count_ += begin < end ? 1 : 0;
-    candidate_count_ += end - begin;
-  }
-  HWY_INLINE void clearRuns() { run_count_ = candidate_count_ = 0; }
 
   Batch& batch_;
   Batch::SearchMemory& scratch_;
@@ -179,7 +184,8 @@ class Candidates {
   const uint32_t *own_along_, *along_;
   std::array<uint32_t, 3> reach_{};
   size_t end_, row_;
-  size_t first_, size_ = 0, run_count_ = 0, candidate_count_ = 0;  // of the block
+  size_t first_, size_ = 0;  // of the block
+  RunList runs_;
   size_t windows_end_;  // the windows serve the observers before this one
   bool is_outnumbered_ = false;
 };

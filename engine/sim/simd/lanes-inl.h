@@ -24,6 +24,9 @@
   ((scene).space.dimensions() == 2 ? FLOCKD_TARGET((scene).simd, kernel<2>) \
                                    : FLOCKD_TARGET((scene).simd, kernel<3>))
 
+// For a lambda in a kernel's inner loop.
+#define FLOCKD_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -64,9 +67,28 @@ HWY_INLINE void storeFirst(size_t lanes, V value, T* to) {
   hn::BlendedStore(value, hn::FirstN(tag, lanes), tag, to);
 }
 
+#if HWY_TARGET > HWY_AVX3
+// For each mask, its lanes. Highway's Compress copies such a table to the stack on every call.
+inline constexpr auto kLanesOfMask = [] {
+  std::array<std::array<int32_t, kLanes>, 1 << kLanes> table{};
+  for (size_t mask = 0; mask < table.size(); ++mask) {
+    for (size_t lane = 0, count = 0; lane < kLanes; ++lane) {
+      if ((mask >> lane & 1) != 0) table[mask][count++] = static_cast<int32_t>(lane);
+    }
+  }
+  return table;
+}();
+#endif
+
 // Writes a whole vector that starts with the lanes of the mask, and counts those.
 HWY_INLINE size_t appendIf(Mask mask, Words values, uint32_t* to) {
-  hn::StoreU(hn::Compress(values, hn::RebindMask(kWords, mask)), kWords, to);
+#if HWY_TARGET > HWY_AVX3
+  values =
+      hn::TableLookupLanes(values, hn::SetTableIndices(kWords, kLanesOfMask[bitsOf(mask)].data()));
+#else
+  values = hn::Compress(values, hn::RebindMask(kWords, mask));
+#endif
+  hn::StoreU(values, kWords, to);
   return hn::CountTrue(kFloats, mask);
 }
 

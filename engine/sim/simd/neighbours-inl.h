@@ -32,7 +32,7 @@ HWY_INLINE void visitBlock(const Block& block, const Frame<D>& frame, auto candi
   Words own[D];  // NOLINT(modernize-avoid-c-arrays): as in Vector
   FLOCKD_FOR_AXES(0)
   own[axis] = load(&block.batch.agents.position[frame.axes[axis]][block.index()]);
-  const auto pair_with = [&](size_t other) HWY_ATTR __attribute__((always_inline)) {
+  const auto pair_with = [&](size_t other) FLOCKD_INLINE_LAMBDA {
     Pair<D> pair;
     pair.other = other;
     FLOCKD_FOR_AXES(0) {
@@ -46,15 +46,14 @@ HWY_INLINE void visitBlock(const Block& block, const Frame<D>& frame, auto candi
     pair.distance2 = fused(pair.offset[axis], pair.offset[axis], pair.distance2);
     return pair;
   };
-  candidates.forEach(
-      [&](size_t other) HWY_ATTR __attribute__((always_inline)) { visitor.see(pair_with(other)); },
-      [&]() HWY_ATTR __attribute__((always_inline)) {
-        for (size_t lane = 0; lane < block.size; ++lane) {
-          Pair<D> pair = pair_with(block.index() + lane);
-          pair.distance2 += load(&kOneFarLane[kLanes - lane]);
-          visitor.see(pair);
-        }
-      });
+  candidates.forEach([&](size_t other) FLOCKD_INLINE_LAMBDA { visitor.see(pair_with(other)); },
+                     [&]() FLOCKD_INLINE_LAMBDA {
+                       for (size_t lane = 0; lane < block.size; ++lane) {
+                         Pair<D> pair = pair_with(block.index() + lane);
+                         pair.distance2 += load(&kOneFarLane[kLanes - lane]);
+                         visitor.see(pair);
+                       }
+                     });
   visitor.finish();
 }
 

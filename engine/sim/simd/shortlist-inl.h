@@ -70,7 +70,7 @@ HWY_NOINLINE Shortlist sift(const Block& block, const Frame<D>& frame, WholeRuns
   Column<uint32_t>& memory = block.batch.search.shortlist;
   if (memory.size() < block.candidates) memory.resize(2 * block.candidates);
   uint32_t *const list = memory.data(), *next = list, *own_place = nullptr;
-  const auto sift_run = [&](size_t begin, size_t end) HWY_ATTR {
+  const auto sift_run = [&](size_t begin, size_t end) FLOCKD_INLINE_LAMBDA {
     for (size_t i = begin; i < end; i += kLanes) {
       Floats distance2 = all(0);
       FLOCKD_FOR_AXES(0) {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/sim/scene.h"
+
+namespace flockd {
+
+// An agent that is inside something solid, and the free place that it can go to.
+struct Eviction {
+  Crowd* crowd;
+  uint32_t row;
+  Place place;
+};
+
+// Changes nothing. Throws InputError if one has nowhere to go.
+std::vector<Eviction> planEvictions(Scene& scene);
+
+void evict(const std::vector<Eviction>& evictions);
+
+}  // namespace flockd
