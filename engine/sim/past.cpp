@@ -8,7 +8,7 @@ void remember(Scene& scene) {
   if (delay == 0) return;
   // The oldest table's memory is used again.
   if (scene.past.size() < delay) scene.past.emplace(scene.past.begin());
-  std::ranges::rotate(scene.past, scene.past.begin() + 1);
+  std::rotate(scene.past.begin(), scene.past.begin() + 1, scene.past.end());
   Agents& present = scene.past.back();
   present.resize(0, {});
   for (const Population& population : scene.populations) present.append(population.crowd.agents());

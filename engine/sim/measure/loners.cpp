@@ -25,7 +25,8 @@ class Lookout {
       : groups_(groups), scene_(groups.scene), population_(population), abandon_(abandon) {}
 
   void measure(const float* surveyed, std::vector<Distances>& distances) {
-    const auto& [profile, crowd] = scene_.populations[population_];
+    const Profile& profile = scene_.populations[population_].profile;
+    const Crowd& crowd = scene_.populations[population_].crowd;
     keepLoners(crowd.agents(), [&](size_t row) {
       return surveyed[row] == INFINITY &&
              groups_.metrics[groups_.of(crowd.agents().species[row])].count > 1;

@@ -8,7 +8,7 @@
 namespace flockd {
 namespace {
 
-constexpr double kCellsPerSolid = 64, kFewestCells = 0x1p10, kMostCells = 0x1p20;
+constexpr double kCellsPerSolid = 64, kCoarsestCells = 0x1p10, kFinestCells = 0x1p20;
 constexpr double kMostFilings = 16e6;
 constexpr size_t kLongList = 4;
 
@@ -55,7 +55,7 @@ void spread(const Raster& raster, int axis, std::vector<uint8_t>& marks) {
 SolidIndex::SolidIndex(const Space& space, std::vector<Solid> solids)
     : raster_(space, {1, 1, 1}), solids_(std::move(solids)) {
   const auto count = static_cast<double>(solids_.size());
-  double cells = std::clamp(kCellsPerSolid * count, kFewestCells, std::max(kMostCells, count));
+  double cells = std::clamp(kCellsPerSolid * count, kCoarsestCells, std::max(kFinestCells, count));
   raster_ = Raster::ofAbout(space, cells);
   // Large solids must not fill the memory.
   while (filingsOn(raster_) > kMostFilings && cells >= 16)
@@ -63,7 +63,7 @@ SolidIndex::SolidIndex(const Space& space, std::vector<Solid> solids)
   if (space.wraps()) appendImages(space, margin() * 1.001, solids_);
 
   // Solids that crowd a small part of the world need finer cells.
-  for (countSolids(); 4 * cells <= kMostCells; countSolids()) {
+  for (countSolids(); 4 * cells <= kFinestCells; countSolids()) {
     const size_t used = starts_.size() - std::ranges::count(starts_, 0U);
     if (std::reduce(starts_.begin(), starts_.end(), size_t{0}) <= kLongList * used) break;
     const Raster finer = Raster::ofAbout(space, cells *= 4);
