@@ -14,13 +14,18 @@ namespace flockd {
 
 using Parts = std::vector<zmq::message_t>;
 
+// ZeroMQ calls this, perhaps on its own thread.
+template <class Bytes>
+void freeSentPart(void* /*data*/, void* owner) {
+  delete static_cast<Bytes*>(owner);
+}
+
 // A part that keeps `bytes` until they are sent, and so needs no copy of them.
 template <class Bytes>
 zmq::message_t partOwning(Bytes bytes) {
   if (bytes.size() == 0) return {};
   auto owner = std::make_unique<Bytes>(std::move(bytes));
-  const auto free = [](void* /*data*/, void* sent) { delete static_cast<Bytes*>(sent); };
-  zmq::message_t part(owner->data(), owner->size(), free, owner.get());
+  zmq::message_t part(owner->data(), owner->size(), freeSentPart<Bytes>, owner.get());
   static_cast<void>(owner.release());
   return part;
 }

@@ -13,25 +13,21 @@ using UnreadBytes = std::shared_ptr<std::atomic<size_t>>;
 
 inline UnreadBytes noUnreadBytes() { return std::make_shared<std::atomic<size_t>>(0); }
 
+// Adds to a count for as long as it lives.
+inline auto heldIn(const UnreadBytes& count, size_t bytes) {
+  const auto release = [count, bytes](std::atomic<size_t>* held) { *held -= bytes; };
+  *count += bytes;
+  return std::unique_ptr<std::atomic<size_t>, decltype(release)>(count.get(), release);
+}
+
 // A part that is in both counts until it is sent or dropped.
 template <class Bytes>
 zmq::message_t countedPart(Bytes bytes, const UnreadBytes& of_client, const UnreadBytes& of_all) {
-  struct Counted {
-    Bytes bytes;
-    UnreadBytes of_client, of_all;
+  struct Counted : Bytes {
+    decltype(heldIn({}, 0)) in_client, in_all;
   };
-  if (bytes.empty()) return {};
-  auto owner = std::make_unique<Counted>(Counted{std::move(bytes), of_client, of_all});
-  const auto free = [](void* /*data*/, void* sent) {
-    const std::unique_ptr<Counted> counted(static_cast<Counted*>(sent));
-    *counted->of_client -= counted->bytes.size();
-    *counted->of_all -= counted->bytes.size();
-  };
-  zmq::message_t part(owner->bytes.data(), owner->bytes.size(), free, owner.get());
-  static_cast<void>(owner.release());
-  *of_client += part.size();
-  *of_all += part.size();
-  return part;
+  const size_t size = bytes.size();
+  return partOwning(Counted{std::move(bytes), heldIn(of_client, size), heldIn(of_all, size)});
 }
 
 }  // namespace flockd

@@ -1,7 +1,5 @@
 #include "engine/sim/orders.h"
 
-#include <bit>
-
 #include "common/error.h"
 #include "engine/sim/batch.h"
 
@@ -11,12 +9,12 @@ Roster::Roster(std::span<const uint32_t> ids)
     : size_(ids.size()), first_id_(ids.empty() ? 0 : ids.front()) {
   const auto skips = [](uint32_t id, uint32_t next) { return next != id + 1; };
   if (std::ranges::adjacent_find(ids, skips) == ids.end()) return;
-  chains_.assign(std::bit_ceil(2 * size_), kAbsent);
+  chains_.assign(2 * size_, kAbsent);
   links_.reserve(size_);
   for (const uint32_t id : ids) {
     if (indexOf(id) != kAbsent)
       throw InputError("bad_value", "'ids' has " + std::to_string(id) + " twice");
-    uint32_t& chain = chains_[id & (chains_.size() - 1)];
+    uint32_t& chain = chains_[chainOf(id)];
     links_.push_back({id, chain});
     chain = links_.size() - 1;
   }

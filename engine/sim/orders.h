@@ -24,7 +24,7 @@ class Roster {
 
   uint32_t indexOf(uint32_t id) const {
     if (chains_.empty()) return id - first_id_ < size_ ? id - first_id_ : kAbsent;
-    uint32_t index = chains_[id & (chains_.size() - 1)];
+    uint32_t index = chains_[chainOf(id)];
     while (index != kAbsent && links_[index].id != id) index = links_[index].next;
     return index;
   }
@@ -34,10 +34,13 @@ class Roster {
     uint32_t id, next;
   };
 
+  // Multiplying first spreads ids that have a common stride.
+  size_t chainOf(uint32_t id) const { return uint64_t{id * 0x9E3779B9U} * chains_.size() >> 32; }
+
   size_t size_;
   uint32_t first_id_;
 
-  // A hash table on the low bits of the id. Consecutive ids, the usual case, need none.
+  // A hash table. Consecutive ids, the usual case, need none.
   std::vector<uint32_t> chains_;
   std::vector<Link> links_;
 };

@@ -93,13 +93,14 @@ HWY_INLINE size_t findPair(const uint32_t* along, size_t at, size_t count, auto 
 
 // False if it gave up, because the line is far from sorted.
 HWY_INLINE bool sortByInsertion(Line line, size_t count) {
-  const auto descends = [](Words own, Words before) FLOCKD_INLINE_LAMBDA { return own < before; };
+  const auto descends = [](Words own, Words last) FLOCKD_INLINE_LAMBDA { return own < last; };
+  const uint32_t* before = line.along - 1;
   size_t budget = 8 * count;
   for (size_t i = 0; (i = findPair(line.along, i, count, descends)) < count;) {
-    for (; line.along[i] < line.along[i - 1]; ++i) {
+    for (; line.along[i] < before[i]; ++i) {
       const uint32_t along = line.along[i], index = line.index[i];
       size_t to = i;
-      for (; along < line.along[to - 1]; --to) {
+      for (; along < before[to]; --to) {
         line.along[to] = line.along[to - 1];
         line.index[to] = line.index[to - 1];
       }
