@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times every feature through each interface. It takes about twenty minutes, and wants an idle machine.
+# Times every feature through each interface. It takes a quarter of an hour on an idle machine.
 set -euo pipefail
 # shellcheck source=deploy/setup.sh
 source "$(dirname "$(realpath "$0")")/../../deploy/setup.sh"
@@ -9,7 +9,7 @@ configure "$FLOCKD_BUILD" -DFLOCKD_TESTS=ON
 compile "$FLOCKD_BUILD" all optimize_bench
 
 cd "$root/tests/bench"
-for bench in speed.py scenes.py *_bench.py; do
+for bench in *_bench.py scenes.py speed.py; do
   say "$bench"
   /usr/bin/python3 "$bench"
 done

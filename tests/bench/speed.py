@@ -69,9 +69,9 @@ class Bench:
                             HERE / "baseline.cpp", "-ltbb", "-o", program], check=True)
         return output_of(program, agents, 6, 200, steps, threads)
 
-    def compare(self, label, first, second):
+    def compare(self, label, first, second, most_rounds=math.inf):
         """Prints how many times as fast the first is as the second."""
-        rounds = [(first(), second()) for _ in range(self.options.rounds)]
+        rounds = [(first(), second()) for _ in range(min(self.options.rounds, most_rounds))]
         rates = [[run["agent_steps_per_second"] / 1e6 for run in pair] for pair in rounds]
         ratio = statistics.median(a / b for a, b in rates)
         sides = " against ".join(
@@ -91,12 +91,12 @@ class Bench:
 
     def million(self):
         self.compare("a million over the baseline", lambda: self.flockd(standard(10**6)),
-                     lambda: self.baseline(10**6))
+                     lambda: self.baseline(10**6), 3)
 
     def large(self):
         _, large = self.compare("a million over ten million",
                                 lambda: self.flockd(standard(10**6), warmup=20, steps=20),
-                                lambda: self.flockd(standard(10**7), warmup=20, steps=20))
+                                lambda: self.flockd(standard(10**7), warmup=20, steps=20), 3)
         print(f"{large['peak_memory_bytes'] / 1e7:5.0f}  bytes an agent at ten million")
 
     def features(self):

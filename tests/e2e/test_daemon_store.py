@@ -45,6 +45,7 @@ def random_command(chance):
 def command_until_killed(daemon, chance):
     """Gives (tick, command) for each that was acknowledged."""
     acknowledged = []
+    daemon("status")  # so that no time goes on connecting
     threading.Timer(chance.uniform(0, 0.03), daemon.process.kill).start()
     while True:
         command = random_command(chance)
