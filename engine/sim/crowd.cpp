@@ -12,6 +12,17 @@ namespace {
 
 constexpr size_t kBandAgents = 4096, kCopyAgents = 256;
 
+void sortMovers(std::span<Mover> movers) {
+  constexpr size_t kFew = 48;  // Highway's sort starts with a system call
+  if (movers.size() <= kFew) {
+    std::ranges::sort(movers, {},
+                      [](const Mover& one) { return uint64_t{one.row} << 32 | one.along; });
+    return;
+  }
+  const hwy::Sorter sorter;
+  sorter(reinterpret_cast<hwy::uint128_t*>(movers.data()), movers.size(), hwy::SortAscending());
+}
+
 }  // namespace
 
 void Crowd::erase(std::span<const uint32_t> ascending_indices) {
@@ -153,9 +164,7 @@ void Crowd::deliverMovers() {
 }
 
 void Crowd::sortBand(Band& band, const RowPasses& passes) {
-  const hwy::Sorter sorter;
-  sorter(reinterpret_cast<hwy::uint128_t*>(band.arrivals.data()), band.arrivals.size(),
-         hwy::SortAscending());
+  sortMovers(band.arrivals);
   const RowView view(front_, grid_.layout);
   Column<uint32_t> order(grid_.starts[band.end_row] - grid_.starts[band.first_row] +
                          band.arrivals.size());

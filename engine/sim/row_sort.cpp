@@ -15,14 +15,11 @@ namespace flockd::HWY_NAMESPACE {
 // Agents in the order so far. Before the first stands a position of 0, and after the last a
 // vector of the largest, so that no pass needs to mind the ends.
 struct Line {
-  HWY_INLINE Line(RowMemory::Line& memory, size_t most) {
-    if (memory.along.size() < most + 3 * kLanes) {
-      memory.along.resize(most + 3 * kLanes);
-      memory.index.resize(most + 3 * kLanes);
-      std::fill_n(memory.along.begin(), kLanes, 0);
-    }
-    along = memory.along.data() + kLanes;
-    index = memory.index.data() + kLanes;
+  static constexpr size_t wordsFor(size_t most) { return 2 * (most + 3 * kLanes); }
+
+  HWY_INLINE Line(uint32_t* words, size_t most)
+      : along(words + kLanes), index(along + wordsFor(most) / 2) {
+    hn::StoreU(allWords(0), kWords, words);
   }
 
   HWY_INLINE void endAt(size_t count) const {
@@ -165,7 +162,9 @@ size_t sortRow(const RowView& view, OldRow row, std::span<const Mover> arrivals,
   constexpr int kMostExchanges = 12;
   constexpr size_t kAgentsPerInsertion = 24;  // an exchange of so many costs as much
   const size_t most = row.end - row.begin + arrivals.size();
-  Line line(memory.lines[0], most), spare(memory.lines[1], most);
+  const size_t words = Line::wordsFor(most);
+  if (memory.lines.size() < 2 * words) memory.lines = Column<uint32_t>(2 * words + 1024);
+  Line line(memory.lines.data(), most), spare(memory.lines.data() + words, most);
   const size_t stayers = listStayers(view, row, line);
   for (int pass = 0; kLanes > 1 && stayers > kLanes && pass < kMostExchanges; ++pass) {
     const size_t moved = exchangePairs(line, spare, stayers, pass % 2);

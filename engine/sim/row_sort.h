@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
@@ -39,10 +38,7 @@ struct alignas(16) Mover {
 };
 
 struct RowMemory {
-  struct Line {
-    Column<uint32_t> along, index;
-  };
-  std::array<Line, 2> lines;
+  Column<uint32_t> lines;
   Column<uint64_t> tickets;
 };
 

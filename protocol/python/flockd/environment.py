@@ -1,4 +1,5 @@
 """A multi-agent environment, with one row of each array for each controlled agent."""
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -17,13 +18,17 @@ Flags = NDArray[np.bool_]
 
 def event_rewards(seen: Observations) -> Floats:
     """1 for a catch or an arrival, and -1 for being caught."""
-    rewards = np.zeros(len(seen.ids), np.float32)
+    earned: Counter[int] = Counter()
     for event in seen.events:
         if event["event"] == "caught":
-            rewards[seen.ids == event["by"]] += 1
-            rewards[seen.ids == event["agent_id"]] -= 1
+            earned[event["by"]] += 1
+            earned[event["agent_id"]] -= 1
         elif event["event"] == "arrived":
-            rewards[seen.ids == event["agent_id"]] += 1
+            earned[event["agent_id"]] += 1
+    rewards = np.zeros(len(seen.ids), np.float32)
+    if earned:
+        rows = np.isin(seen.ids, list(earned)).nonzero()[0]
+        rewards[rows] = [earned[agent] for agent in seen.ids[rows].tolist()]
     return rewards
 
 

@@ -79,17 +79,21 @@ class Snapshot:
 
     def _in_id_order(self, *fields: str) -> NDArray[Any]:
         columns = [getattr(self, field) for field in fields[:len(self.world)]]
-        return np.column_stack(columns).take(self._rows_by_id, axis=0)
+        table = np.empty((len(self), len(columns)), columns[0].dtype)
+        for axis, column in enumerate(columns):
+            table[:, axis] = column.take(self._rows_by_id)
+        return table
 
     @cached_property
     def _rows_by_id(self) -> NDArray[Any]:
         """Ids mostly have few gaps, and then placing each row is many times faster than a sort."""
         ids = self.id
-        if len(ids) == 0 or ids.max() > 8 * len(ids):
+        span = int(ids.max(initial=0)) + 1
+        if span > 8 * len(ids):
             return np.argsort(ids)
-        rows = np.full(int(ids.max()) + 1, -1, np.int32)
-        rows[ids] = np.arange(len(ids), dtype=np.int32)
-        return rows[rows >= 0]
+        rows = np.full(span, -1)
+        rows[ids.astype(np.intp)] = np.arange(len(ids))
+        return rows if span == len(ids) else rows[rows >= 0]
 
     def _offset(self, field: str) -> int:
         return int(self._table.Offset(4 + 2 * FIELDS.index(field)))
