@@ -4,6 +4,7 @@
 #include <muParser.h>
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 
 #include "common/error.h"
@@ -19,6 +20,68 @@ bool assigns(const std::string& text) {
     if (!ends_comparison && text[at + 1] != '=') return true;
   }
   return false;
+}
+
+// muparser would take "0 < x < 1" as "(0 < x) < 1". So each chain becomes a call,
+// __chain(0, SIGN, x, SIGN, 1), where SIGN is an index into kSigns.
+constexpr const char* kChainFunction = "__chain";
+constexpr std::array<std::string_view, 6> kSigns = {"<=", ">=", "==", "!=", "<", ">"};
+
+double chainHolds(const double* terms, int count) {
+  for (int sign = 1; sign + 1 < count; sign += 2) {
+    const double a = terms[sign - 1], b = terms[sign + 1];
+    const std::array holds = {a <= b, a >= b, a == b, a != b, (a < b), (a > b)};
+    if (!holds.at(static_cast<size_t>(terms[sign]))) return 0;
+  }
+  return 1;
+}
+
+// The text within one pair of parentheses, as far as it has been read.
+struct Group {
+  std::string done;
+  std::vector<std::string> operands{""};  // of the comparisons that are being read
+  std::vector<size_t> signs;              // between them
+
+  void endComparisons() {
+    const bool chained = signs.size() > 1;
+    if (chained) done += fmt::format("{}(", kChainFunction);
+    for (size_t i = 0; i < signs.size(); ++i) {
+      done += operands[i];
+      done += chained ? fmt::format(",{},", signs[i]) : std::string(kSigns[signs[i]]);
+    }
+    done += operands.back() + (chained ? ")" : "");
+    operands = {""};
+    signs.clear();
+  }
+};
+
+// Takes a text that muparser has accepted.
+std::string withChainsAsCalls(std::string_view text) {
+  constexpr std::string_view kLooserThanComparison = "&|?:,";
+  std::vector<Group> open(1);
+  for (size_t at = 0; at < text.size(); ++at) {
+    const auto* sign = std::ranges::find_if(
+        kSigns, [&](std::string_view other) { return text.substr(at).starts_with(other); });
+    Group& group = open.back();
+    if (sign != kSigns.end()) {
+      group.signs.push_back(sign - kSigns.begin());
+      group.operands.emplace_back();
+      at += sign->size() - 1;
+    } else if (text[at] == '(') {
+      open.emplace_back();
+    } else if (text[at] == ')' && open.size() > 1) {
+      group.endComparisons();
+      open[open.size() - 2].operands.back() += '(' + group.done + ')';
+      open.pop_back();
+    } else if (kLooserThanComparison.find(text[at]) != std::string_view::npos) {
+      group.endComparisons();
+      group.done += text[at];
+    } else {
+      group.operands.back() += text[at];
+    }
+  }
+  open.back().endComparisons();
+  return open.back().done;
 }
 
 }  // namespace
@@ -69,6 +132,12 @@ struct Formula::State {
     if (parser.GetNumResults() != 1) {
       throw InputError("bad_formula", "a comma stands outside a function; decimals take a point");
     }
+    // Only now, so that the messages above speak of the user's own text.
+    if (const std::string calls = withChainsAsCalls(text); calls != text) {
+      parser.DefineFun(kChainFunction, chainHolds);
+      parser.SetExpr(calls);
+      parser.Eval();
+    }
   }
 };
 
@@ -84,6 +153,15 @@ std::vector<std::string> Formula::namesIn(const std::string& text) {
     for (const auto& mentioned : state.parser.GetUsedVar()) names.push_back(mentioned.first);
   });
   return names;
+}
+
+bool Formula::chainsComparisons(const std::string& text) {
+  try {
+    namesIn(text);
+  } catch (const InputError&) {
+    return false;
+  }
+  return withChainsAsCalls(text) != text;
 }
 
 Formula::Formula(const Formula& other)

@@ -8,7 +8,8 @@
 namespace flockd {
 
 // A user's formula, such as "clusters > 1 && mean_neighbors < 4": arithmetic, ^, comparisons
-// (giving 1 or 0), && and ||, a ? b : c, the usual functions, and pi.
+// (giving 1 or 0), && and ||, a ? b : c, the usual functions, and pi. A chain of comparisons
+// holds if each link does: "0 < x <= 1" is "0 < x && x <= 1".
 // One thread at a time may use a formula, so give each thread a copy.
 class Formula {
  public:
@@ -27,6 +28,9 @@ class Formula {
 
   // The variables that a text mentions, in alphabetical order. Throws InputError for broken text.
   static std::vector<std::string> namesIn(const std::string& text);
+
+  // Whether a text has such a chain, which model 1 read as "(0 < x) <= 1". False for broken text.
+  static bool chainsComparisons(const std::string& text);
 
   // Takes one value for each variable, in their order. The result may be NaN or infinite.
   double evaluate(std::span<const double> values);

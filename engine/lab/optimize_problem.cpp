@@ -39,11 +39,12 @@ class Inequality {
 
   static size_t signIn(const std::string& text) {
     const size_t sign = text.find_first_of("<>");
-    if (sign != std::string::npos && text.find_first_of("<>&|?", sign + 1) == std::string::npos) {
+    if (sign != std::string::npos && text.find_first_of("&|?", sign + 1) == std::string::npos &&
+        !Formula::chainsComparisons(text)) {
       return sign;
     }
     throw InputError("bad_formula", fmt::format("the constraint '{}' must be one inequality, such "
-                                                "as 'x + y <= 1'",
+                                                "as 'x + y <= 1', or a chain, as in '0 < x < y'",
                                                 excerpt(text)));
   }
 
@@ -51,12 +52,26 @@ class Inequality {
   Formula left_, right_;
 };
 
+// "0 < x <= y" gives "0 < x " and " x <= y".
+std::vector<std::string> linksOf(std::string chain) {
+  std::vector<std::string> links;
+  for (;;) {
+    const size_t first = chain.find_first_of("<>");
+    const size_t second = first == std::string::npos ? first : chain.find_first_of("<>", first + 1);
+    links.push_back(chain.substr(0, second));
+    if (second == std::string::npos) return links;
+    chain.erase(0, first + (chain[first + 1] == '=' ? 2 : 1));
+  }
+}
+
 // The cost is never asked for at a point that breaks a constraint.
 optimize::PointCost constrained(optimize::PointCost cost, const std::vector<std::string>& texts,
                                 const std::vector<std::string>& names) {
   if (texts.empty()) return cost;
   std::vector<Inequality> inequalities;
-  for (const std::string& text : texts) inequalities.emplace_back(text, names);
+  for (const std::string& text : texts) {
+    for (const std::string& link : linksOf(text)) inequalities.emplace_back(link, names);
+  }
   return [cost, inequalities](std::span<const double> point) mutable {
     double violation = 0;
     for (Inequality& inequality : inequalities) violation += inequality.excess(point);

@@ -26,6 +26,12 @@ def test_a_monitor_fires_when_its_condition_has_held_long_enough(lab, ticks, eve
     assert report["state_hash"] == lab("run", EXAMPLE, "--steps 400")["state_hash"]
 
 
+def test_a_chain_of_comparisons_is_a_range(lab):
+    report = lab("run", watched(when="0.3 < polarization <= 0.6"), "--steps 300 --metrics m.csv")
+    inside = [row for row in lab.rows("m.csv")[:-1] if 0.3 < float(row["polarization"]) <= 0.6]
+    assert 0 < report["event_count"] == len(inside) < 300
+
+
 def test_a_monitor_adjusts_a_key_within_bounds(lab):
     widen = {"cmd": "adjust", "key": "perception_radius", "by": 15, "max": 100}
     report = lab("run", watched(when="count > 0", then=widen), "--steps 4")

@@ -154,6 +154,11 @@ def test_ctrl_c_prints_the_best_so_far(bin_dir, program, tmp_path):
     wait_for_programs_to_end(tmp_path)
 
 
+def test_a_constraint_may_be_a_chain(lab):
+    best = lab(BOWL, "--subject-to", "2 <= x < y + 1 <= 4")["best"]["variables"]
+    assert best == pytest.approx({"x": 2, "y": 1}, abs=1e-3)
+
+
 def test_tuning_gives_the_same_scenario_on_any_threads_or_ranks(lab, tmp_path):
     words = f"{TUNE} --vary weights.alignment=0:3 --vary count=10:40 --minimize=-polarization"
     report = lab(f"{words} --threads 1")

@@ -22,6 +22,34 @@ TEST(Formula, CanKeepTheSameBitsEverywhere) {
             exact::sin(0.7));
 }
 
+TEST(Formula, AChainOfComparisonsHoldsIfEachLinkDoes) {
+  for (const auto& [chain, spelt_out] : std::vector<std::pair<std::string, std::string>>{
+           {"1 < x < 3", "1 < x && x < 3"},
+           {"3>=x>-y>=-2", "3 >= x && x > -y && -y >= -2"},
+           {"x == y == 2", "x == y && y == 2"},
+           {"0 <= x - 1 != y", "0 <= x - 1 && x - 1 != y"},
+           {"y > 2 || 0 < x < 2 && y < 1", "y > 2 || (0 < x && x < 2 && y < 1)"},
+           {"0 < x < 2 ? 5 : 1 < y < 3", "(0 < x && x < 2) ? 5 : (1 < y && y < 3)"},
+           {"max(0 < x < 2, 2 * (1 < y < 3))", "max(0 < x && x < 2, 2 * (1 < y && y < 3))"},
+           {"0 < (1 < x < 3) + y < 2", "0 < (1 < x && x < 3) + y && (1 < x && x < 3) + y < 2"}}) {
+    EXPECT_TRUE(Formula::chainsComparisons(chain)) << chain;
+    EXPECT_FALSE(Formula::chainsComparisons(spelt_out)) << spelt_out;
+    Formula brief(chain, {"x", "y"}), full(spelt_out, {"x", "y"});
+    for (const double x : {0, 1, 2, 3, 4}) {
+      for (const double y : {0, 1, 2, 3}) {
+        EXPECT_EQ(brief.evaluate(std::vector{x, y}), full.evaluate(std::vector{x, y})) << chain;
+      }
+    }
+  }
+}
+
+TEST(Formula, ParenthesesAndBrokenTextMakeNoChain) {
+  EXPECT_EQ(Formula("(1 < x) < 1", {"x"}).evaluate(std::vector{0.0}), 1);
+  for (const char* text : {"(1 < x) < 1", "min(x < 1, x > 0)", "1 < < 2", ")1 < x < 2(", ""}) {
+    EXPECT_FALSE(Formula::chainsComparisons(text)) << text;
+  }
+}
+
 TEST(Formula, MistakesAreNamed) {
   for (const auto& [text, message] :
        std::vector<std::pair<std::string, std::string>>{{"clustres > 1", "did you mean 'clusters'"},
