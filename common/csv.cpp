@@ -25,6 +25,7 @@ bool looksLikeFormula(std::string_view text) {
 struct CsvRow {
   size_t number = 0;
   std::vector<std::string> cells;  // without the empty ones at the end
+  bool stray_quote = false;        // a quoted cell has a quotation mark that is not doubled
 };
 
 // Turns pieces of text into rows, and drops the blank ones.
@@ -40,7 +41,14 @@ class RowSplitter {
 
   void feed(std::string_view piece) {
     open_bytes_ += piece.size();
-    csv_parse(&parser_, piece.data(), piece.size(), endCell, endRow, this);
+    for (;;) {
+      // Strict parsing stops at an odd quotation mark. In an unquoted cell, as in 5", it is text.
+      piece.remove_prefix(parse(piece, CSV_STRICT));
+      if (piece.empty()) return;
+      stray_quote_ |= parser_.quoted != 0;
+      if (parse(piece.substr(0, 1), 0) == 0) throw std::bad_alloc();
+      piece.remove_prefix(1);
+    }
   }
 
   // False if a quotation is still open.
@@ -55,6 +63,11 @@ class RowSplitter {
   std::deque<CsvRow>& rows() { return rows_; }
 
  private:
+  size_t parse(std::string_view text, unsigned char options) {
+    csv_set_opts(&parser_, CSV_REPALL_NL | options);
+    return csv_parse(&parser_, text.data(), text.size(), endCell, endRow, this);
+  }
+
   static void endCell(void* bytes, size_t size, void* splitter) {
     std::string_view text(static_cast<const char*>(bytes), size);
     if (text.starts_with('\'') && looksLikeFormula(text)) text.remove_prefix(1);
@@ -68,7 +81,8 @@ class RowSplitter {
     ++self.rows_ended_;
     self.open_bytes_ = 0;
     while (!self.cells_.empty() && self.cells_.back().empty()) self.cells_.pop_back();
-    if (!self.cells_.empty()) self.rows_.push_back({self.rows_ended_, self.cells_});
+    const bool stray = std::exchange(self.stray_quote_, false);
+    if (!self.cells_.empty()) self.rows_.push_back({self.rows_ended_, self.cells_, stray});
     self.cells_.clear();
   }
 
@@ -77,6 +91,7 @@ class RowSplitter {
   std::vector<std::string> cells_;
   size_t rows_ended_ = 0, open_bytes_ = 0;
   int last_ending_ = 0;
+  bool stray_quote_ = false;
 };
 
 // How much a row looks like the header.
@@ -96,6 +111,24 @@ bool mayGroupThousands(std::string_view number, size_t mark) {
   return number.size() - mark == 4 && mark - first_digit <= 3 && number[first_digit] != '0';
 }
 
+// Two stray quotation marks, such as ditto marks, make one valid cell of the rows between them.
+// It differs from a note of several lines in that it has a row's worth of numbers.
+bool swallowsRows(std::string_view cell, char separator, size_t numbers_in_a_row) {
+  if (cell.find(separator) == std::string_view::npos ||
+      cell.find_first_of("\r\n") == std::string_view::npos) {
+    return false;
+  }
+  const std::string ends = {separator, '\r', '\n'};
+  size_t numbers = 0;
+  for (size_t start = 0, end = 0; start < cell.size(); start = end + 1) {
+    end = std::min(cell.find_first_of(ends, start), cell.size());
+    const std::string_view part = cell.substr(start, end - start);
+    numbers += part.find_first_of("0123456789") != std::string_view::npos &&
+               part.find_first_not_of("0123456789+-.,eE ") == std::string_view::npos;
+  }
+  return numbers >= std::max<size_t>(1, numbers_in_a_row);
+}
+
 }  // namespace
 
 struct CsvReader::State {
@@ -103,6 +136,7 @@ struct CsvReader::State {
   std::unique_ptr<std::istream> file;
   std::unique_ptr<RowSplitter> splitter;
   std::vector<std::string> header;
+  size_t required_columns = 0;
   CsvRow row;
   bool ended = false;
   bool saw_decimal_comma = false;
@@ -145,6 +179,18 @@ struct CsvReader::State {
     }
     if (!splitter) throw InputError("bad_csv", name + ": there is no header row");
     header = row.cells;
+    required_columns = required.size();
+    requireSoundQuotes();
+  }
+
+  void requireSoundQuotes() const {
+    const auto swallows = [&](const std::string& cell) {
+      return swallowsRows(cell, splitter->separator(), required_columns);
+    };
+    if (!row.stray_quote && std::ranges::none_of(row.cells, swallows)) return;
+    throw errorAt(row.number,
+                  "a quotation mark opens a cell and is not closed at its end; close it, and "
+                  "write any quotation mark inside the cell twice");
   }
 
   void readMoreRows() {
@@ -201,6 +247,7 @@ bool CsvReader::next() {
     state_->row = std::move(rows.front());
     rows.pop_front();
   } while (state_->row.cells == header());  // files that were joined repeat it
+  state_->requireSoundQuotes();
   if (state_->row.cells.size() > header().size()) {
     throw error(
         fmt::format("{} cells, but the header has {}", state_->row.cells.size(), header().size()));

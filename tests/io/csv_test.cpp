@@ -50,6 +50,15 @@ TEST(Csv, ErrorsNameTheRowAndTheCause) {
   expectTableRefused("name,value\n" + std::string(3 << 20, 'a'), "row 2: longer than");
 }
 
+TEST(Csv, AStrayQuotationMarkSwallowsNoRow) {
+  expectTableRefused("name,value,note\na,1,\nb,2,\"tall\nc,3,\nd,4,\"x\"\n", "row 3: a quotation");
+  expectTableRefused("name,value,note\na,1,tall\nb,2,\"\n3,4,\"\n", "row 3: a quotation");
+  expectTableRefused("note,name,value,age\n\"tall,\"a\",1,2\n", "row 2: a quotation");
+  expectTableRefused("name,value,\"note\na,1,\"x\"\nb,2,\n", "row 1: a quotation");
+  EXPECT_EQ(readNamedValues("\"Us\" and \"them\"\nname,value,note\n5\" nail,1,\"so, so\ntall\"\n"),
+            (NamedValues{{"5\" nail", 1}}));
+}
+
 TEST(Csv, RefusesToGuessAtThousands) {
   expectTableRefused("name,value\na,\"1,234\"\n", "decimals or thousands");
   expectTableRefused("name;value\na;1.234\nb;2,5\n", "row 2: numbers have both");
