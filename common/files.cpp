@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -13,6 +14,41 @@
 
 namespace flockd {
 namespace fs = std::filesystem;
+namespace {
+
+fs::path resolved(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+bool sameFile(const fs::path& a, const fs::path& b) {
+  std::error_code absent;
+  return fs::equivalent(a, b, absent) || (!b.empty() && !isStream(b) && resolved(a) == resolved(b));
+}
+
+// Known by name, so that damaged ones and those that were set aside are kept too.
+// A new save may be put there, for the daemon to load.
+bool belongsToRunFolder(const fs::path& path) {
+  if (!fs::is_regular_file(path.parent_path() / "journal")) return false;
+  const std::string name = path.filename();
+  return name == "scenario.json" || name == "journal" || name.starts_with("journal.aside") ||
+         name.find(".checkpoint") != std::string::npos ||
+         (name.ends_with(".save") && fs::exists(path));
+}
+
+// Empty if there is none.
+std::string reasonToKeep(const Output& output) {
+  constexpr std::array<std::array<std::string_view, 2>, 3> kKinds = {
+      {{"FLOCKJNL", "journal"}, {"FLOCKCKP", "save or checkpoint"}, {"FLOCKREC", "recording"}}};
+  if (belongsToRunFolder(resolved(output.path))) return "is one of a run folder's own files";
+  if (!fs::is_regular_file(output.path)) return "";
+  if (access(output.path.c_str(), R_OK | W_OK) != 0 && errno == EACCES) return "is protected";
+  std::string start(kKinds[0][0].size(), '\0');
+  std::ifstream(output.path, std::ios::binary).read(start.data(), std::ssize(start));
+  for (const auto& [magic, kind] : kKinds) {
+    if (start == magic && magic != output.magic) return fmt::format("is a {}", kind);
+  }
+  return "";
+}
+
+}  // namespace
 
 std::string readFile(const fs::path& path, size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);
@@ -31,19 +67,57 @@ std::string readFile(const fs::path& path, size_t max_bytes) {
   return bytes;
 }
 
-AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
-  if (!fs::exists(path) || fs::is_regular_file(path)) {
-    path_ = fs::weakly_canonical(fs::absolute(path));  // replace a link's target, not the link
-    draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+std::optional<int> descriptorNamed(const fs::path& path) {
+  constexpr int kMostLinks = 40;
+  std::error_code failed;
+  fs::path link = fs::absolute(path, failed);
+  for (int hop = 0; hop < kMostLinks && fs::is_symlink(link, failed); ++hop) {
+    if (fs::equivalent(link.parent_path(), "/proc/self/fd", failed)) {
+      return std::stoi(link.filename());
+    }
+    link = link.parent_path() / fs::read_symlink(link);
   }
-  file_ = std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wbe");
+  return std::nullopt;
+}
+
+bool isStream(const fs::path& path) { return descriptorNamed(path) || fs::is_other(path); }
+
+void checkOutputs(const std::vector<Output>& outputs, const std::vector<fs::path>& inputs) {
+  std::vector<fs::path> earlier;
+  for (const Output& output : outputs) {
+    if (output.path.empty() || isStream(output.path)) continue;
+    const auto same = [&](const fs::path& other) { return sameFile(output.path, other); };
+    if (std::ranges::any_of(earlier, same)) {
+      throw InputError("usage",
+                       output.path.string() + " is named twice; each file needs a name of its own");
+    }
+    const std::string reason = std::ranges::any_of(inputs, same)
+                                   ? "is named twice, as an input and as an output"
+                                   : reasonToKeep(output);
+    if (!reason.empty()) {
+      throw InputError("bad_file", fmt::format("{} {}; give the output another name",
+                                               output.path.string(), reason));
+    }
+    const AtomicFile never_committed(output.path);
+    earlier.push_back(output.path);
+  }
+}
+
+AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
+  if (const std::optional<int> descriptor = descriptorNamed(path)) {
+    // Opening it by name would start the file anew, though the shell's >> asked to add to it.
+    file_ = fdopen(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "wb");
+  } else if (fs::exists(path) && !fs::is_regular_file(path)) {
+    file_ = std::fopen(path.c_str(), "wbe");
+  } else {
+    path_ = resolved(path);  // replace a link's target, not the link
+    draft_.emplace(fmt::format("{}.{}.part", path_.string(), getpid()));
+    file_ = std::fopen(draft_->path().c_str(), "wbe");
+  }
   require(file_ != nullptr);
 }
 
-AtomicFile::~AtomicFile() {
-  static_cast<void>(std::fclose(file_));
-  if (!draft_.empty()) unlink(draft_.c_str());
-}
+AtomicFile::~AtomicFile() { static_cast<void>(std::fclose(file_)); }
 
 void AtomicFile::write(std::string_view bytes) {
   require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_) == 1);
@@ -51,10 +125,10 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   require(std::fflush(file_) == 0);
-  if (draft_.empty()) return;
+  if (!draft_) return;
   require(fsync(fileno(file_)) == 0);
-  fs::rename(draft_, path_);
-  draft_.clear();
+  draft_->renameTo(path_);
+  draft_.reset();
   // The new name is durable only once its folder is.
   const int folder = open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   fsync(folder);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+
+namespace flockd {
+
+// The name of an unfinished file. Whatever has that name is removed when this object goes, or when
+// a signal ends the process. Signals that the program handles or ignores are left alone.
+class Draft {
+ public:
+  explicit Draft(std::filesystem::path path);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Gives the file its final name.
+  void renameTo(const std::filesystem::path& name);
+
+ private:
+  void unlist();
+
+  std::filesystem::path path_;
+  std::atomic<const std::string*>* listed_ = nullptr;  // null once it is renamed
+};
+
+// For signal handlers: removes every draft, and lets the signal end the process.
+void endBySignal(int signal);
+
+}  // namespace flockd
