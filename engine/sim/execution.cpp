@@ -9,6 +9,7 @@
 #include <array>
 
 #include "common/error.h"
+#include "common/limits.h"
 
 namespace flockd {
 namespace {
@@ -41,7 +42,7 @@ void withThreads(int threads, const std::function<void()>& work) {
     throw InputError("limit", "there may be at most " + std::to_string(kMostThreads) + " threads");
   }
   const int cores = tbb::info::default_concurrency();
-  if (threads == 0) threads = cores;
+  threads = threads == 0 ? std::min(cores, coreLimit()) : std::min(threads, threadLimit());
   // oneTBB gives an arena no more threads than there are cores, unless it is allowed to.
   const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism,
                                       std::max(threads, cores));

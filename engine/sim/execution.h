@@ -15,7 +15,7 @@ Simd simdNamed(std::string_view name);  // throws InputError
 Simd availableSimd(Simd ceiling = Simd::kAvx512);
 
 // A world uses the threads of the oneTBB arena that it is called from. This runs `work` in an
-// arena of so many threads; 0 means one for each core.
+// arena of so many threads; 0 means one for each core that the process may use.
 void withThreads(int threads, const std::function<void()>& work);
 
 // Calls work(begin, end) on pieces of [0, count), on the arena's threads. A count of `grain` or

@@ -1,1 +1,1 @@
-flockd_add_test(common_test SOURCES common_test.cpp LIBRARIES flockd_common)
+flockd_add_test(common_test SOURCES common_test.cpp limits_test.cpp LIBRARIES flockd_common)

@@ -1,0 +1,90 @@
+#include "engine/control/model_changes.h"
+
+#include <cmath>
+#include <set>
+
+#include "common/formula.h"
+#include "common/json.h"
+
+namespace flockd {
+namespace {
+
+const Json& memberOf(const Json& object, const char* name) {
+  static const Json kNone;
+  return object.contains(name) ? object[name] : kNone;
+}
+
+bool resets(const Json& command) {
+  const Json& values = memberOf(command, "values");
+  return memberOf(command, "cmd") == "reset" || values.contains("seed") ||
+         values.contains("world") || values.contains("map") || values.contains("map.cell_size") ||
+         values.contains("map.rows");
+}
+
+// Whether it changes something that other keys name, or are checked against.
+bool editsKeys(const Json& command) {
+  static const std::set<Json> kNames{"set",      "adjust",      "add_species", "remove_species",
+                                     "add_goal", "remove_goal", "add_monitor", "remove_monitor"};
+  return kNames.contains(memberOf(command, "cmd"));
+}
+
+// Whether the scenario that `reset` starts from may take one part of it, and refuse another.
+bool isCompoundEdit(const Json& command) {
+  const Json& values = memberOf(command, "values");
+  return memberOf(command, "cmd") == "add_species" || values.size() > 1 ||
+         (values.size() == 1 && values.front().is_array());
+}
+
+}  // namespace
+
+void ModelUsage::noteScenario(const Json& scenario) { noteMembers(scenario); }
+
+void ModelUsage::noteCommand(const Json& command) {
+  restarts_after_compound_edit_ |= has_compound_edit_ && resets(command);
+  has_compound_edit_ |= isCompoundEdit(command);
+  noteMembers(command);
+}
+
+void ModelUsage::noteMembers(const Json& value) {
+  if (!value.is_structured()) return;
+  for (const Json& member : value) {
+    if (member.is_number_float() && value.is_object())
+      has_negative_zero_ |= member == 0 && std::signbit(member.get<double>());
+    if (member.contains("cmd")) {  // of a timeline or a monitor
+      edits_itself_ |= editsKeys(member);
+      restarts_itself_ |= resets(member);
+    }
+    noteMembers(member);
+  }
+  const Json& condition = memberOf(value, "when");
+  if (condition.is_string()) chains_comparisons_ |= Formula::chainsComparisons(condition);
+}
+
+std::vector<std::string> ModelUsage::changesSince(uint32_t model) const {
+  struct Change {
+    uint32_t model;  // the first that has it
+    bool is_used;
+    const char* phrase;
+  };
+  const bool resets_compound_edit =
+      restarts_after_compound_edit_ || (has_compound_edit_ && restarts_itself_);
+  const std::vector<Change> changes{
+      {2, chains_comparisons_, "a monitor with a chain of comparisons"},
+      {2, has_negative_zero_, "a key with the value -0.0"},
+      {2, edits_itself_ && resets_compound_edit,
+       "a reset after changes by both commands and the timeline or a monitor"},
+  };
+  std::vector<std::string> phrases;
+  for (const Change& change : changes) {
+    if (change.model > model && change.is_used) phrases.emplace_back(change.phrase);
+  }
+  return phrases;
+}
+
+std::vector<std::string> changesSince(uint32_t model, const Json& scenario) {
+  ModelUsage usage;
+  usage.noteScenario(scenario);
+  return usage.changesSince(model);
+}
+
+}  // namespace flockd
