@@ -3,53 +3,34 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstring>
 
 #include "common/error.h"
 #include "common/json.h"
 #include "common/message.h"
-#include "protocol/socket.h"
+#include "protocol/connection.h"
 
 namespace flockd {
 using std::chrono::milliseconds;
 using std::chrono::steady_clock;
+using Cause = ConnectionError::Cause;
 
-// One connection. ZeroMQ would hide its loss, so a monitor reports on it.
-struct Client::Link {
-  Link(const Address& address, milliseconds patience)
-      : socket(clientSocket(context, zmq::socket_type::dealer, address)),
-        monitor(clientSocket(context, zmq::socket_type::pair, {})),
-        deadline(steady_clock::now() + patience) {
-    socket.set(zmq::sockopt::sndhwm, 0);
-    socket.set(zmq::sockopt::rcvhwm, 0);
-    socket.set(zmq::sockopt::heartbeat_ivl, static_cast<int>(patience.count() / 3));
-    socket.set(zmq::sockopt::heartbeat_timeout, static_cast<int>(patience.count()));
-    zmq_socket_monitor(socket.handle(), "inproc://monitor",
-                       ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED);
-    monitor.connect("inproc://monitor");
-    connectTo(socket, address);
-  }
-  ~Link() { zmq_socket_monitor(socket.handle(), nullptr, 0); }
+struct Client::Link : Connection {
+  using Connection::Connection;
 
-  void readMonitor() {
-    for (Parts parts; !(parts = receiveParts(monitor)).empty();) {
-      uint16_t event = 0;
-      std::memcpy(&event, parts[0].data(), sizeof event);
-      (event == ZMQ_EVENT_DISCONNECTED ? dropped : admitted) = true;
-    }
+  void restartWait() {
+    probe.reset();
+    waiting_since = steady_clock::now();
   }
 
-  zmq::context_t context;
-  zmq::socket_t socket, monitor;
-  steady_clock::time_point deadline;  // for being admitted
-  bool admitted = false, dropped = false;
   size_t unanswered = 0;
+  std::optional<Connection> probe;
+  steady_clock::time_point waiting_since;  // for the probe if there is one, or else for a reply
 };
 
-Client::Client(Address control, milliseconds patience)
+Client::Client(Address control, Timeouts timeouts)
     : address_(std::move(control)),
-      patience_(patience),
-      link_(std::make_unique<Link>(address_, patience)) {}
+      timeouts_(timeouts),
+      link_(std::make_unique<Link>(address_, timeouts.silence)) {}
 
 Client::~Client() = default;
 
@@ -65,10 +46,10 @@ void Client::send(const Json& command) { sendEncoded(encodeMessage(command)); }
 void Client::sendEncoded(std::span<const std::string> parts) {
   if (link_ && link_->unanswered == 0) {
     link_->readMonitor();
-    link_->deadline = steady_clock::now() + patience_;
     if (link_->dropped) link_.reset();  // nothing was lost, so try whoever is there now
   }
-  if (!link_) link_ = std::make_unique<Link>(address_, patience_);
+  if (!link_) link_ = std::make_unique<Link>(address_, timeouts_.silence);
+  if (link_->unanswered == 0) link_->restartWait();
   Parts message(1);
   for (const std::string& part : parts) message.emplace_back(part);
   sendParts(link_->socket, message);  // fails only on a dead link, which receive() reports
@@ -86,6 +67,7 @@ std::optional<Json> Client::receive(milliseconds wait) {
     waitForAny(items, std::clamp(left, milliseconds(0), milliseconds(50)));
     if (const Parts parts = receiveParts(link_->socket); !parts.empty()) {
       --link_->unanswered;
+      link_->restartWait();
       return decodeMessage(viewsOf(std::span(parts).subspan(1)));
     }
     if (link_->unanswered > 0) checkLink();
@@ -97,24 +79,44 @@ std::optional<Json> Client::receive(milliseconds wait) {
 Json Client::receive() {
   if (!link_ || link_->unanswered == 0) throw std::logic_error("no command awaits a reply");
   while (true) {
-    if (std::optional<Json> reply = receive(patience_)) return std::move(*reply);
+    if (std::optional<Json> reply = receive(timeouts_.silence)) return std::move(*reply);
   }
 }
 
 void Client::checkLink() {
-  if (link_->dropped && link_->admitted) fail("the daemon at {} went away before it answered");
-  if (link_->dropped) {
-    fail(address_.key ? "the daemon at {} refused this key"
-                      : "the daemon at {} refused the connection; does it need a --key?");
+  if (link_->dropped && link_->admitted) {
+    fail(Cause::kClosed, "the daemon at {} went away before it answered");
   }
-  if (!link_->admitted && steady_clock::now() > link_->deadline) {
-    fail("no daemon answers at {}; is flockd running?");
+  if (link_->dropped) {
+    fail(Cause::kRefused, address_.key
+                              ? "the daemon at {} refused this key"
+                              : "the daemon at {} refused the connection; does it need a --key?");
+  }
+  if (link_->admitted) return checkForSilence();
+  if (steady_clock::now() - link_->waiting_since > timeouts_.connect) {
+    fail(Cause::kAbsent, "no daemon answers at {}; is flockd running?");
   }
 }
 
-void Client::fail(const std::string& why) {
+// A late reply may be a long one on a slow network, and a heartbeat would queue behind it. So the
+// daemon is probed with a second connection. Even a refusal of that shows that it is alive.
+void Client::checkForSilence() {
+  const auto waited = steady_clock::now() - link_->waiting_since;
+  std::optional<Connection>& probe = link_->probe;
+  if (!probe) {
+    if (waited < timeouts_.silence / 3) return;
+    link_->restartWait();
+    probe.emplace(address_, timeouts_.silence);
+    return;
+  }
+  probe->readMonitor();
+  if (probe->admitted || probe->dropped) return link_->restartWait();
+  if (waited > timeouts_.silence) fail(Cause::kSilent, "the daemon at {} has stopped answering");
+}
+
+void Client::fail(Cause cause, const std::string& why) {
   link_.reset();
-  throw ConnectionError(fmt::format(fmt::runtime(why), address_.endpoint));
+  throw ConnectionError(cause, fmt::format(fmt::runtime(why), address_.endpoint));
 }
 
 void requireOk(const Json& reply) {

@@ -11,18 +11,37 @@
 
 namespace flockd {
 
-// No daemon answered, it refused the key, or it went away. The commands that were waiting are
-// dropped, never sent to a later daemon. The client stays usable, and connects afresh.
+// The commands that were waiting are dropped, never sent to a later daemon. The client stays
+// usable, and connects afresh.
 class ConnectionError : public std::runtime_error {
  public:
-  using runtime_error::runtime_error;
+  enum class Cause {
+    kAbsent,   // no daemon answered
+    kRefused,  // it did not let this client in
+    kClosed,   // the connection ended before the reply came
+    kSilent    // the daemon froze, or the network to it failed
+  };
+
+  ConnectionError(Cause cause, const std::string& message)
+      : runtime_error(message), cause_(cause) {}
+
+  Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
 };
 
-// Sends commands to a daemon, from one thread at a time. A command may take as long as it needs:
-// `patience` bounds only the wait for a daemon that is absent or frozen.
+// How long a client waits for a daemon that gives no sign of life.
+struct Timeouts {
+  std::chrono::milliseconds connect = std::chrono::seconds(3);
+  std::chrono::milliseconds silence = std::chrono::seconds(15);  // once connected
+};
+
+// Sends commands to a daemon, from one thread at a time. A command and its reply may take as long
+// as they need.
 class Client {
  public:
-  explicit Client(Address control, std::chrono::milliseconds patience = std::chrono::seconds(3));
+  explicit Client(Address control, Timeouts timeouts = {});
   ~Client();
 
   // One round trip. Gives an "ok" reply, and throws any other as requireOk() does.
@@ -39,11 +58,12 @@ class Client {
  private:
   struct Link;
 
-  [[noreturn]] void fail(const std::string& why);
+  [[noreturn]] void fail(ConnectionError::Cause cause, const std::string& why);
   void checkLink();
+  void checkForSilence();
 
   Address address_;
-  std::chrono::milliseconds patience_;
+  Timeouts timeouts_;
   std::unique_ptr<Link> link_;
 };
 

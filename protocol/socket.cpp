@@ -10,6 +10,11 @@ zmq::socket_t clientSocket(zmq::context_t& context, zmq::socket_type type, const
   zmq::socket_t socket(context, type);
   socket.set(zmq::sockopt::linger, 0);
   socket.set(zmq::sockopt::ipv6, address.endpoint.starts_with("tcp://["));
+  // These find a connection that the network has forgotten. ZeroMQ's own heartbeats cannot be used:
+  // they time out behind a long message, and abort the process when its queue is full.
+  socket.set(zmq::sockopt::tcp_keepalive, 1);
+  socket.set(zmq::sockopt::tcp_keepalive_idle, 5);
+  socket.set(zmq::sockopt::tcp_keepalive_intvl, 5);
   if (address.key) {
     socket.set(zmq::sockopt::curve_serverkey, address.key->server_key);
     socket.set(zmq::sockopt::curve_publickey, address.key->own.public_key);

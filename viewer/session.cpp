@@ -43,6 +43,7 @@ std::string stateOf(const Watched& watched) {
     case Watched::Link::kRecording: return watched.paused ? "paused" : "playing";
     case Watched::Link::kLive: break;
   }
+  if (watched.stalled) return "no answer";
   if (!watched.trouble.empty()) return "snapshot refused";
   if (!watched.isReady()) return "connecting";
   return watched.paused ? "paused" : "running";

@@ -25,11 +25,21 @@ std::optional<Delivery> Feed::next() {
       ++given_;
       return delivery;
     }
-    if (client_.call({{"cmd", "status"}}).at("instance") != instance_) {
-      throw ConnectionError("another daemon has taken the place of the first");
+    if (ask({{"cmd", "status"}}).at("instance") != instance_) {
+      throw ConnectionError(ConnectionError::Cause::kAbsent,
+                            "another daemon has taken the place of the first");
     }
   }
   return std::nullopt;
+}
+
+Json Feed::ask(const Json& question) {
+  try {
+    return client_.call(question);
+  } catch (const ConnectionError& error) {
+    if (error.cause() != ConnectionError::Cause::kClosed) throw;
+    return client_.call(question);
+  }
 }
 
 bool isInterrupted() {

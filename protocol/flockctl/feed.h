@@ -24,6 +24,9 @@ class Feed {
   // Gives nothing once a limit is reached. Throws ConnectionError if the daemon goes away.
   std::optional<Delivery> next();
 
+  // For a command that changes nothing. It is sent again if only the connection was lost.
+  Json ask(const Json& question);
+
  private:
   Feed(Client& client, const Json& status, const char* socket, const std::string& topic,
        FeedLimits limits);

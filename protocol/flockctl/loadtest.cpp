@@ -108,9 +108,10 @@ Json harmlessCommand(Client& client) {
 }
 
 // Commands go out on time however late the replies are, so a stall shows in every latency.
-Json sendCommands(const Address& control, const Json& command, const LoadOptions& options) {
+Json sendCommands(const Address& control, Timeouts timeouts, const Json& command,
+                  const LoadOptions& options) {
   constexpr size_t kMostAhead = 10'000;
-  Client client(control);
+  Client client(control, timeouts);
   std::deque<LoadClock::time_point> sent_at;
   std::vector<double> latencies;
   size_t sent = 0, refused = 0;
@@ -168,12 +169,12 @@ void printTable(const Json& report) {
 
 }  // namespace
 
-void runLoadTest(const Address& control, const LoadOptions& options) {
+void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& options) {
   if (options.slow + options.frozen > options.subscribers) {
     throw InputError("usage", "--slow and --frozen are counted among --subscribers");
   }
   allowManySockets();
-  Client client(control);
+  Client client(control, timeouts);
   const auto status = [&] { return client.call({{"cmd", "status"}}); };
   const Json command =
       options.command.empty() ? harmlessCommand(client) : parseJson(options.command);
@@ -183,7 +184,7 @@ void runLoadTest(const Address& control, const LoadOptions& options) {
   const Json before = status();
   const uint64_t first = before.at("tick");
   viewers.countTicks(first, UINT64_MAX);
-  auto commands = std::async(std::launch::async, sendCommands, control, command, options);
+  auto commands = std::async(std::launch::async, sendCommands, control, timeouts, command, options);
   while (commands.wait_for(0s) != std::future_status::ready) viewers.read(10ms);
   Json report = commands.get();
   const Json after = status();

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "protocol/address.h"
+#include "protocol/client.h"
 
 namespace flockd {
 
@@ -17,6 +17,6 @@ struct LoadOptions {
 };
 
 // Loads a daemon with viewers and commands, and prints how it held up.
-void runLoadTest(const Address& control, const LoadOptions& options);
+void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& options);
 
 }  // namespace flockd

@@ -21,7 +21,7 @@ constexpr const char* kExamples = R"(Examples:
 
 struct CtlOptions {
   std::string control, key, command;
-  double timeout = 3;
+  Timeouts timeouts;
   std::string path, kind;
   FeedLimits limits;
   std::vector<std::string> in_control, watch_only;
@@ -77,8 +77,13 @@ void declareOptions(CLI::App& app, CtlOptions& options) {
       ->type_name("ENDPOINT");
   app.add_option("--key", options.key, "For a daemon with --keys; $FLOCKD_KEY by default")
       ->type_name("FILE");
-  app.add_option("--timeout", options.timeout,
-                 "The wait for an absent or frozen daemon; 3 by default")
+  const auto set_timeouts = [&options](double seconds) {
+    const std::chrono::milliseconds both(std::lround(1000 * seconds));
+    options.timeouts = {.connect = both, .silence = both};
+  };
+  app.add_option_function<double>(
+         "--timeout", set_timeouts,
+         "The wait for an absent or frozen daemon; by default 3, or 15 once connected")
       ->type_name("SECONDS")
       ->check(between(0.1, 1e6));
   app.fallthrough()->require_subcommand(0, 1);
@@ -119,8 +124,8 @@ void act(const CLI::App& app, const CtlOptions& options) {
   if (app.got_subcommand("keys")) return makeKeyFolder(options);
 
   const Address control = controlAddress(options.control, options.key);
-  if (app.got_subcommand("loadtest")) return runLoadTest(control, options.load);
-  Client client(control, std::chrono::milliseconds(std::lround(1000 * options.timeout)));
+  if (app.got_subcommand("loadtest")) return runLoadTest(control, options.timeouts, options.load);
+  Client client(control, options.timeouts);
   if (app.got_subcommand("state")) return fetchState(client, options.path);
   if (app.got_subcommand("watch")) return watchEvents(client, options.kind, options.limits);
   if (app.got_subcommand("record")) return recordFrames(client, options.path, options.limits);

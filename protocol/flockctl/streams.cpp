@@ -13,11 +13,21 @@
 namespace flockd {
 namespace {
 
-void follow(Feed& feed, const std::function<void(const Delivery&)>& take) {
+// The daemon's end is an end of the stream. Losing touch with a daemon that may be running is not.
+bool hasDaemonEnded(const ConnectionError& error) {
+  using Cause = ConnectionError::Cause;
+  return error.cause() == Cause::kAbsent || error.cause() == Cause::kClosed;
+}
+
+// Returns false if the daemon ended first.
+bool follow(Feed& feed, const std::function<void(const Delivery&)>& take) {
   try {
     while (const std::optional<Delivery> delivery = feed.next()) take(*delivery);
-  } catch (const ConnectionError&) {
+    return true;
+  } catch (const ConnectionError& error) {
+    if (!hasDaemonEnded(error)) throw;
     fmt::print(stderr, "flockctl: the daemon has stopped\n");
+    return false;
   }
 }
 
@@ -36,24 +46,35 @@ void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits 
   std::optional<uint64_t> revision;
   microseconds length{0};
   size_t frames = 0;
-  follow(feed, [&](const Delivery& delivery) {
+  const auto keep = [&](const Delivery& delivery) {
     const ViewFrame frame(delivery.bytes());
     if (!writer) {
       writer.emplace(path);
       first_made = frame.made_at;
     }
     if (std::exchange(revision, frame.revision) != frame.revision) {
-      writer->addScenario(toText(client.call({{"cmd", "get"}}).at("scenario")));
+      writer->addScenario(toText(feed.ask({{"cmd", "get"}}).at("scenario")));
     }
     length = std::chrono::duration_cast<microseconds>(frame.made_at - first_made);
     writer->addFrame(delivery.payload, length);
     ++frames;
-  });
+  };
+  std::string cut_short_by;
+  try {
+    const bool has_limit = limits.seconds || limits.messages;
+    if (!follow(feed, keep) && has_limit) cut_short_by = "the daemon stopped before its end";
+  } catch (const ConnectionError& error) {
+    cut_short_by = error.what();
+  }
   if (frames == 0) throw std::runtime_error("no frame came, so there is no recording");
-  printResult({{"ok", true},
+  const double seconds = std::chrono::duration<double>(length).count();
+  printResult({{"ok", cut_short_by.empty()},
                {"file", path.string()},
                {"frames", frames},
-               {"seconds", std::chrono::duration<double>(length).count()}});
+               {"seconds", seconds}});
+  if (cut_short_by.empty()) return;
+  throw std::runtime_error(
+      fmt::format("the recording was cut short after {:.1f} s: {}", seconds, cut_short_by));
 }
 
 }  // namespace flockd

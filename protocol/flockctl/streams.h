@@ -6,13 +6,14 @@
 
 #include "protocol/flockctl/feed.h"
 
-// Both end at a limit, on Ctrl-C, or when the daemon stops.
+// Both end at a limit, on Ctrl-C, or when the daemon stops. They throw if it falls silent.
 namespace flockd {
 
 // Prints the events of one kind, or of all if it is empty, one a line.
 void watchEvents(Client& client, const std::string& kind, FeedLimits limits);
 
-// Writes the viewers' topic to a file that flockview plays.
+// Writes the viewers' topic to a file that flockview plays. Throws if the daemon stops before a
+// limit is reached; the frames so far are kept.
 void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits limits);
 
 }  // namespace flockd

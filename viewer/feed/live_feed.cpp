@@ -10,6 +10,7 @@ namespace flockd {
 namespace {
 
 constexpr double kStatusPeriod = 0.2, kMetricsPeriod = 0.2, kInspectionPeriod = 1.0 / 30;
+constexpr double kStalledAfterSeconds = 2;
 
 // Measuring holds up the run, so it is left alone for so many steps' time in between.
 constexpr double kStepsBetweenMetrics = 100, kStepsBetweenInspections = 5;
@@ -29,6 +30,7 @@ void LiveFeed::update(Interest& interest) {
   const double now = secondsNow();
   pollChannels();
   askStatus(now);
+  watched_.stalled = now > status_due_ + kStalledAfterSeconds;
   if (!stream_) return;
 
   stream_->setTopic(interest.topic);

@@ -45,8 +45,9 @@ struct Watched {
   bool isReady() const { return frame && scene_version > 0; }
 
   Link link = Link::kWaiting;
-  std::string source;   // the endpoint or the file
-  std::string trouble;  // why nothing new is shown; empty when all is well
+  std::string source;    // the endpoint or the file
+  std::string trouble;   // why nothing new is shown; empty when all is well
+  bool stalled = false;  // the daemon's answer is late, but it is not yet given up
   bool paused = false;
   bool watch_only = false;
   double tick_rate = 0, target_rate = 0, step_ms = 0;

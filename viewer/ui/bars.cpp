@@ -135,7 +135,7 @@ void showToolBar(Session& session, const Viewport& place) {
 void showStatusBar(const Session& session, const Viewport& place) {
   const Watched& watched = session.watched;
   beginPane("status", place, kBar);
-  const bool healthy = watched.trouble.empty() && watched.isReady();
+  const bool healthy = watched.trouble.empty() && !watched.stalled && watched.isReady();
   showText("●", !healthy ? palette::kRed : watched.paused ? palette::kAmber : palette::kGreen);
   ImGui::SameLine();
   showText(stateOf(watched) + (watched.watch_only ? ", watching" : ""));

@@ -3,7 +3,6 @@ from collections.abc import Callable, Generator, Mapping
 from typing import Any, Literal
 
 import numpy as np
-import zmq
 from numpy.typing import ArrayLike
 
 from .link import Json, Link
@@ -26,7 +25,7 @@ class Flock:
         return self._link.endpoint
 
     def close(self) -> None:
-        """Also stops the daemon, if start() began it."""
+        """Also stops the daemon, if start() began it. Any later call is an error."""
         self._link.close()
         if self._stop_daemon:
             self._stop_daemon()
@@ -160,28 +159,16 @@ class Flock:
     def snapshots(self) -> Generator[Snapshot, None, None]:
         """The present state, and then each new tick. A slow reader misses some."""
         last_tick = None
-        for message in self._subscribe("stream", "state", backlog=2):
-            snapshot = Snapshot(message)
+        for parts in self._link.subscribe("stream", "state", backlog=2):
+            snapshot = Snapshot(parts[1].buffer)
             if snapshot.tick != last_tick:
                 yield snapshot
             last_tick = snapshot.tick
 
     def events(self, kind: str = "") -> Generator[Json, None, None]:
         """Events of one kind, or all, from about the time that the first is asked for."""
-        for message in self._subscribe("events", kind, backlog=100_000):
-            yield json.loads(bytes(message))
-
-    def _subscribe(self, stream: str, topic: str,
-                   backlog: int) -> Generator[memoryview, None, None]:
-        with self._link.new_socket(zmq.SUB) as socket:
-            socket.setsockopt(zmq.RCVHWM, backlog)
-            socket.setsockopt_string(zmq.SUBSCRIBE, topic)
-            socket.connect(self._link.beside(self.status()[stream]))
-            while True:
-                if socket.poll(int(self._link.timeout * 1000)):
-                    yield socket.recv_multipart(copy=False)[1].buffer
-                else:
-                    self.status()  # raises if the daemon has gone
+        for parts in self._link.subscribe("events", kind, backlog=100_000):
+            yield json.loads(parts[1].bytes)
 
 
 def _naming(kind: Kind, id_or_name: int | str) -> Json:

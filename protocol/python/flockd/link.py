@@ -1,22 +1,22 @@
-"""Carries commands to a daemon's control socket, and its replies back."""
+"""Carries commands to a daemon's control socket, and its replies and streams back."""
 import json
 import os
 import time
-import uuid
+from collections.abc import Callable, Generator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import zmq
-from zmq.utils.monitor import recv_monitor_message
 
+from .connection import CHECK_EVERY_MS, Connection, Options
 from .errors import CommandError, DaemonError
 
 Json = dict[str, Any]
 FilePath = str | os.PathLike[str]
 
-_CHECK_EVERY_MS = 50
-_MORE, _READABLE = int(zmq.SNDMORE), int(zmq.POLLIN)  # arithmetic on the enums is slow
+_MORE = int(zmq.SNDMORE)  # arithmetic on the enums is slow
 
 
 def _plain(other: object) -> object:
@@ -59,98 +59,143 @@ def _decode(parts: list["zmq.Frame"]) -> Json:
     return reply
 
 
+def _key_options(key: FilePath) -> Options:
+    keys = json.loads(Path(key).read_text())
+    return {zmq.CURVE_SERVERKEY: keys["server_key"].encode(),
+            zmq.CURVE_PUBLICKEY: keys["public_key"].encode(),
+            zmq.CURVE_SECRETKEY: keys["secret_key"].encode()}
+
+
 class Link:
-    """`timeout` bounds the wait for a daemon. A command that one is working on may take longer."""
+    """`timeout` bounds the wait for a daemon that gives no sign of life.
 
-    def __init__(self, endpoint: str, key: FilePath | None, timeout: float) -> None:
+    A command and its reply may take longer. `has_ended` tells of a daemon that is not worth
+    waiting for.
+    """
+
+    def __init__(self, endpoint: str, key: FilePath | None, timeout: float,
+                 has_ended: Callable[[], bool] = lambda: False) -> None:
         self.endpoint = endpoint
-        self.timeout = timeout
-        self._keys = json.loads(Path(key).read_text()) if key else None
-        self._sockets: tuple["zmq.Socket[bytes]", "zmq.Socket[bytes]"] | None = None
-        self._admitted = self._dropped = False
+        self._timeout = timeout
+        self._has_ended = has_ended
+        self._key_options = _key_options(key) if key else {}
+        self._control: Connection | None = None
+        self._probe: Connection | None = None
+        self._waiting_since = 0.0  # for the probe if there is one, or else for a reply
+        self._closed = False
 
-    def new_socket(self, kind: int) -> "zmq.Socket[bytes]":
-        socket: "zmq.Socket[bytes]" = zmq.Context.instance().socket(kind)
-        socket.setsockopt(zmq.LINGER, 0)
-        socket.setsockopt(zmq.IPV6, self.endpoint.startswith("tcp://["))
-        socket.setsockopt(zmq.HEARTBEAT_IVL, int(self.timeout * 1000 / 3))
-        socket.setsockopt(zmq.HEARTBEAT_TIMEOUT, int(self.timeout * 1000))
-        if self._keys:
-            socket.setsockopt_string(zmq.CURVE_SERVERKEY, self._keys["server_key"])
-            socket.setsockopt_string(zmq.CURVE_PUBLICKEY, self._keys["public_key"])
-            socket.setsockopt_string(zmq.CURVE_SECRETKEY, self._keys["secret_key"])
-        return socket
+    def call(self, command: Json) -> Json:
+        """Members that are bytes travel as binary parts; those of the reply are memoryviews."""
+        self._require_open()
+        parts = _encode(command)
+        try:
+            reply = self._exchange(parts)
+        except BaseException:
+            self._disconnect()  # or a late reply would be taken for the next command's
+            raise
+        return _decode(reply)
 
-    def beside(self, endpoint: str) -> str:
+    def subscribe(self, stream: str, topic: str,
+                  backlog: int) -> Generator[list["zmq.Frame"], None, None]:
+        """The parts of each message. `stream` is "stream" or "events", as `status` names them."""
+        endpoint = self._beside(self.call({"cmd": "status"})[stream])
+        options: Options = {**self._key_options, zmq.RCVHWM: backlog, zmq.SUBSCRIBE: topic.encode()}
+        with closing(Connection(zmq.SUB, endpoint, options)) as subscription:
+            while True:
+                self._await_message(subscription)
+                yield subscription.socket.recv_multipart(copy=False)
+
+    def close(self) -> None:
+        self._closed = True
+        self._disconnect()
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise DaemonError("this Flock is closed")
+
+    def _beside(self, endpoint: str) -> str:
         """Another endpoint of the daemon, on the host by which this link reaches it."""
         if not (endpoint.startswith("tcp://") and self.endpoint.startswith("tcp://")):
             return endpoint
         return self.endpoint.rpartition(":")[0] + ":" + endpoint.rpartition(":")[2]
 
-    def call(self, command: Json) -> Json:
-        """Members that are bytes travel as binary parts; those of the reply are memoryviews."""
-        parts = _encode(command)
-        try:
-            reply = self._exchange(parts)
-        except BaseException:
-            self.close()  # or a late reply would be taken for the next command's
-            raise
-        return _decode(reply)
+    def _await_message(self, subscription: Connection) -> None:
+        self._require_open()
+        quiet_since = time.monotonic()
+        while not subscription.socket.poll(CHECK_EVERY_MS):
+            subscription.read_monitor()
+            if subscription.dropped or time.monotonic() > quiet_since + self._timeout:
+                self.call({"cmd": "status"})  # raises if the daemon has gone
+                subscription.dropped = False  # ZeroMQ connects again
+                quiet_since = time.monotonic()
 
-    def close(self) -> None:
-        if self._sockets:
-            control, monitor = self._sockets
-            control.disable_monitor()
-            monitor.close()
+    def _connect(self) -> Connection:
+        # TCP waits longer than this link, so it gives up only if that one connection has failed.
+        tcp_timeout_ms = int(min(1000 * (self._timeout + 30), 2**31 - 1))
+        return Connection(zmq.REQ, self.endpoint,
+                          {**self._key_options, zmq.TCP_MAXRT: tcp_timeout_ms})
+
+    def _disconnect(self) -> None:
+        self._restart_wait()
+        control, self._control = self._control, None
+        if control:
             control.close()
-        self._sockets = None
-        self._admitted = self._dropped = False
 
-    def _connected(self) -> "zmq.Socket[bytes]":
-        self._read_monitor()
-        if self._dropped:
-            self.close()  # nothing was lost, so try whoever is there now
-        if not self._sockets:
-            control = self.new_socket(zmq.REQ)
-            control.setsockopt(zmq.RCVTIMEO, _CHECK_EVERY_MS)
-            watched = zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED
-            address = f"inproc://flockd-{uuid.uuid4()}"  # the default name can be still in use
-            self._sockets = control, control.get_monitor_socket(watched, address)
-            try:
-                control.connect(self.endpoint)
-            except zmq.ZMQError as error:
-                raise DaemonError(f"cannot connect to {self.endpoint}: {error}") from None
-        return self._sockets[0]
+    def _connected(self) -> Connection:
+        if self._control:
+            self._control.read_monitor()
+            if self._control.dropped:
+                self._disconnect()  # nothing was lost, so try whoever is there now
+        self._control = self._control or self._connect()
+        return self._control
 
     def _exchange(self, parts: list[bytes]) -> list["zmq.Frame"]:
         control = self._connected()
+        socket = control.socket
         # The multipart methods take several times as long as these loops.
         for part in parts[:-1]:
-            control.send(part, _MORE)
-        control.send(parts[-1])
-        deadline = time.monotonic() + self.timeout
+            socket.send(part, _MORE)
+        socket.send(parts[-1])
+        self._restart_wait()
         while True:
             try:
-                reply = [control.recv(copy=False)]
+                reply = [socket.recv(copy=False)]
                 while reply[-1].more:
-                    reply.append(control.recv(copy=False))
+                    reply.append(socket.recv(copy=False))
                 return reply
             except zmq.Again:
-                self._check(deadline)
+                self._check(control)
             # One more wait follows, since a last reply may be close behind the news of a drop.
-            self._read_monitor()
+            control.read_monitor()
 
-    def _read_monitor(self) -> None:
-        while self._sockets and int(self._sockets[1].getsockopt(zmq.EVENTS)) & _READABLE:
-            if recv_monitor_message(self._sockets[1])["event"] == zmq.EVENT_DISCONNECTED:
-                self._dropped = True
-            else:
-                self._admitted = True
+    def _restart_wait(self) -> None:
+        probe, self._probe = self._probe, None
+        if probe:
+            probe.close()
+        self._waiting_since = time.monotonic()
 
-    def _check(self, deadline: float) -> None:
-        if self._dropped and self._admitted:
+    def _check(self, control: Connection) -> None:
+        if control.dropped and control.admitted:
             raise DaemonError(f"the daemon at {self.endpoint} went away before it answered")
-        if self._dropped:
+        if not control.admitted and self._has_ended():
+            raise DaemonError(f"the daemon at {self.endpoint} has stopped")
+        if control.dropped:
             raise DaemonError(f"the daemon at {self.endpoint} refused us; does it need a key?")
-        if not self._admitted and time.monotonic() > deadline:
+        if control.admitted:
+            self._check_for_silence()
+        elif time.monotonic() - self._waiting_since > self._timeout:
             raise DaemonError(f"no daemon answers at {self.endpoint}; is flockd running?")
+
+    def _check_for_silence(self) -> None:
+        """Probes the daemon with a second connection, which no long reply can hold up."""
+        waited = time.monotonic() - self._waiting_since
+        if not self._probe:
+            if waited > self._timeout / 3:
+                self._restart_wait()
+                self._probe = self._connect()
+            return
+        self._probe.read_monitor()
+        if self._probe.admitted or self._probe.dropped:  # even a refusal is a sign of life
+            self._restart_wait()
+        elif waited > self._timeout:
+            raise DaemonError(f"the daemon at {self.endpoint} has stopped answering")
