@@ -1,6 +1,8 @@
 #include <malloc.h>
+#include <sys/eventfd.h>
 
 #include <csignal>
+#include <thread>
 
 #include "common/command_line.h"
 #include "common/error.h"
@@ -58,16 +60,28 @@ void prepareProcess() {
   mallopt(M_TRIM_THRESHOLD, 64 << 20);  // NOLINT(concurrency-mt-unsafe)
 }
 
+// A pipe ends with the process that holds its other end, even one that is killed.
+void stopAtEndOfInput() {
+  std::thread([] {
+    for (char byte = 0; TEMP_FAILURE_RETRY(read(STDIN_FILENO, &byte, 1)) > 0;) {
+    }
+    eventfd_write(stopSignals(), 1);
+  }).detach();
+}
+
 int runProgram(int argc, char** argv) {
   CLI::App app("Runs one flock, for viewers and scripts to watch and command.", "flockd");
   app.footer("Example:\n  flockd murmuration --set count=5000 &\n  flockview");
   DaemonOptions options;
   declareOptions(app, options);
+  bool stop_on_eof = false;
+  app.add_flag("--stop-on-eof", stop_on_eof, "Shut down when standard input is closed");
   bool check = false;
   app.add_flag("--check", check, "Only check the scenario and the options");
   if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
   if (options.listen.control.empty()) options.listen.control = defaultEndpoint();
   prepareProcess();
+  if (stop_on_eof) stopAtEndOfInput();
   check ? checkDaemon(options) : runDaemon(options);
   return 0;
 }

@@ -1,3 +1,4 @@
+import contextlib
 import json
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, Literal
@@ -5,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .errors import FlockdError
 from .link import Json, Link
 from .observations import Observations, id_array, vector_bytes
 from .snapshot import Snapshot
@@ -39,7 +41,13 @@ class Flock:
     def call(self, cmd: str, /, **arguments: Any) -> Json:
         """Any command. An argument that is None is left out."""
         given = {name: value for name, value in arguments.items() if value is not None}
-        return self._link.call({"cmd": cmd, **given})
+        try:
+            return self._link.call({"cmd": cmd, **given})
+        except KeyboardInterrupt:
+            if cmd == "step":  # or the next step would wait for all the rest of this one
+                with contextlib.suppress(FlockdError):
+                    self.pause()
+            raise
 
     def status(self) -> Json:
         return self.call("status")

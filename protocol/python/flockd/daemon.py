@@ -1,7 +1,5 @@
 """Starts a daemon, or finds one."""
 import os
-import subprocess
-import tempfile
 import time
 import weakref
 from collections.abc import Mapping
@@ -11,6 +9,7 @@ from typing import Any
 from .client import Flock
 from .errors import CommandError, DaemonError
 from .link import FilePath, Json, Link, to_json
+from .process import DaemonProcess
 
 _BAD_INPUT = 2  # flockd's exit status
 
@@ -27,34 +26,27 @@ def attach(endpoint: str | None = None, *, key: FilePath | None = None,
 def start(scenario: FilePath | Json | None = None, settings: Mapping[str, Any] | None = None, *,
           run_dir: FilePath | None = None, threads: int | None = None,
           program: FilePath | None = None) -> Flock:
-    """Starts a daemon of its own, paused, which stops when the result is closed.
+    """Starts a daemon of its own, paused, which lives as long as the result.
 
     `scenario` is a shipped name, a file or a dict, and `settings` has dotted keys to change in it.
     `program` is $FLOCKD_PROGRAM by default, or else flockd on the PATH.
     """
-    folder = tempfile.TemporaryDirectory(prefix="flockd-")
-    if isinstance(scenario, dict):
-        Path(folder.name, "scenario.json").write_text(to_json(scenario))
-        scenario = Path(folder.name, "scenario.json")
-    endpoint = f"ipc://{folder.name}/control"
     words = [os.fspath(program or os.environ.get("FLOCKD_PROGRAM") or "flockd"), "--paused",
-             "--control", endpoint, "--threads", str(threads or 0)]
+             "--threads", str(threads or 0)]
     words += ["--run-dir", os.path.abspath(run_dir)] if run_dir else ["--no-run-dir"]
     words += [f"--set={key}={to_json(value)}" for key, value in (settings or {}).items()]
-    words += ["--", os.fspath(scenario)] if scenario else []
 
-    log = Path(folder.name, "log")
+    process = DaemonProcess()
+    link = Link(f"ipc://{process.folder}/control", None, timeout=60, has_ended=process.has_ended)
+    stop = weakref.finalize(link, process.stop)
     try:
-        with log.open("w") as output:
-            process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stderr=output)
-    except OSError as error:
-        folder.cleanup()
-        raise DaemonError(f"cannot run {words[0]}: {error.strerror}; put flockd on the PATH, "
-                          "or set FLOCKD_PROGRAM") from None
-    link = Link(endpoint, None, timeout=60)
-    stop = weakref.finalize(link, _stop, process, folder)
-    try:
-        _await_ready(process, log)
+        if isinstance(scenario, dict):
+            (process.folder / "scenario.json").write_text(to_json(scenario))
+            scenario = process.folder / "scenario.json"
+        words += ["--control", link.endpoint]
+        words += ["--", os.fspath(scenario)] if scenario else []
+        process.launch(words)
+        _await_ready(process)
     except BaseException:
         stop()
         raise
@@ -72,17 +64,10 @@ def _default_endpoint() -> str:
     return f"ipc://{folder}/control"
 
 
-def _await_ready(process: "subprocess.Popen[bytes]", log: Path) -> None:
-    while b"ready at ipc://" not in log.read_bytes():
-        if process.poll() is not None:
-            message = log.read_text(errors="replace").strip()
-            if process.returncode == _BAD_INPUT:
-                raise CommandError("bad_start", message)
-            raise DaemonError(f"flockd ended with status {process.returncode}: {message}")
+def _await_ready(process: DaemonProcess) -> None:
+    while "ready at ipc://" not in process.log():
+        if process.has_ended():
+            if (status := process.exit_status()) == _BAD_INPUT:
+                raise CommandError("bad_start", process.log())
+            raise DaemonError(f"flockd ended with status {status}: {process.log()}")
         time.sleep(0.002)
-
-
-def _stop(process: "subprocess.Popen[bytes]", folder: "tempfile.TemporaryDirectory[str]") -> None:
-    process.terminate()
-    process.wait()
-    folder.cleanup()
