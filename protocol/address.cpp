@@ -26,9 +26,13 @@ std::string defaultEndpoint() {
   return fmt::format("ipc://{}/control", folder);
 }
 
+std::string keyFileFor(const std::string& option) {
+  return option.empty() ? environment("FLOCKD_KEY") : option;
+}
+
 Address controlAddress(const std::string& endpoint, const std::string& key_file) {
   Address address{endpoint.empty() ? defaultEndpoint() : endpoint};
-  const std::string file = key_file.empty() ? environment("FLOCKD_KEY") : key_file;
+  const std::string file = keyFileFor(key_file);
   if (!file.empty()) address.key = readClientKey(file);
   return address;
 }

@@ -17,7 +17,10 @@ struct Address {
 // Makes the folder, and throws if it is someone else's.
 std::string defaultEndpoint();
 
-// From the options --control and --key. Empty ones mean defaultEndpoint() and $FLOCKD_KEY.
+// The option --key, or if that is empty, $FLOCKD_KEY.
+std::string keyFileFor(const std::string& option);
+
+// From the options --control and --key. An empty endpoint means defaultEndpoint().
 Address controlAddress(const std::string& endpoint = {}, const std::string& key_file = {});
 
 // The address for the endpoint that `status` gives as "stream" or "events". Over TCP it keeps the

@@ -3,12 +3,13 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "common/files.h"
 #include "common/records.h"
+#include "common/system.h"
 
 // A recording holds frames of the viewers' topic, and the scenario each time that it changed.
 // Each is compressed alone, so a player can seek, and a file cut short is good up to the cut.
@@ -16,9 +17,11 @@ namespace flockd {
 
 constexpr FileFormat kRecordingFormat{"FLOCKREC", 1, "recording"};
 
+// It makes a new file, which takes the place of an older one at the first frame. So whoever is
+// reading the older one keeps it.
 class RecordingWriter {
  public:
-  explicit RecordingWriter(const std::filesystem::path& path);
+  explicit RecordingWriter(std::filesystem::path path) : path_(std::move(path)) {}
 
   // The JSON text of `scenario` in the reply to `get`. One must come before the first frame.
   void addScenario(std::string_view text);
@@ -28,13 +31,16 @@ class RecordingWriter {
   void add(char kind, std::chrono::microseconds time, std::string_view content);
 
   std::filesystem::path path_;
-  std::ofstream file_;
+  std::optional<AtomicFile> file_;
+  std::string unwritten_ = fileHeader(kRecordingFormat);
 };
 
+// Another program may change the file while it is open. So its first `bytes_kept` stay in memory,
+// and later records are checked each time that they are read.
 // Every error is an InputError that names the file.
 class Recording {
  public:
-  explicit Recording(const std::filesystem::path& path);
+  explicit Recording(const std::filesystem::path& path, uint64_t bytes_kept = 256 << 20);
 
   size_t frameCount() const { return frames_.size(); }  // at least 1
   bool cutShort() const { return cut_short_; }
@@ -53,19 +59,27 @@ class Recording {
   size_t scenarioNumberAt(size_t index) const { return frames_[index].scenario; }
 
  private:
+  struct Record {
+    uint64_t offset, size;  // of the payload
+    std::string header;
+    std::string payload;  // empty if it is not kept
+  };
+
   struct Frame {
     std::chrono::microseconds time;
-    std::string_view packed;
+    Record record;
     size_t scenario;
   };
 
-  void index();
-  std::vector<uint8_t> unpack(std::string_view packed) const;
+  void index(uint64_t bytes_kept);
+  std::string read(uint64_t offset, uint64_t size) const;
+  std::optional<Record> recordAt(uint64_t offset) const;
+  std::vector<uint8_t> unpack(const Record& record) const;
 
   std::filesystem::path path_;
-  MappedFile file_;
+  Descriptor file_;
   std::vector<Frame> frames_;
-  std::vector<std::string_view> scenarios_;
+  std::vector<Record> scenarios_;
   bool cut_short_ = false;
 };
 

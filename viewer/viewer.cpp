@@ -169,9 +169,9 @@ void Viewer::aim() {
 
 int runViewer(const ViewerOptions& options) {
   std::signal(SIGPIPE, SIG_IGN);  // from an ffmpeg that failed
-  for (const int signal : {SIGINT, SIGTERM}) {
-    std::signal(signal, [](int) { viewer_interrupted = true; });
-  }
+  const auto interrupt = [](int /*signal*/) { viewer_interrupted = true; };
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, interrupt);
+  if (std::signal(SIGHUP, interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
   Viewer(options).run();
   return 0;
 }

@@ -1,11 +1,13 @@
 #include "common/command_line.h"
 #include "common/error.h"
+#include "common/files.h"
 #include "common/json.h"
 #include "protocol/flockctl/loadtest.h"
 #include "protocol/flockctl/output.h"
 #include "protocol/flockctl/send.h"
 #include "protocol/flockctl/state.h"
 #include "protocol/flockctl/streams.h"
+#include "protocol/recording.h"
 
 namespace flockd {
 namespace {
@@ -124,6 +126,8 @@ void act(const CLI::App& app, const CtlOptions& options) {
   if (app.got_subcommand("keys")) return makeKeyFolder(options);
 
   const Address control = controlAddress(options.control, options.key);
+  const std::string_view magic = app.got_subcommand("record") ? kRecordingFormat.magic : "";
+  checkOutputs({{options.path, magic}}, {keyFileFor(options.key)});
   if (app.got_subcommand("loadtest")) return runLoadTest(control, options.timeouts, options.load);
   Client client(control, options.timeouts);
   if (app.got_subcommand("state")) return fetchState(client, options.path);

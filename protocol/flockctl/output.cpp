@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "common/files.h"
 #include "common/json.h"
 
 namespace flockd {
@@ -14,6 +15,11 @@ void printText(std::string_view text) {
 
 void printResult(const Json& result) {
   printText(toText(result, isatty(STDOUT_FILENO) != 0 ? 2 : -1) + '\n');
+}
+
+void reportFile(const std::filesystem::path& path, Json result) {
+  result["file"] = path.string();
+  if (descriptorNamed(path) != STDOUT_FILENO) printResult(result);
 }
 
 }  // namespace flockd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "common/json_fwd.h"
@@ -11,5 +12,8 @@ void printText(std::string_view text);
 
 // Indented for a terminal, and on one line for a program.
 void printResult(const Json& result);
+
+// Prints the result of writing a file, unless that was standard output, whose data it would spoil.
+void reportFile(const std::filesystem::path& path, Json result);
 
 }  // namespace flockd

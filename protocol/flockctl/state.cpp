@@ -71,10 +71,7 @@ void fetchState(Client& client, const std::filesystem::path& path) {
   AtomicFile file(path);
   writeStateCsv(snapshot, [&](std::string_view piece) { file.write(piece); });
   file.commit();
-  printResult({{"ok", true},
-               {"tick", snapshot.tick()},
-               {"count", snapshot.id()->size()},
-               {"file", path.string()}});
+  reportFile(path, {{"ok", true}, {"tick", snapshot.tick()}, {"count", snapshot.id()->size()}});
 }
 
 }  // namespace flockd

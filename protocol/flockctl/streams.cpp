@@ -41,22 +41,19 @@ void watchEvents(Client& client, const std::string& kind, FeedLimits limits) {
 void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits limits) {
   using std::chrono::microseconds;
   Feed feed(client, "stream", std::string(kWholeViewTopic), limits);
-  std::optional<RecordingWriter> writer;  // an older file stays until there is a frame to keep
+  RecordingWriter writer(path);
   std::chrono::system_clock::time_point first_made;
   std::optional<uint64_t> revision;
   microseconds length{0};
   size_t frames = 0;
   const auto keep = [&](const Delivery& delivery) {
     const ViewFrame frame(delivery.bytes());
-    if (!writer) {
-      writer.emplace(path);
-      first_made = frame.made_at;
-    }
+    if (frames == 0) first_made = frame.made_at;
     if (std::exchange(revision, frame.revision) != frame.revision) {
-      writer->addScenario(toText(feed.ask({{"cmd", "get"}}).at("scenario")));
+      writer.addScenario(toText(feed.ask({{"cmd", "get"}}).at("scenario")));
     }
     length = std::chrono::duration_cast<microseconds>(frame.made_at - first_made);
-    writer->addFrame(delivery.payload, length);
+    writer.addFrame(delivery.payload, length);
     ++frames;
   };
   std::string cut_short_by;
@@ -68,10 +65,7 @@ void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits 
   }
   if (frames == 0) throw std::runtime_error("no frame came, so there is no recording");
   const double seconds = std::chrono::duration<double>(length).count();
-  printResult({{"ok", cut_short_by.empty()},
-               {"file", path.string()},
-               {"frames", frames},
-               {"seconds", seconds}});
+  reportFile(path, {{"ok", cut_short_by.empty()}, {"frames", frames}, {"seconds", seconds}});
   if (cut_short_by.empty()) return;
   throw std::runtime_error(
       fmt::format("the recording was cut short after {:.1f} s: {}", seconds, cut_short_by));

@@ -1,5 +1,6 @@
 """flockctl, against a real daemon."""
 import json
+import resource
 import signal
 import subprocess
 
@@ -96,6 +97,39 @@ def test_record_ends_at_a_count_or_on_ctrl_c(start_daemon, site):
     wait_for((site.folder / "b.flockrec").exists)
     recorder.send_signal(signal.SIGINT)
     assert json.loads(recorder.communicate(timeout=PATIENCE)[0])["frames"] > 0
+
+
+@pytest.mark.parametrize("words", [["state", "--out"], ["record", "--frames", 1]])
+def test_an_output_replaces_only_its_like_or_a_plain_file(daemon, site, words):
+    daemon("save", name="kept")
+    site.run("flockctl", "keys", "keys")
+    save = next(site.runs.glob("*/kept.save"))
+    copy, key = site.folder / "copy", site.folder / "keys/watch.key"
+    copy.write_bytes(save.read_bytes())
+    for path in save, save.parent / "journal", copy, key:
+        before = path.read_bytes()
+        done = site.attempt("flockctl", "--key", key, *words, path)
+        assert done.returncode == 2 and "another name" in done.stderr
+        assert path.read_bytes().startswith(before)
+    for _ in range(2):
+        assert daemon.ctl(*words, "output")["ok"]
+
+
+def test_state_on_standard_output_is_appended_and_alone(daemon, site):
+    table = site.attempt("flockctl", "state", check=True).stdout
+    (site.folder / "all.csv").write_text("earlier\n")
+    with open(site.folder / "all.csv", "a") as out:
+        assert site.spawn("flockctl", "state", "--out", "/dev/stdout", stdout=out).wait() == 0
+    assert (site.folder / "all.csv").read_text() == "earlier\n" + table
+
+
+def test_a_signal_leaves_no_part_of_a_state(daemon, site):
+    def limit_file_size():  # so that the signal comes in the middle of the file
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    done = site.attempt("flockctl", "state", "--out", "all.csv", preexec_fn=limit_file_size)
+    assert done.returncode == -signal.SIGXFSZ and not list(site.folder.glob("all.csv*"))
 
 
 def test_loadtest_accounts_for_every_frame_and_command(start_daemon, site):

@@ -1,11 +1,12 @@
 """Pictures, videos and recordings."""
 import json
+import signal
 import subprocess
 
 import numpy as np
 import pytest
 
-from daemon_driver import wait_for
+from daemon_driver import PATIENCE, wait_for
 from viewer_driver import HEIGHT, STAGE_BOTTOM, WIDTH, pixel_of
 
 SMALL = ("--size", "320x200", "--bare")
@@ -94,6 +95,44 @@ def test_a_recording_plays_pauses_and_seeks_up_to_a_cut(site, start_daemon, scre
     wait_for(lambda: first + 5 < tick() < last)
     screen.press("space")
     wait_for(lambda: tick() == last)
+
+
+@pytest.mark.parametrize("spoil", [
+    lambda daemon, path: daemon.ctl("record", path, "--frames", 1),
+    lambda daemon, path: path.write_bytes(b"")], ids=["recorded anew", "truncated"])
+def test_a_recording_plays_on_when_its_file_changes(site, start_daemon, screen, spoil):
+    daemon = start_daemon({"count": 500})
+    daemon.ctl("record", "run.rec", "--frames", 30)
+    end = screen.open("run.rec", until="paused, 500 agents").title()
+    spoil(daemon, site.folder / "run.rec")
+    screen.press("r")
+    wait_for(lambda: screen.title() != end)
+    screen.press("space")
+    wait_for(lambda: screen.title() == end)
+    assert screen.log() == ""
+
+
+def test_overwrite_spares_a_save_and_the_recording_that_is_played(site, daemon):
+    daemon("save", name="kept")
+    daemon.ctl("record", "run.gif", "--frames", 1)
+    (site.folder / "save.png").symlink_to(next(site.runs.glob("*/kept.save")))
+    for words in ["--screenshot", "save.png"], ["run.gif", "--frames", 1, "--video", "run.gif"]:
+        before = (site.folder / words[-1]).read_bytes()
+        done = site.attempt("flockview", *words, "--overwrite")
+        assert done.returncode == 2 and "another name" in done.stderr
+        assert (site.folder / words[-1]).read_bytes() == before
+
+
+@pytest.mark.parametrize("number, left", [(signal.SIGHUP, ["flock.mp4"]), (signal.SIGUSR1, [])])
+def test_a_signal_leaves_no_unfinished_file(site, daemon, screen, number, left):
+    folder = site.folder / "out"
+    folder.mkdir()
+    screen.open(*SMALL, "--frames", 10**6, "--video", "out/flock.mp4", "--screenshot", "out/a.png")
+    wait_for(lambda: list(folder.glob(".*.mp4")), "ffmpeg's draft")
+    screen.process.send_signal(number)
+    assert screen.process.wait(PATIENCE) != 0
+    assert [path.name for path in folder.iterdir()] == left
+    assert all(probe(folder / name)[2] > 0 for name in left)
 
 
 def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):

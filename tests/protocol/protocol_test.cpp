@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <fstream>
+
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
@@ -56,6 +58,32 @@ TEST_F(Files, ARecordingCutAnywherePlaysUpToTheCut) {
     }
   }
   EXPECT_EQ(frames, 5);
+}
+
+TEST_F(Files, ARecordingThatChangesGivesWhatItKeptAndNeverAnotherFrame) {
+  const std::string whole = fixture("flight.flockrec");
+  const auto& path = holding(whole);
+  const Recording kept(path), last_on_disk(path, whole.size() - 1);
+  const std::vector<uint8_t> last = kept.frame(4);
+  EXPECT_EQ(last_on_disk.frame(4), last);
+  for (const std::string& content : {std::string(whole.size(), 'x'), std::string()}) {
+    std::ofstream(path, std::ios::binary) << content;
+    EXPECT_EQ(kept.frame(4), last);
+    EXPECT_EQ(last_on_disk.frame(3), kept.frame(3));
+    EXPECT_THAT([&] { last_on_disk.frame(4); },
+                ThrowsMessage<InputError>(HasSubstr("has changed")));
+  }
+}
+
+TEST_F(Files, RecordingAnewLeavesTheOldFileToItsReader) {
+  const auto& path = holding(fixture("flight.flockrec"));
+  const Recording on_disk(path, 0);
+  RecordingWriter writer(path);
+  writer.addScenario("{}");
+  EXPECT_EQ(Recording(path).frameCount(), 5);
+  for (const char* frame : {"one", "two"}) writer.addFrame(frame, {});
+  EXPECT_EQ(Recording(path).frameCount(), 2);
+  EXPECT_EQ(ViewFrame(on_disk.frame(4)).count, 12);
 }
 
 TEST_F(Files, ARecordingOfANewerFormatIsRefusedAsThat) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "common/files.h"
+#include "protocol/address.h"
 #include "viewer/clock.h"
 #include "viewer/output/picture.h"
 
@@ -30,9 +32,10 @@ Capture::Capture(const ViewerOptions& options)
     }
     screenshot_ = std::make_unique<OutputFile>(options.screenshot, options.overwrite);
   }
-  if (options.video.empty()) return;
-  video_ = std::make_unique<Video>(options.video, options.overwrite);
-  if (video_->isGif() && wanted_ > Video::kMostGifFrames) {
+  if (!options.video.empty()) video_ = std::make_unique<Video>(options.video, options.overwrite);
+  checkOutputs({{options.screenshot}, {options.video}},
+               {options.recording, keyFileFor(options.key_file)});
+  if (video_ && video_->isGif() && wanted_ > Video::kMostGifFrames) {
     throw InputError("too_large", fmt::format("a GIF holds at most {} frames; an MP4 has no limit",
                                               Video::kMostGifFrames));
   }

@@ -22,9 +22,11 @@ bool createEmpty(const std::filesystem::path& path) {
 
 OutputFile::OutputFile(std::filesystem::path path, bool overwrite)
     : path_(std::move(path)),
-      draft_(path_.parent_path() / fmt::format(".{}.{}", getpid(), path_.filename().string())),
-      holds_name_(createEmpty(path_)) {
-  if (holds_name_) return;
+      draft_(path_.parent_path() / fmt::format(".{}.{}", getpid(), path_.filename().string())) {
+  if (createEmpty(path_)) {
+    claim_.emplace(path_);
+    return;
+  }
   if (errno != EEXIST) {
     throw InputError("bad_file",
                      fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
@@ -36,15 +38,9 @@ OutputFile::OutputFile(std::filesystem::path path, bool overwrite)
     throw InputError("bad_file", path_.string() + " is not a plain file");
 }
 
-OutputFile::~OutputFile() {
-  std::error_code ignored;
-  remove(draft_, ignored);
-  if (holds_name_) remove(path_, ignored);
-}
-
 void OutputFile::commit() {
-  rename(draft_, path_);
-  holds_name_ = false;
+  draft_.renameTo(path_);
+  if (claim_) claim_->renameTo(path_);  // which keeps what now has that name
 }
 
 std::filesystem::path unusedFileName(const std::string& extension) {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
+
+#include "common/draft.h"
 
 namespace flockd {
 
@@ -11,17 +14,15 @@ class OutputFile {
  public:
   // Throws InputError if it cannot be made, or if it exists and may not be overwritten.
   OutputFile(std::filesystem::path path, bool overwrite);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
 
   const std::filesystem::path& path() const { return path_; }
-  const std::filesystem::path& draft() const { return draft_; }
+  const std::filesystem::path& draft() const { return draft_.path(); }
   void commit();
 
  private:
-  std::filesystem::path path_, draft_;
-  bool holds_name_ = false;  // by an empty file, which nobody else can then claim
+  std::filesystem::path path_;
+  Draft draft_;
+  std::optional<Draft> claim_;  // an empty file, so that nobody else takes the name
 };
 
 // The first of flock-001.EXTENSION, flock-002.EXTENSION and so on that is not taken.
