@@ -1,4 +1,5 @@
-add_library(flockd_ctl feed.cpp loadtest.cpp output.cpp send.cpp state.cpp streams.cpp)
+add_library(flockd_ctl feed.cpp loadtest.cpp output.cpp recorder.cpp send.cpp state.cpp
+                       streams.cpp)
 target_link_libraries(flockd_ctl PUBLIC flockd_protocol)
 
 add_executable(flockctl main.cpp)

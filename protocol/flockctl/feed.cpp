@@ -42,6 +42,10 @@ Json Feed::ask(const Json& question) {
   }
 }
 
+void Feed::endAfter(std::chrono::duration<double> time) {
+  limits_.seconds = (std::chrono::steady_clock::now() - started_ + time) / std::chrono::seconds(1);
+}
+
 bool isInterrupted() {
   static const int kSignals = stopSignals();
   pollfd signals{kSignals, POLLIN, 0};

@@ -27,6 +27,9 @@ class Feed {
   // For a command that changes nothing. It is sent again if only the connection was lost.
   Json ask(const Json& question);
 
+  // Moves the time limit to so long from now.
+  void endAfter(std::chrono::duration<double> time);
+
  private:
   Feed(Client& client, const Json& status, const char* socket, const std::string& topic,
        FeedLimits limits);
@@ -34,7 +37,7 @@ class Feed {
   Client& client_;
   const std::string instance_;
   Subscriber subscriber_;
-  const FeedLimits limits_;
+  FeedLimits limits_;
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   size_t given_ = 0;
 };

@@ -12,7 +12,7 @@ namespace flockd {
 // Prints the events of one kind, or of all if it is empty, one a line.
 void watchEvents(Client& client, const std::string& kind, FeedLimits limits);
 
-// Writes the viewers' topic to a file that flockview plays. Throws if the daemon stops before a
+// Writes the viewers' topic to a file that flockview plays. Throws if the frames end before a
 // limit is reached; the frames so far are kept.
 void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits limits);
 

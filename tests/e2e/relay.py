@@ -26,12 +26,12 @@ class Relay:
         self.acceptor = threading.Thread(target=self.accept)
         self.acceptor.start()
 
-    def stall(self, seconds=None):
+    def stall(self):
         """No byte passes, but no connection is closed."""
         self.flowing.clear()
-        if seconds:
-            time.sleep(seconds)
-            self.flowing.set()
+
+    def resume(self):
+        self.flowing.set()
 
     def break_connections(self):
         broken, self.sockets = self.sockets, []

@@ -72,17 +72,21 @@ def test_a_command_may_take_longer_than_the_timeout_to_send(site, behind_relay):
 def test_a_recording_and_a_viewer_carry_on_after_a_stall(site, behind_relay, screen):
     _, relay = behind_relay({"count": 50})
     screen.open("--control", relay.endpoint, "--size", "320x200", "--fps", 10)
-    recorder = start_recorder(site, relay.endpoint, "--seconds", 7)
+    recorder = start_recorder(site, relay.endpoint, "--seconds", 4)
     relay.stall()
     resume_at = time.monotonic() + 5
     screen.await_title("no answer")
     while time.monotonic() < resume_at:
         assert "no answer" in screen.title()
         time.sleep(0.2)
-    relay.flowing.set()
+    relay.resume()
     screen.await_title("running")
     status, report, _ = outcome_of(recorder)
-    assert (status, report["ok"]) == (0, True) and report["seconds"] > 6
+    assert (status, report["ok"]) == (0, True) and report["seconds"] >= 4
+
+
+def test_a_recording_of_a_paused_run_has_its_seconds(daemon):
+    assert 0.7 <= daemon.ctl("record", "run.rec", "--seconds", 0.7)["seconds"] < 5
 
 
 def test_a_recording_goes_on_over_a_new_connection(site, behind_relay):
@@ -91,7 +95,7 @@ def test_a_recording_goes_on_over_a_new_connection(site, behind_relay):
     relay.stall()
     time.sleep(0.4)  # by now the recorder has asked whether the daemon is there
     relay.break_connections()
-    relay.flowing.set()
+    relay.resume()
     status, report, _ = outcome_of(recorder)
     assert (status, report["frames"]) == (0, 90)
 
