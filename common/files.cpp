@@ -9,12 +9,15 @@
 #include <cerrno>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "common/error.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
 namespace {
+
+thread_local std::vector<fs::path>* files_read = nullptr;
 
 fs::path resolved(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
 
@@ -51,6 +54,7 @@ std::string reasonToKeep(const Output& output) {
 }  // namespace
 
 std::string readFile(const fs::path& path, size_t max_bytes) {
+  if (files_read != nullptr) files_read->push_back(path);
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   std::array<char, 1 << 16> piece{};
@@ -66,6 +70,9 @@ std::string readFile(const fs::path& path, size_t max_bytes) {
   }
   return bytes;
 }
+
+FilesRead::FilesRead() : outer_(std::exchange(files_read, &paths_)) {}
+FilesRead::~FilesRead() { files_read = outer_; }
 
 std::optional<int> descriptorNamed(const fs::path& path) {
   constexpr int kMostLinks = 40;

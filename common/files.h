@@ -14,6 +14,20 @@ namespace flockd {
 // The whole of a file or pipe. Throws InputError if it cannot be read or is longer than max_bytes.
 std::string readFile(const std::filesystem::path& path, size_t max_bytes);
 
+// Lists the files that readFile() reads on this thread while it lives. They are a job's inputs.
+class FilesRead {
+ public:
+  FilesRead();
+  FilesRead(const FilesRead&) = delete;
+  FilesRead& operator=(const FilesRead&) = delete;
+  ~FilesRead();
+
+  const std::vector<std::filesystem::path>& paths() const { return paths_; }
+
+ private:
+  std::vector<std::filesystem::path> paths_, *outer_;
+};
+
 // The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
 std::optional<int> descriptorNamed(const std::filesystem::path& path);
 

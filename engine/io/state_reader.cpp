@@ -42,7 +42,7 @@ class StateParser {
     if (has_other_ticks && rows_.empty()) {
       throw reader_.error(fmt::format("the trajectory ends with no row for tick {}", tick));
     }
-    return {inIdOrder(), warnings()};
+    return {inIdOrder(), warnings(), has_other_ticks || !ignored_.empty()};
   }
 
  private:

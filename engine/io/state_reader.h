@@ -12,6 +12,7 @@ namespace flockd {
 struct StateFile {
   Agents agents;  // in id order; ids follow the rows if the file has none
   std::vector<std::string> warnings;
+  bool holds_more = false;  // other ticks, or columns that are not used
 };
 
 // Reads a state CSV, or from a trajectory, the rows of one tick.

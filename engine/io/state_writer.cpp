@@ -69,10 +69,12 @@ std::string xyzWord(std::string name) {
 }  // namespace
 
 StateWriter::StateWriter(const std::filesystem::path& path, Content content)
-    : file_(path),
-      content_(content),
-      xyz_(equalIgnoringCase(path.extension().string(), ".xyz") ||
-           equalIgnoringCase(path.extension().string(), ".extxyz")) {}
+    : file_(path), content_(content), xyz_(namesXyz(path)) {}
+
+bool StateWriter::namesXyz(const std::filesystem::path& path) {
+  const std::string ending = path.extension();
+  return equalIgnoringCase(ending, ".xyz") || equalIgnoringCase(ending, ".extxyz");
+}
 
 void StateWriter::write(const World& world) { xyz_ ? writeXyz(world) : writeCsv(world); }
 

@@ -17,6 +17,8 @@ class StateWriter {
 
   StateWriter(const std::filesystem::path& path, Content content);
 
+  static bool namesXyz(const std::filesystem::path& path);
+
   void write(const World& world);
   void commit() { file_.commit(); }
 

@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_library(flockd_lab
-  interruption.cpp output_files.cpp plot.cpp progress.cpp ranks.cpp report.cpp setup.cpp
-  statistics.cpp subcommand.cpp trial.cpp workers.cpp
+  interruption.cpp missing_state.cpp output_files.cpp plot.cpp progress.cpp ranks.cpp report.cpp
+  saves.cpp setup.cpp statistics.cpp subcommand.cpp trial.cpp workers.cpp
   bench.cpp diverge.cpp replay.cpp run.cpp twins.cpp
   sweep.cpp sweep_file.cpp sweep_grid.cpp sweep_summary.cpp
   optimize.cpp optimize_fit.cpp optimize_history.cpp optimize_problem.cpp optimize_program.cpp

@@ -7,7 +7,6 @@
 #include "common/exact_math.h"
 #include "common/files.h"
 #include "common/json.h"
-#include "engine/lab/output_files.h"
 #include "engine/lab/plot.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
@@ -194,11 +193,8 @@ Json diverge(const DivergeOptions& options) {
   const uint64_t every =
       options.every.value_or(std::max<uint64_t>(1, options.steps / kUsualSamples));
   if (every == 0) throw InputError("usage", "--every must be 1 or more");
-  options.setup.requireOwnFiles({options.setup.init, options.out, options.plot});
-  checkPlot(options.plot);
-  checkWritable(options.out);
-
-  Json scenario = options.setup.load();
+  Json scenario = options.setup.load(
+      {{options.out, LabOutput::Kind::kTable}, {options.plot, LabOutput::Kind::kPlot}});
   Warnings warnings;
   Twins twins = [&] {
     const Run original = options.setup.start(scenario);

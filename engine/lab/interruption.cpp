@@ -2,14 +2,20 @@
 
 #include <csignal>
 
+#include "common/draft.h"
+
 namespace flockd {
 
-const std::atomic<bool>& interruption() {
+std::atomic<bool>& interruption() {
   static std::atomic<bool> interrupted = false;
   [[maybe_unused]] static const bool installed = [] {
     struct sigaction action {};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
+    action.sa_handler = [](int signal) {
+      static std::atomic_flag signalled;
+      if (signalled.test_and_set()) endBySignal(signal);
+      interrupted = true;
+    };
+    action.sa_flags = SA_RESTART;
     return sigaction(SIGINT, &action, nullptr) == 0 && sigaction(SIGTERM, &action, nullptr) == 0;
   }();
   return interrupted;

@@ -5,6 +5,6 @@
 namespace flockd {
 
 // From the first call on, Ctrl-C or SIGTERM sets this flag, and a second one ends the program.
-const std::atomic<bool>& interruption();
+std::atomic<bool>& interruption();
 
 }  // namespace flockd

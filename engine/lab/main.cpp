@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "common/error.h"
+#include "engine/lab/ranks.h"
 #include "engine/lab/subcommand.h"
 
 namespace flockd {
@@ -34,6 +35,13 @@ int runLab(int argc, char** argv) {
     CLI::App* part = parser.add_subcommand(subcommand.name, subcommand.summary);
     part->footer("Example:\n  " + subcommand.example);
     for (const Option& option : subcommand.options) declare(*part, option);
+  }
+
+  const auto shares_work = [&](const Subcommand& subcommand) {
+    return argc > 1 && subcommand.name == argv[1] && subcommand.ranks == Subcommand::kOnAllRanks;
+  };
+  if (copiesFirstRank({argv + 1, argv + argc}) && std::ranges::none_of(subcommands, shares_work)) {
+    return 0;
   }
 
   try {

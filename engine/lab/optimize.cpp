@@ -95,8 +95,7 @@ Json runOptimize(const OptimizeOptions& options) {
   const optimize::Options search =
       options.search.resolve(kEvaluationsForEachVariable * problem.variables.size());
   optimize::checkProblem(problem.variables, search);
-  requireDistinctFiles({options.problem.data, options.search.history, options.search.plot});
-  checkHistory(options.search);
+  checkLabOutputs(historyOutputs(options.search), options.problem.inputs());
 
   // Copies of a program may trample each other's files, so several run only on request.
   const bool alone = options.threads == 0 && !options.problem.program.empty();

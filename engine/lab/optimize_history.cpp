@@ -4,7 +4,6 @@
 
 #include "common/csv.h"
 #include "common/files.h"
-#include "engine/lab/output_files.h"
 #include "engine/lab/plot.h"
 #include "engine/lab/statistics.h"
 
@@ -60,9 +59,8 @@ Panel convergencePanel(Curve curve) {
 
 }  // namespace
 
-void checkHistory(const SearchSetup& setup) {
-  checkWritable(setup.history);
-  checkPlot(setup.plot);
+std::vector<LabOutput> historyOutputs(const SearchSetup& setup) {
+  return {{setup.history, LabOutput::Kind::kTable}, {setup.plot, LabOutput::Kind::kPlot}};
 }
 
 void writeHistory(const SearchSetup& setup, const std::string& title,

@@ -3,11 +3,12 @@
 #include <span>
 
 #include "engine/lab/optimize_setup.h"
+#include "engine/lab/output_files.h"
 
 namespace flockd {
 
-// Throws now what writeHistory would throw after the search.
-void checkHistory(const SearchSetup& setup);
+// The files that writeHistory() would write.
+std::vector<LabOutput> historyOutputs(const SearchSetup& setup);
 
 // Writes the table and the plot, where the setup asks for them.
 void writeHistory(const SearchSetup& setup, const std::string& title,

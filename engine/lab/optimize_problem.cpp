@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <sstream>
 
 #include "common/error.h"
 #include "common/formula.h"
@@ -168,6 +169,15 @@ Problem ProblemSetup::build() const {
   problem.cost = constrained(std::move(problem.cost), constraints, names);
   if (!formula.empty()) requireAllUsed(*this, names);
   return problem;
+}
+
+std::vector<std::filesystem::path> ProblemSetup::inputs() const {
+  std::vector<std::filesystem::path> files = {data};
+  std::istringstream words(program);
+  for (std::string word; words >> word;) {
+    if (std::error_code absent; std::filesystem::exists(word, absent)) files.emplace_back(word);
+  }
+  return files;
 }
 
 Json ProblemSetup::describe() const {

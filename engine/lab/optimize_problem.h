@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -33,6 +34,9 @@ struct ProblemSetup {
 
   // The options that apply to this kind of problem.
   Json describe() const;
+
+  // The table, and the files that the command of the program names.
+  std::vector<std::filesystem::path> inputs() const;
 };
 
 }  // namespace flockd

@@ -13,7 +13,6 @@
 #include "common/files.h"
 #include "common/process.h"
 #include "common/text.h"
-#include "engine/lab/output_files.h"
 
 namespace flockd {
 namespace {
@@ -149,9 +148,7 @@ std::string runGnuplot(const std::string& script) {
 }  // namespace
 
 void checkPlot(const std::string& path) {
-  if (path.empty()) return;
   runGnuplot(fmt::format("set terminal {}\n", terminalFor(path)));
-  checkWritable(path);
 }
 
 void writePlot(const std::string& path, const std::string& title,

@@ -24,8 +24,7 @@ struct Panel {
   std::vector<double> cells = {};                       // a row of x_names for each of y_names
 };
 
-// Call before long work. Throws unless the path is empty, or is a PNG or SVG file that can be
-// written and gnuplot is installed.
+// Throws unless the name ends in .png or .svg, and gnuplot is installed.
 void checkPlot(const std::string& path);
 
 void writePlot(const std::string& path, const std::string& title, const std::vector<Panel>& panels);

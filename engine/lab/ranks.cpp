@@ -1,9 +1,12 @@
 #include "engine/lab/ranks.h"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <thread>
 
 #include "common/error.h"
+#include "common/system.h"
 
 #ifdef FLOCKD_HAS_MPI
 #include <mpi.h>
@@ -18,6 +21,17 @@ bool startedByLauncher() {
 }
 
 }  // namespace
+
+bool copiesFirstRank(std::span<char* const> arguments) {
+  const std::string rank = environment("OMPI_COMM_WORLD_RANK");
+  return !rank.empty() && rank != "0" && environment("OMPI_NUM_APP_CTX") == "1" &&
+         environment("OMPI_ARGV").ends_with(fmt::to_string(fmt::join(arguments, " ")));
+}
+
+const Ranks& Ranks::ofThisJob() {
+  static const Ranks kRanks;
+  return kRanks;
+}
 
 #ifdef FLOCKD_HAS_MPI
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 namespace flockd {
@@ -17,7 +18,9 @@ class Ranks {
     std::string text;
   };
 
-  Ranks();
+  // They part as the program ends, so that the report is out before any waits for the others.
+  static const Ranks& ofThisJob();
+
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
   ~Ranks();
@@ -31,8 +34,14 @@ class Ranks {
   std::optional<Message> poll() const;
 
  private:
+  Ranks();
+
   bool launched_ = false;
   int rank_ = 0, count_ = 1;
 };
+
+// Whether mpirun gave these same arguments to a first rank, and this is another. Ranks that a
+// script gives different work are no copies, and each does its own.
+bool copiesFirstRank(std::span<char* const> arguments);
 
 }  // namespace flockd

@@ -19,7 +19,8 @@ Subcommand replaySubcommand() {
   };
   const auto options = std::make_shared<ReplayOptions>();
   const auto replay = [options] {
-    requireDistinctFiles({RunFolder{options->folder}.journal(), options->out});
+    checkLabOutputs({{options->out, LabOutput::Kind::kLastState}},
+                    {RunFolder{options->folder}.journal()});
     std::optional<StateWriter> out;
     if (!options->out.empty()) out.emplace(options->out, StateWriter::Content::kOneState);
     Run run = replayRun(options->folder, options->until, simdNamed(options->setup.simd));
@@ -28,7 +29,7 @@ Subcommand replaySubcommand() {
       out->commit();
     }
     Json report = reportOf(run);
-    options->setup.describe(run.apply({{"cmd", "get"}}).at("given"), report);
+    options->setup.describe(givenScenario(run), report);
     return report;
   };
   return {

@@ -18,6 +18,8 @@ Json reportOf(Run& run) {
   return report;
 }
 
+Json givenScenario(Run& run) { return run.apply({{"cmd", "get"}}).at("given"); }
+
 void Warnings::show(const Run& run, const std::string& place) {
   constexpr int kMostShown = 10;
   for (const std::string& warning : run.warnings()) {

@@ -10,6 +10,9 @@ namespace flockd {
 // Where a run stands: tick, count, simd, and the reply to `metrics`.
 Json reportOf(Run& run);
 
+// The scenario that `reset` would start, with only the keys that were given.
+Json givenScenario(Run& run);
+
 // Puts a run's warnings on standard error, until there have been too many to be of use.
 class Warnings {
  public:

@@ -8,6 +8,7 @@
 #include "engine/lab/plot.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
+#include "engine/lab/saves.h"
 #include "engine/lab/setup.h"
 
 namespace flockd {
@@ -17,7 +18,7 @@ struct RunOptions {
   Setup setup;
   uint64_t steps = 0, every = 1;
   std::optional<uint64_t> average;
-  std::string out, trajectory, metrics, plot;
+  std::string out, trajectory, metrics, plot, save, load;
   std::vector<std::string> plotted;
 };
 
@@ -59,7 +60,6 @@ class SeriesPlot {
   std::vector<MetricColumn> sources_;  // one for each curve, in order
 };
 
-// Opens every file first, so that a bad path fails before any work.
 class RunRecorder {
  public:
   RunRecorder(const RunOptions& options, Run& run)
@@ -69,7 +69,6 @@ class RunRecorder {
         means_(columns_),
         series_(options.plotted, columns_) {
     using Content = StateWriter::Content;
-    checkPlot(options.plot);
     if (!options.out.empty()) out_.emplace(options.out, Content::kOneState);
     if (!options.trajectory.empty()) trajectory_.emplace(options.trajectory, Content::kTrajectory);
     if (!options.metrics.empty()) {
@@ -97,6 +96,7 @@ class RunRecorder {
   }
 
   Json finish() {
+    if (!options_.save.empty()) writeSave(options_.save, run_);
     if (out_) {
       out_->write(run_.world());
       out_->commit();
@@ -134,15 +134,30 @@ class RunRecorder {
   Warnings warnings_;
 };
 
+// The run, and the scenario that its report gives.
+std::pair<Run, Json> startRun(const RunOptions& options) {
+  using enum LabOutput::Kind;
+  const std::vector<LabOutput> outputs = {{options.out, kLastState},
+                                          {options.trajectory, kTrajectory},
+                                          {options.metrics, kTable},
+                                          {options.plot, kPlot},
+                                          {options.save, kSave}};
+  const Setup& setup = options.setup;
+  if (!options.load.empty()) {
+    Run run = loadSave(options.load, setup, outputs);
+    Json given = givenScenario(run);
+    return {std::move(run), std::move(given)};
+  }
+  if (setup.scenario.empty()) throw InputError("usage", "name a scenario, or a save with --load");
+  Json scenario = setup.load(outputs);
+  return {setup.start(scenario, options.out), scenario};
+}
+
 Json runScenario(const RunOptions& options) {
   if (options.every == 0) throw InputError("usage", "--every must be 1 or more");
   checkAverage(options.average.value_or(1), options.steps);
   const Setup& setup = options.setup;
-  setup.requireOwnFiles({options.out, options.trajectory, options.metrics, options.plot});
-  setup.requireOwnFiles({setup.init, options.trajectory, options.metrics, options.plot});
-
-  Json scenario = setup.load();
-  Run run = setup.start(scenario);
+  auto [run, scenario] = startRun(options);
   const std::atomic<bool>& interrupted = interruption();
   RunRecorder recorder(options, run);
   recorder.record(0);
@@ -153,6 +168,7 @@ Json runScenario(const RunOptions& options) {
   }
   Json report = recorder.finish();
   setup.describe(std::move(scenario), report);
+  if (!options.load.empty()) report["load"] = options.load;
   if (done < options.steps) report["interrupted"] = true;
   return report;
 }
@@ -162,22 +178,24 @@ Json runScenario(const RunOptions& options) {
 Subcommand runSubcommand() {
   const auto options = std::make_shared<RunOptions>();
   Setup& setup = options->setup;
+  std::vector<Option> all = setup.optionsWith({
+      {"--steps", "N", "How many ticks to make", &options->steps, true},
+      setup.initOption(),
+      {"--start-tick", "TICK", "The tick that --init was saved at", &setup.start_tick},
+      {"--load", "FILE", "Go on from a save, which holds its scenario", &options->load},
+      {"--save", "FILE", "Write the whole last state, as flockd saves it", &options->save},
+      {"--out", "OUT.csv", "Write the last state", &options->out},
+      {"--trajectory", "FILE", "Write the states, as .csv or .xyz", &options->trajectory},
+      {"--metrics", "FILE.csv", "Write the metrics over time", &options->metrics},
+      {"--every", "K", "Ticks between the rows of those two", &options->every},
+      {"--average", "N", "Also give the metrics' means over the last N ticks", &options->average},
+      {"--plot", "FILE", "Draw the metrics over time, as .png or .svg", &options->plot},
+      {"--show", "METRIC", "What to draw; may be repeated", &options->plotted},
+      setup.simdOption(),
+  });
+  all.front().required = false;
   return {"run", "Run a scenario and measure it",
-          "flocklab run classic --steps 1000 --set weights.cohesion=0.5 --plot run.png",
-          setup.optionsWith({
-              {"--steps", "N", "How many ticks to make", &options->steps, true},
-              setup.initOption(),
-              {"--start-tick", "TICK", "The tick that --init was saved at", &setup.start_tick},
-              {"--out", "OUT.csv", "Write the last state", &options->out},
-              {"--trajectory", "FILE", "Write the states, as .csv or .xyz", &options->trajectory},
-              {"--metrics", "FILE.csv", "Write the metrics over time", &options->metrics},
-              {"--every", "K", "Ticks between the rows of those two", &options->every},
-              {"--average", "N", "Also give the metrics' means over the last N ticks",
-               &options->average},
-              {"--plot", "FILE", "Draw the metrics over time, as .png or .svg", &options->plot},
-              {"--show", "METRIC", "What to draw; may be repeated", &options->plotted},
-              setup.simdOption(),
-          }),
+          "flocklab run classic --steps 1000 --set weights.cohesion=0.5 --plot run.png", all,
           [options] { return options->setup.onThreads([&] { return runScenario(*options); }); }};
 }
 

@@ -1,13 +1,12 @@
 #include "engine/lab/setup.h"
 
-#include <fmt/core.h>
-
-#include <filesystem>
+#include <fmt/format.h>
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/json.h"
 #include "engine/io/state_reader.h"
-#include "engine/lab/output_files.h"
+#include "engine/lab/missing_state.h"
 #include "engine/scenario/scenario.h"
 
 namespace flockd {
@@ -29,19 +28,33 @@ Option Setup::initOption() {
   return {"--init", "IN.csv", "Start from these agents in place of `count`", &init};
 }
 
-Json Setup::load() const { return loadScenario(scenario, assignments); }
+Json Setup::load(const std::vector<LabOutput>& outputs) const {
+  const FilesRead files;
+  Json loaded = loadScenario(scenario, assignments);
+  checkLabOutputs(outputs, files.paths(), init);
+  return loaded;
+}
 
-Run Setup::start(const Json& loaded) const {
+Run Setup::start(const Json& loaded, const std::string& last_state) const {
   if (init.empty() && start_tick != 0) throw InputError("usage", "--start-tick needs --init");
   const Simd ceiling = simdNamed(simd);
   const StateFile state =
       init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
+  if (state.holds_more) checkOutputs({{last_state}}, {init});
   for (const std::string& warning : state.warnings) {
     fmt::print(stderr, "flocklab: {}: {}\n", init, warning);
   }
   try {
     if (init.empty()) return Run(loaded, ceiling);
-    return {loaded, state.agents, start_tick, ceiling};
+    Run run(loaded, state.agents, start_tick, ceiling);
+    const auto missing = missingState(loaded, state.agents, run.world());
+    if (start_tick > 0 && !missing.empty()) {
+      fmt::print(stderr,
+                 "flocklab: {} lacks {}, so this run may differ from the one that wrote it; "
+                 "--save and --load go on exactly\n",
+                 init, fmt::join(missing, " and "));
+    }
+    return run;
   } catch (const InputError& error) {
     throw scenario.empty() ? error
                            : error.within(init.empty() ? scenario : scenario + " with " + init);
@@ -58,11 +71,6 @@ void Setup::describe(Json loaded, Json& report) const {
   report["seed"] = seedOf(loaded);
   report["settings"] = std::move(loaded);
   if (!init.empty()) report.update({{"init", init}, {"start_tick", start_tick}});
-}
-
-void Setup::requireOwnFiles(std::vector<std::string> paths) const {
-  if (std::filesystem::exists(scenario)) paths.push_back(scenario);
-  requireDistinctFiles(paths);
 }
 
 }  // namespace flockd

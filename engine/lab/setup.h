@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/control/run.h"
+#include "engine/lab/output_files.h"
 #include "engine/lab/subcommand.h"
 
 namespace flockd {
@@ -23,15 +24,15 @@ struct Setup {
   Option simdOption();
   Option initOption();
 
-  Json load() const;
-  Run start(const Json& loaded) const;
+  // Refuses outputs that would replace the scenario, a file that it names, or `init`.
+  Json load(const std::vector<LabOutput>& outputs = {}) const;
+
+  // Refuses a `last_state` that would replace an `init` which holds more than a state.
+  Run start(const Json& loaded, const std::string& last_state = "") const;
   Json onThreads(const std::function<Json()>& experiment) const;
 
   // Adds what a report needs for the experiment to be repeated: settings, seed and init.
   void describe(Json loaded, Json& report) const;
-
-  // Refuses paths that would replace the scenario or each other. Empty ones are passed over.
-  void requireOwnFiles(std::vector<std::string> paths) const;
 };
 
 }  // namespace flockd

@@ -1,12 +1,15 @@
 #include "engine/lab/subcommand.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/json.h"
 #include "common/text.h"
 #include "engine/sim/world.h"
@@ -44,18 +47,13 @@ void store(const std::string& text, std::optional<Value>& value) {
   store(text, value.emplace());
 }
 
-void printResult(const Json& result) {
-  char before = '{';
-  for (const auto& [name, value] : result.items()) {
-    fmt::print("{}{}:", std::exchange(before, ','), toText(name));
-    if (value.is_binary()) {
-      const auto& text = value.get_binary();
-      static_cast<void>(std::fwrite(text.data(), 1, text.size(), stdout));
-    } else {
-      fmt::print("{}", toText(value));
-    }
-  }
-  fmt::print("}}\n");
+// With `--out /dev/stdout`, the report would spoil the table.
+std::FILE* reportStream(const Subcommand& subcommand) {
+  const auto takes_stdout = [](const Option& option) {
+    const auto* path = std::get_if<std::string*>(&option.target);
+    return path != nullptr && descriptorNamed(**path) == STDOUT_FILENO;
+  };
+  return std::ranges::any_of(subcommand.options, takes_stdout) ? stderr : stdout;
 }
 
 }  // namespace
@@ -85,15 +83,20 @@ std::vector<Subcommand> allSubcommands() {
   };
 }
 
-Json verbatim(std::vector<uint8_t> text) { return Json::binary(std::move(text)); }
-
 int execute(const Subcommand& subcommand) {
   Json result = subcommand.run();
   if (result.is_null()) return 0;
   result["version"] = FLOCKD_VERSION;
-  result["model_version"] = kModelVersion;
-  printResult(result);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+  result.emplace("model_version", kModelVersion);
+  std::FILE* stream = reportStream(subcommand);
+  std::string text = toText(result);
+  if (subcommand.print_large_member) {
+    text.back() = ',';
+    fmt::print(stream, "{}", std::exchange(text, "}"));
+    subcommand.print_large_member(stream);
+  }
+  fmt::print(stream, "{}\n", text);
+  if (std::fflush(stream) != 0 || std::ferror(stream) != 0)
     throw std::runtime_error("cannot write to standard output");
   return result.value("interrupted", false) ? 1 : 0;
 }

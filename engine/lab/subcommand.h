@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <functional>
 #include <optional>
 #include <string>
@@ -41,6 +42,12 @@ struct Subcommand {
   // Owns the options' targets. Gives the object to print, to which flocklab adds the versions, or
   // null to print nothing. With "interrupted": true in it, the exit status is 1.
   std::function<Json()> run;
+
+  // Under mpirun.
+  enum { kOnFirstRank, kOnAllRanks } ranks = kOnFirstRank;
+
+  // After run(), prints a member of the object that is too large to hold, as "name":value.
+  std::function<void(std::FILE*)> print_large_member{};
 };
 
 // Each is defined in the file of its name.
@@ -54,9 +61,6 @@ Subcommand tuneSubcommand();
 Subcommand trainSubcommand();
 
 std::vector<Subcommand> allSubcommands();
-
-// For a member of a result that would be too large as a tree: it is printed as this JSON text.
-Json verbatim(std::vector<uint8_t> text);
 
 // Runs a subcommand, prints its result, and gives the exit status.
 int execute(const Subcommand& subcommand);

@@ -1,11 +1,10 @@
 // flocklab sweep: a run for every combination of values, and every seed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
 #include "common/csv.h"
-#include "common/files.h"
-#include "engine/lab/output_files.h"
+#include "engine/control/model_changes.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
 #include "engine/lab/setup.h"
@@ -32,7 +31,9 @@ class Sweep {
  public:
   explicit Sweep(const SweepOptions& options)
       : options_(options),
-        base_(options.setup.load()),
+        base_(options.setup.load({{options.out, LabOutput::Kind::kSweepTable},
+                                  {options.summary, LabOutput::Kind::kTable},
+                                  {options.plot, LabOutput::Kind::kPlot}})),
         grid_(options.variations, options.seeds),
         first_seed_(seedOf(base_)) {
     std::set<std::string> seen;
@@ -64,25 +65,58 @@ class Sweep {
             {"average", options_.average}};
   }
 
-  // Returns how many runs the table held already.
-  size_t fillTable(const Workers& workers) const {
-    std::vector<std::string> names = metrics_;
-    names.emplace_back("state_hash");
-    SweepFile table(options_.out, identity(), grid_.keyCells() + "seed," + csvLine(names),
-                    grid_.runs(), [&](size_t run) { return rowStart(run); });
-    const size_t first = table.rows();
+  // Finds the rows that are there already, and sets them aside if new ones would not match them.
+  void openTable() {
+    table_.emplace(options_.out,
+                   SweepFile::Layout{identity(), grid_.keyCells(), metrics_, grid_.runs(),
+                                     [this](size_t run) { return rowStart(run); }});
+    const std::set<std::string> changes = changesToRows();
+    if (changes.empty()) return;
+    const std::string news =
+        fmt::format("{} was made by model {}, and these have changed since: {}", options_.out,
+                    table_->model(), fmt::join(changes, "; "));
+    if (table_->rows() == grid_.runs()) {
+      fmt::print(stderr, "flocklab: {}. This is the summary of its old rows\n", news);
+      model_of_rows_ = table_->model();
+      return;
+    }
+    const size_t rows = table_->rows();
+    fmt::print(stderr, "flocklab: {}. Its {} rows are now in {}, and the sweep starts again\n",
+               news, rows, table_->setAside());
+  }
+
+  const SweepFile& table() const { return *table_; }
+  uint32_t modelOfRows() const { return model_of_rows_; }
+
+  void fillTable(const Workers& workers) {
+    const size_t first = table_->rows();
+    if (first == grid_.runs()) return;
+    table_->goOn();
     ProgressLine progress("runs", grid_.runs() - first);
     const auto task = [&](size_t i) {
       return trialTask(scenarioOf(first + i), options_.steps, options_.average);
     };
     workers.share(grid_.runs() - first, task, [&](size_t i, const std::string& result) {
-      table.append(rowStart(first + i) + rowEnd(parseJson(result)));
+      table_->append(rowStart(first + i) + rowEnd(parseJson(result)));
       progress.show(i + 1);
     });
-    return first;
   }
 
+  SweepSummary summary() const { return {table_->readablePath(), grid_, table_->metrics()}; }
+
  private:
+  // Why today's model would give other rows than those in the table.
+  std::set<std::string> changesToRows() const {
+    std::set<std::string> changes;
+    if (table_->model() == kModelVersion) return changes;
+    for (size_t run = 0; run < table_->rows(); run += grid_.seeds()) {
+      for (std::string& change : changesSince(table_->model(), scenarioOf(run))) {
+        changes.insert(std::move(change));
+      }
+    }
+    return changes;
+  }
+
   uint64_t seedOfRun(size_t run) const { return first_seed_ + run % grid_.seeds(); }
 
   Json scenarioOf(size_t run) const {
@@ -109,7 +143,7 @@ class Sweep {
 
   std::string rowEnd(const Json& result) const {
     std::vector<double> values;
-    for (const std::string& name : metrics_) {
+    for (const std::string& name : table_->metrics()) {
       const Json value = result.at("values").value(name, Json());
       values.push_back(value.is_null() ? NAN : value.get<double>());
     }
@@ -122,34 +156,37 @@ class Sweep {
   uint64_t first_seed_;
   std::vector<std::string> metrics_;
   Warnings warnings_;
+  std::optional<SweepFile> table_;
+  uint32_t model_of_rows_ = kModelVersion;
 };
 
-Json runSweep(const SweepOptions& options) {
-  const Workers workers(options.setup.threads, runTrial);
+// Leaves the sweep for its summary to be printed from.
+Json runSweep(const SweepOptions& options, std::optional<Sweep>& kept) {
+  const Workers workers(options.setup.threads,
+                        [](const std::string& task) { return runTrial(task); });
   if (!workers.leads()) return {};
 
   checkAverage(options.average, options.steps);
-  options.setup.requireOwnFiles(
-      {options.out, SweepFile::settingsPath(options.out), options.summary, options.plot});
   if (!options.plot.empty() && options.variations.empty()) {
     throw InputError("usage", "--plot needs a key to plot against; give one with --vary");
   }
-  const Sweep sweep(options);
+  Sweep& sweep = kept.emplace(options);
   const std::vector<std::string> usual = {"polarization", "clusters", "mean_neighbors"};
-  const auto plotted =
-      findMetrics(options.plotted.empty() ? usual : options.plotted, sweep.metrics());
-  checkPlot(options.plot);
-  checkWritable(options.summary);
+  const std::vector<std::string>& shown = options.plotted.empty() ? usual : options.plotted;
+  findMetrics(shown, sweep.metrics());  // a misspelt one must leave no table behind
+  sweep.openTable();
+  const std::vector<size_t> plotted = findMetrics(shown, sweep.table().metrics());
+  const size_t runs_found = sweep.table().rows();
 
-  const size_t runs_found = sweep.fillTable(workers);
-  const SweepSummary summary(options.out, sweep.grid(), sweep.metrics());
-  if (!options.summary.empty()) writeFile(options.summary, summary.toCsv());
+  sweep.fillTable(workers);
+  if (!options.summary.empty()) sweep.summary().writeCsv(options.summary);
   if (!options.plot.empty())
-    writePlot(options.plot, options.setup.scenario, summary.panels(plotted));
+    writePlot(options.plot, options.setup.scenario, sweep.summary().panels(plotted));
 
   Json report = sweep.identity();
-  report.update({{"runs", sweep.grid().runs()}, {"runs_resumed", runs_found}});
-  report["summary"] = verbatim(summary.toJsonText());
+  report.update({{"runs", sweep.grid().runs()},
+                 {"runs_resumed", runs_found},
+                 {"model_version", sweep.modelOfRows()}});
   return report;
 }
 
@@ -157,8 +194,10 @@ Json runSweep(const SweepOptions& options) {
 
 Subcommand sweepSubcommand() {
   const auto options = std::make_shared<SweepOptions>();
+  const auto sweep = std::make_shared<std::optional<Sweep>>();
   return {
-      "sweep", "Run a grid of values and seeds, on all cores or under mpirun",
+      "sweep",
+      "Run a grid of values and seeds, on all cores or under mpirun",
       "flocklab sweep classic --steps 500 --vary weights.alignment=0:1:0.25 --seeds 5 "
       "--out sweep.csv",
       options->setup.optionsWith({
@@ -172,7 +211,12 @@ Subcommand sweepSubcommand() {
           {"--plot", "FILE", "Draw the summary, as .png or .svg", &options->plot},
           {"--show", "METRIC", "What to draw; may be repeated", &options->plotted},
       }),
-      [options] { return runSweep(*options); }};
+      [options, sweep] { return runSweep(*options, *sweep); },
+      Subcommand::kOnAllRanks,
+      [sweep](std::FILE* stream) {
+        fmt::print(stream, "\"summary\":");
+        sweep->value().summary().printJson(stream);
+      }};
 }
 
 }  // namespace flockd

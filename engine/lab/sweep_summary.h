@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdio>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,24 +12,30 @@
 namespace flockd {
 
 // The spread over the seeds of each metric, for each setting of a finished sweep.
+// Each use reads the table anew, and holds one setting at a time.
 class SweepSummary {
  public:
-  SweepSummary(const std::string& table_path, const SweepGrid& grid,
-               std::vector<std::string> metrics);
+  SweepSummary(std::string table_path, const SweepGrid& grid, std::vector<std::string> metrics);
 
-  std::vector<uint8_t> toJsonText() const;
-  std::string toCsv() const;
+  void printJson(std::FILE* stream) const;
+  void writeCsv(const std::string& path) const;
 
   // For each metric, its median and range against the first key; for two keys, a heat map too.
   std::vector<Panel> panels(const std::vector<size_t>& metrics) const;
 
  private:
-  Panel curves(size_t metric) const;
-  Panel heatMap(size_t metric) const;
+  using Spreads = std::vector<Spread>;
 
+  // Gives the spread of each metric.
+  void forEachSetting(const std::function<void(size_t, const Spreads&)>& visit) const;
+
+  // These take one metric's spread at each setting.
+  Panel curves(const std::string& metric, const Spreads& spreads) const;
+  Panel heatMap(const std::string& metric, const Spreads& spreads) const;
+
+  std::string table_path_;
   const SweepGrid& grid_;
   std::vector<std::string> metrics_;
-  std::vector<std::vector<Spread>> spreads_;  // by setting, then by metric
 };
 
 }  // namespace flockd

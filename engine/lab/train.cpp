@@ -74,11 +74,10 @@ std::string weightsText(const Network& network, const Json& about) {
 }
 
 Json runTrain(const TrainOptions& options) {
-  const Workers workers(options.setup.threads, runTrial);
+  const Workers workers(options.setup.threads, interruptibleTrials());
   if (!workers.leads()) return {};
 
-  options.check();
-  const Json loaded = options.setup.load();
+  const Json loaded = options.load();
   const std::string learner = learnerOf(settingsOf(loaded), options.species);
   Network blank = blankNetwork(options.hidden);
   Choices choices{.scenario_at = [&](std::span<const double> point) {
@@ -99,7 +98,7 @@ Json runTrain(const TrainOptions& options) {
       {"inputs", Network::kInputs}, {"outputs", Network::kOutputs}, {"minimize", options.formula}};
   writeFile(options.out, weightsText(best, about));
 
-  Json report = tuning.report();
+  Json report = tuning.finish();
   report.update(
       {{"species", learner}, {"hidden", options.hidden}, {"weights", choices.start.size()}});
   return report;
@@ -110,14 +109,16 @@ Json runTrain(const TrainOptions& options) {
 Subcommand trainSubcommand() {
   const auto options = std::make_shared<TrainOptions>();
   return {
-      "train", "Fit the neural law's weights to a formula of the metrics",
+      "train",
+      "Fit the neural law's weights to a formula of the metrics",
       "flocklab train learned --steps 500 --minimize caught --out evade.json",
       options->optionsAfter({
           {"--out", "WEIGHTS.json", "The best network", &options->out, true},
           {"--species", "NAME", "Who learns, if several have the law neural", &options->species},
           {"--hidden", "UNITS", "The size of the hidden layer; 0 for none", &options->hidden},
       }),
-      [options] { return runTrain(*options); }};
+      [options] { return runTrain(*options); },
+      Subcommand::kOnAllRanks};
 }
 
 }  // namespace flockd

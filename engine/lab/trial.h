@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "common/json_fwd.h"
@@ -14,6 +16,11 @@ std::string trialTask(const Json& scenario, uint64_t steps, uint64_t average = 1
 
 // The Workers::Work for such tasks. Gives JSON text with `state_hash` and `values`, an object that
 // has a number or null for each of metricColumns().
-std::string runTrial(const std::string& task);
+// If `abandon` turns true, it gives an empty text.
+std::string runTrial(const std::string& task, const std::atomic<bool>* abandon = nullptr);
+
+// Trials that Ctrl-C or SIGTERM abandons. mpirun kills the job a second after it passes the signal
+// on, or as soon as a rank dies, so no rank may die of it or finish its run first.
+std::function<std::string(const std::string&)> interruptibleTrials();
 
 }  // namespace flockd

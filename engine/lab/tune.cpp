@@ -15,11 +15,10 @@ struct TuneOptions : TuningOptions {
 };
 
 Json runTune(const TuneOptions& options) {
-  const Workers workers(options.setup.threads, runTrial);
+  const Workers workers(options.setup.threads, interruptibleTrials());
   if (!workers.leads()) return {};
 
-  options.check();
-  const Json base = options.setup.load();
+  const Json base = options.load();
   const TunedKeys keys(base, options.ranges);
   const auto scenario_at = [&](std::span<const double> point) {
     Json scenario = base;
@@ -31,7 +30,7 @@ Json runTune(const TuneOptions& options) {
   const std::vector<double>& best = tuning.search(kSettingsForEachKey * options.ranges.size());
   writeFile(options.out, toText(scenario_at(best), 2) + "\n");
 
-  Json report = tuning.report();
+  Json report = tuning.finish();
   report["best"]["values"] = keys.valuesAt(best);
   report["vary"] = boundsOf(keys.variables());
   return report;
@@ -42,14 +41,16 @@ Json runTune(const TuneOptions& options) {
 Subcommand tuneSubcommand() {
   const auto options = std::make_shared<TuneOptions>();
   return {
-      "tune", "Search a scenario's keys for the least value of a formula of the metrics",
+      "tune",
+      "Search a scenario's keys for the least value of a formula of the metrics",
       "flocklab tune classic --steps 300 --vary weights.alignment=0:2 "
       "--minimize 'abs(polarization - 0.5)' --out best.json",
       options->optionsAfter({
           {"--vary", "KEY=LOW:HIGH", "A key to search; may be repeated", &options->ranges, true},
           {"--out", "BEST.json", "The scenario with the best values", &options->out, true},
       }),
-      [options] { return runTune(*options); }};
+      [options] { return runTune(*options); },
+      Subcommand::kOnAllRanks};
 }
 
 }  // namespace flockd

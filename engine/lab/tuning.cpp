@@ -7,7 +7,6 @@
 #include "common/error.h"
 #include "engine/lab/interruption.h"
 #include "engine/lab/optimize_history.h"
-#include "engine/lab/output_files.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/report.h"
 #include "engine/lab/statistics.h"
@@ -38,16 +37,16 @@ std::vector<Option> TuningOptions::optionsAfter(std::vector<Option> own) {
   return setup.optionsWith(search.optionsAfter(std::move(own)));
 }
 
-void TuningOptions::check() const {
+Json TuningOptions::load() const {
   for (const uint64_t count : {seeds, fresh_seeds}) {
     if (count >= 1 && count <= kMostTuningSeeds) continue;
     throw InputError(
         "usage", fmt::format("--seeds and --fresh-seeds must be from 1 to {}", kMostTuningSeeds));
   }
   checkAverage(average, steps);
-  setup.requireOwnFiles({out, search.history, search.plot});
-  checkWritable(out);
-  checkHistory(search);
+  std::vector<LabOutput> outputs = historyOutputs(search);
+  outputs.push_back({out});
+  return setup.load(outputs);
 }
 
 Tuning::Tuning(const TuningOptions& options, const Workers& workers, Json base, Choices choices)
@@ -74,12 +73,15 @@ const std::vector<double>& Tuning::search(uint64_t default_evaluations) {
   };
   result_ = optimize::minimize(choices_.variables, objective, search_);
   if (result_.cost.violation == kRefused) checkScenario(choices_.scenario_at(result_.position));
+  if (interruption() && !result_.cost.feasible()) {
+    throw std::runtime_error("interrupted before any setting had a score");
+  }
   optimize::requireSolution(result_);
-  writeHistory(options_.search, options_.formula, {&result_, 1});
   return result_.position;
 }
 
-Json Tuning::report() const {
+Json Tuning::finish() const {
+  writeHistory(options_.search, options_.formula, {&result_, 1});
   Json report;
   options_.setup.describe(base_, report);
   report.update({{"best", {{"value", result_.cost.value}}},
@@ -141,6 +143,10 @@ std::vector<Tuning::Scores> Tuning::score(const std::vector<Json>& scenarios, ui
   };
   try {
     workers_.share(scenarios.size() * seeds, task, [&](size_t i, const std::string& result) {
+      if (result.empty()) {
+        interruption() = true;  // the signal may have reached only another rank
+        return;
+      }
       scores[i / seeds][i % seeds] = scoreOf(parseJson(result).at("values"));
     });
   } catch (const Interrupted&) {

@@ -22,8 +22,8 @@ struct TuningOptions {
   // The subcommand's own options, then these.
   std::vector<Option> optionsAfter(std::vector<Option> own);
 
-  // Throws InputError.
-  void check() const;
+  // Checks the options, and gives the scenario. Throws InputError.
+  Json load() const;
 };
 
 // The scenarios to choose among.
@@ -37,11 +37,12 @@ class Tuning {
  public:
   Tuning(const TuningOptions& options, const Workers& workers, Json base, Choices choices);
 
-  // Searches, and writes the history. Gives the best point.
+  // Gives the best point.
   const std::vector<double>& search(uint64_t default_evaluations);
 
-  // After search(). It compares the best scenario with the base, on seeds that neither has met.
-  Json report() const;
+  // After search(). It writes the history, and gives a report that compares the best scenario with
+  // the base, on seeds that neither has met.
+  Json finish() const;
 
  private:
   using Scores = std::vector<double>;  // one for each seed; NaN where a run was not made

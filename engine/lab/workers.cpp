@@ -1,10 +1,12 @@
 #include "engine/lab/workers.h"
 
-#include <tbb/info.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -25,11 +27,21 @@ class TaskQueue {
             std::function<void(size_t, const std::string&)> done)
       : count_(count), task_(std::move(task)), done_(std::move(done)) {}
 
+  // Waits for room, and gives nothing once no task is left.
   std::optional<Task> take() {
+    std::unique_lock lock(mutex_);
+    room_.wait(lock, [&] { return ended() || hasRoom(); });
+    return next();
+  }
+
+  std::optional<Task> tryTake() {
     const std::lock_guard lock(mutex_);
-    if (failure_ || taken_ == count_) return std::nullopt;
-    const size_t index = taken_++;
-    return Task{index, task_(index)};
+    return hasRoom() ? next() : std::nullopt;
+  }
+
+  bool hasEnded() {
+    const std::lock_guard lock(mutex_);
+    return ended();
   }
 
   void finish(size_t index, std::string result) {
@@ -39,6 +51,7 @@ class TaskQueue {
       done_(delivered_, next.mapped());
       ++delivered_;
     }
+    room_.notify_all();
   }
 
   // Keeps what `action` throws for rethrow().
@@ -48,6 +61,7 @@ class TaskQueue {
     } catch (...) {
       const std::lock_guard lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
+      room_.notify_all();
     }
   }
 
@@ -56,31 +70,50 @@ class TaskQueue {
   }
 
  private:
+  // Or else one slow task would make all later results pile up behind it.
+  static constexpr size_t kMostAhead = 16'384;
+
+  bool hasRoom() const { return taken_ - delivered_ < kMostAhead; }
+  bool ended() const { return failure_ || taken_ == count_; }
+
+  std::optional<Task> next() {
+    if (ended()) return std::nullopt;
+    const size_t index = taken_++;
+    return Task{index, task_(index)};
+  }
+
   size_t count_, taken_ = 0, delivered_ = 0;
   std::function<std::string(size_t)> task_;
   std::function<void(size_t, const std::string&)> done_;
   std::map<size_t, std::string> waiting_;  // results that came before their turn
   std::exception_ptr failure_;
   std::mutex mutex_;
+  std::condition_variable room_;
 };
 
 void feedRanks(const Ranks& ranks, TaskQueue& queue) {
   std::map<int, size_t> task_of_rank;
-  const auto hand_out = [&](int rank) {
-    auto task = queue.take();
-    if (!task) return;
-    ranks.send({rank, Ranks::Kind::kTask, std::move(task->text)});
-    task_of_rank[rank] = task->index;
+  std::vector<int> idle(ranks.count() - 1);
+  std::iota(idle.begin(), idle.end(), 1);
+  const auto hand_out = [&] {
+    for (; !idle.empty(); idle.pop_back()) {
+      auto task = queue.tryTake();
+      if (!task) return;
+      ranks.send({idle.back(), Ranks::Kind::kTask, std::move(task->text)});
+      task_of_rank[idle.back()] = task->index;
+    }
   };
-  for (int rank = 1; rank < ranks.count(); ++rank) queue.attempt([&] { hand_out(rank); });
-  while (!task_of_rank.empty()) {
+  while (ranks.count() > 1) {
+    queue.attempt(hand_out);
+    if (task_of_rank.empty() && queue.hasEnded()) return;
     auto reply = ranks.poll();
     if (!reply) continue;
     const size_t index = task_of_rank.extract(reply->rank).mapped();
     queue.attempt([&] {
       if (reply->kind == Ranks::Kind::kBadInput) throw InputError("bad_value", reply->text);
       if (reply->kind == Ranks::Kind::kFailure) throw std::runtime_error(reply->text);
-      hand_out(reply->rank);
+      idle.push_back(reply->rank);
+      hand_out();
       queue.finish(index, std::move(reply->text));
     });
   }
@@ -89,9 +122,10 @@ void feedRanks(const Ranks& ranks, TaskQueue& queue) {
 }  // namespace
 
 Workers::Workers(int threads, Work work) : threads_(threads), work_(std::move(work)) {
-  if (threads_ == 0) threads_ = ranks_.count() > 1 ? 1 : tbb::info::default_concurrency();
-  // The first rank enters it too, so that too many threads are refused before any work.
+  if (threads_ == 0 && ranks_.count() > 1) threads_ = 1;
+  // The first rank enters it too, to learn how many threads the process's limits allow.
   withThreads(threads_, [&] {
+    threads_ = tbb::this_task_arena::max_concurrency();
     if (!leads()) serve();
   });
 }

@@ -30,7 +30,7 @@ class Workers {
  private:
   void serve() const;
 
-  Ranks ranks_;
+  const Ranks& ranks_ = Ranks::ofThisJob();
   int threads_;
   Work work_;
 };

@@ -1,6 +1,8 @@
+import json
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +54,17 @@ def test_a_file_cut_at_any_point_is_completed(lab):
         lab.write("s.csv", whole[:length])
         lab("sweep", EXAMPLE, SMALL)
         assert lab.read("s.csv") == whole
+
+
+@pytest.mark.parametrize("old, new", [
+    ("\n", "\r\n"), ("\n", "\r"), (",0,0,", ",0,"), (",120,", ',"120,'), (",120,", ",n/a,"),
+    ("milling", "spin")])
+def test_a_table_that_was_edited_is_left_alone(lab, old, new):
+    lab("sweep", EXAMPLE, SMALL)
+    edited = lab.read("s.csv").replace(old, new)
+    lab.write("s.csv", edited)
+    assert "was changed" in lab.refusal("sweep", EXAMPLE, SMALL)
+    assert lab.read("s.csv") == edited
 
 
 @pytest.mark.parametrize("other", [
@@ -107,3 +120,37 @@ def test_the_summary_gives_each_settings_spread(lab):
     row = [row for row in lab.rows("t.csv") if row["metric"] == "polarization"][1]
     assert {name: float(row[name]) for name in spread} == spread
     assert "median polarization" in lab.read("p.svg") and "law=linear" in lab.read("p.svg")
+
+
+def test_a_table_can_be_sent_to_standard_output(lab):
+    report = lab("sweep", EXAMPLE, SMALL)
+    done = lab.attempt("sweep", EXAMPLE, SMALL.replace("s.csv", "/dev/stdout"))
+    assert (done.stdout, json.loads(done.stderr)) == (lab.read("s.csv"), report)
+
+
+def test_memory_does_not_follow_the_size_of_the_table(lab):
+    def peak_kib(settings):
+        command = lab.command("sweep", {"count": 1}, f"--steps 0 --vary max_force=1:{settings}:1",
+                              f"--out {settings}.csv --summary summary.csv --threads 2")
+        with subprocess.Popen(command, cwd=lab.folder, stdout=subprocess.PIPE) as sweep:
+            sweep.stdout.read(1200 * settings)  # most of the report; the rest keeps it waiting
+            status = Path(f"/proc/{sweep.pid}/status").read_text()
+            assert sweep.stdout.read().endswith(b"]}\n")
+        return int(status.split("VmHWM:")[1].split()[0])
+
+    assert peak_kib(8000) - peak_kib(4000) < 4000
+
+
+def test_a_table_keeps_its_columns_when_there_are_more_metrics(lab):
+    lab("sweep", EXAMPLE, SMALL)
+    rows = [line.split(",") for line in lab.read("s.csv").splitlines(keepends=True)]
+    fewer = [",".join(row[:4] + row[5:]) for row in rows]
+    lab.write("s.csv", "".join(fewer[:2]))
+    lab("sweep", EXAMPLE, SMALL)
+    assert lab.read("s.csv") == "".join(fewer)
+
+
+def test_a_table_of_a_newer_model_is_left_alone(lab):
+    lab("sweep", EXAMPLE, SMALL)
+    lab.write("s.csv.json", json.dumps({**json.loads(lab.read("s.csv.json")), "model_version": 99}))
+    assert "model 99" in lab.refusal("sweep", EXAMPLE, SMALL)

@@ -155,7 +155,7 @@ def test_ctrl_c_prints_the_best_so_far(bin_dir, program, tmp_path):
 
 
 def test_a_constraint_may_be_a_chain(lab):
-    best = lab(BOWL, "--subject-to", "2 <= x < y + 1 <= 4")["best"]["variables"]
+    best = lab(f"optimize {BOWL}", "--subject-to", "2 <= x < y + 1 <= 4")["best"]["variables"]
     assert best == pytest.approx({"x": 2, "y": 1}, abs=1e-3)
 
 
