@@ -110,8 +110,9 @@ def page(declared: Declared) -> str:
                for metric in declared["metrics"])),
         "## Commands", *map(command_section, declared["commands"]),
         "## Limits",
-        table(["Limit", "Value"],
-              ([code([name]), f"{value:,}"] for name, value in declared["limits"].items())),
+        "Most follow the daemon's memory or its limit on open files, so ask `flockctl describe` "
+        "for their\nvalues. [server.md](server.md#limits) explains them.",
+        "\n".join(f"- `{name}`" for name in declared["limits"]),
         "## Programs", *help_sections()]) + "\n"
 
 

@@ -8,8 +8,8 @@ add_custom_command(
   COMMAND ${FLATC} --cpp -o ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/snapshot.fbs
   DEPENDS snapshot.fbs)
 
-add_library(flockd_protocol address.cpp client.cpp connection.cpp keys.cpp percentiles.cpp
-                            recording.cpp snapshot.cpp socket.cpp subscriber.cpp
+add_library(flockd_protocol address.cpp client.cpp connection.cpp keys.cpp missed_events.cpp
+                            percentiles.cpp recording.cpp snapshot.cpp socket.cpp subscriber.cpp
                             snapshot_generated.h)
 target_link_libraries(flockd_protocol PUBLIC flockd_view_protocol PkgConfig::ZMQ
                                       PRIVATE PkgConfig::ZSTD)

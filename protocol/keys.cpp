@@ -60,9 +60,11 @@ Json newPair() {
   return {{"public_key", public_key.data()}, {"secret_key", secret_key.data()}};
 }
 
+// A new file is private. One that is replaced keeps its mode: a service may have to read it.
 void writeKeyFile(const fs::path& file, Json content) {
   content["format"] = kKeyFormat;
-  const mode_t usual = umask(S_IRWXG | S_IRWXO);
+  const fs::perms mode = fs::exists(file) ? fs::status(file).permissions() : fs::perms::owner_all;
+  const mode_t usual = umask(static_cast<mode_t>(~mode & fs::perms::all));
   writeFile(file, toText(content, 2) + '\n');
   umask(usual);
 }
@@ -78,6 +80,8 @@ void writeAllowList(const fs::path& folder, const std::vector<AllowedClient>& cl
 }
 
 }  // namespace
+
+bool hasServerKey(const fs::path& folder) { return fs::exists(folder / kServerFile); }
 
 ClientKey readClientKey(const fs::path& file) {
   return readKeyFile(file, [](const Json& content) {
@@ -119,7 +123,7 @@ void makeKeys(const fs::path& folder, const std::vector<std::string>& in_control
   for (const std::string& name : watch_only) add(name, false);
 
   if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
-  if (!fs::exists(folder / kServerFile)) writeKeyFile(folder / kServerFile, newPair());
+  if (!hasServerKey(folder)) writeKeyFile(folder / kServerFile, newPair());
   const std::string server_key = readServerKey(folder).public_key;
   for (size_t i = first_new; i < clients.size(); ++i) {
     Json key = newPair();

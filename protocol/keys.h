@@ -23,6 +23,8 @@ struct AllowedClient {
   bool in_control = false;  // otherwise it may only watch
 };
 
+bool hasServerKey(const std::filesystem::path& folder);
+
 // These throw an InputError that names the file.
 ClientKey readClientKey(const std::filesystem::path& file);
 KeyPair readServerKey(const std::filesystem::path& folder);

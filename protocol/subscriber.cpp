@@ -32,6 +32,12 @@ void Subscriber::setTopic(const std::string& topic) {
   state_->socket.set(zmq::sockopt::unsubscribe, std::exchange(state_->topic, topic));
 }
 
+void Subscriber::addTopic(const std::string& topic) {
+  state_->socket.set(zmq::sockopt::subscribe, topic);
+}
+
+void Subscriber::setQueuedMessages(int count) { state_->socket.set(zmq::sockopt::rcvhwm, count); }
+
 std::optional<Delivery> Subscriber::receive(std::chrono::milliseconds wait) {
   zmq::pollitem_t item{state_->socket.handle(), 0, ZMQ_POLLIN, 0};
   waitForAny({&item, 1}, wait);

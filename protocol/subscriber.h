@@ -36,6 +36,8 @@ class Subscriber {
   ~Subscriber();
 
   void setTopic(const std::string& topic);
+  void addTopic(const std::string& topic);
+  void setQueuedMessages(int count);
   std::optional<Delivery> receive(std::chrono::milliseconds wait);
 
  private:

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "engine/server/client_limits.h"
 #include "engine/store/journal.h"
 
 namespace flockd {
@@ -90,15 +91,20 @@ void requireOpenToWatchers(const Json& command) {
 const Json& description() {
   static const Json kDescription = [] {
     Json all = describeAll(allCommands());
-    all["limits"].update({{"json_bytes", kMaxJsonBytes},
+    const ClientLimits& limits = clientLimits();
+    all["limits"].update({{"json_bytes", limits.json_bytes},
                           {"json_depth", kMaxJsonDepth},
-                          {"message_bytes", kMaxMessageBytes},
+                          {"message_bytes", limits.message_bytes},
                           {"message_parts", kMaxMessageParts},
                           {"waiting_commands", kMaxWaiting},
                           {"waiting_commands_per_client", kMaxWaitingPerClient},
-                          {"waiting_bytes", kMaxWaitingBytes},
-                          {"unread_bytes", kMaxUnreadBytes},
-                          {"unread_bytes_per_client", kMaxUnreadBytesPerClient},
+                          {"waiting_bytes", limits.waiting_bytes},
+                          {"unread_bytes", limits.unread_bytes},
+                          {"unread_bytes_per_client", limits.unread_bytes_per_client},
+                          {"connections", limits.connections},
+                          {"subscribers", limits.subscribers},
+                          {"queued_frame_bytes", limits.queued_frame_bytes},
+                          {"queued_event_bytes", limits.queued_event_bytes},
                           {"topics", kMaxTopics}});
     return all;
   }();

@@ -9,13 +9,10 @@
 
 namespace flockd {
 
-constexpr size_t kMaxJsonBytes = size_t{16} << 20;
-constexpr size_t kMaxMessageBytes = size_t{128} << 20;
+// The limits that depend on memory are in client_limits.h.
 constexpr size_t kMaxMessageParts = 64;
 constexpr size_t kMaxWaitingPerClient = 100'000;
 constexpr size_t kMaxWaiting = 400'000;
-constexpr size_t kMaxWaitingBytes = size_t{512} << 20;
-constexpr size_t kMaxUnreadBytesPerClient = size_t{64} << 20;
 constexpr size_t kMaxUnreadBytes = size_t{512} << 20;
 constexpr size_t kMaxTopics = 1024;
 constexpr double kMaxRate = 1e6;

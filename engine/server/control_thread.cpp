@@ -6,10 +6,29 @@
 #include <array>
 #include <random>
 
+#include "engine/server/memory_reserve.h"
 #include "engine/server/time_slice.h"
 #include "engine/store/keeper.h"
 
 namespace flockd {
+namespace {
+
+// Keeps only enough of a command with too many parts to refuse it. The rest is always read, even
+// with no memory to keep any: it would be taken for the next command.
+Parts receiveCommand(zmq::socket_t& socket) {
+  constexpr size_t kLongestReturnAddress = 3;
+  constexpr size_t kMostKept = kLongestReturnAddress + kMaxMessageParts + 1;
+  std::array<zmq::message_t, kMostKept> parts;
+  size_t count = 0;
+  for (bool more = true; more; count = std::min(count + 1, kMostKept)) {
+    zmq::message_t& part = parts[std::min(count, kMostKept - 1)];
+    if (zmq_msg_recv(part.handle(), socket.handle(), ZMQ_DONTWAIT) < 0) break;
+    more = part.more();
+  }
+  return {std::move_iterator(parts.begin()), std::move_iterator(parts.begin() + count)};
+}
+
+}  // namespace
 
 ControlThread::ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals,
                              const Keeper* keeper)
@@ -20,7 +39,7 @@ ControlThread::ControlThread(Listener& listener, Mailbox& mailbox, const Vitals&
       instance_(fmt::format("{:08x}", std::random_device()())),
       switchboard_(
           mailbox, [this](Parts& reply) { return sendParts(listener_.control, reply); },
-          [this](zmq::message_t& asker) { return status(asker); }),
+          [this](const Sender& asker) { return status(asker); }),
       thread_([this, signals = stopSignals()] { serve(signals); }) {}
 
 ControlThread::~ControlThread() {
@@ -30,40 +49,54 @@ ControlThread::~ControlThread() {
 
 void ControlThread::serve(int signals) {
   askForTimeSlice(kAnsweringSlice);
+  for (bool is_open = true; is_open;) {
+    is_open = !mailbox_.isClosed();
+    refillMemoryReserve();
+    try {
+      if (is_open) {
+        serveOnce(signals);
+      } else {
+        switchboard_.close();
+      }
+    } catch (const std::bad_alloc&) {
+      std::this_thread::sleep_for(Mailbox::kGrace / 10);  // even the reserve is gone
+    }
+  }
+}
+
+void ControlThread::serveOnce(int signals) {
   std::array<zmq::pollitem_t, 4> items{{{listener_.control.handle(), 0, ZMQ_POLLIN, 0},
                                         {listener_.door.handle(), 0, ZMQ_POLLIN, 0},
                                         {nullptr, signals, ZMQ_POLLIN, 0},
                                         {nullptr, mailbox_.bell(), ZMQ_POLLIN, 0}}};
   auto& [commands, door, stop, answers] = items;
-  while (!mailbox_.isClosed()) {
-    const auto longest = Mailbox::kGrace / (mailbox_.enforceGrace() ? 10 : 1);
-    waitForAny(items, std::min(longest, switchboard_.patience()));
-    if (door.revents != 0) listener_.admitPeers();
-    if (commands.revents != 0) acceptCommands();
-    if (eventfd_t count = 0; stop.revents != 0 && eventfd_read(signals, &count) == 0) {
-      const Json shutdown = {{"cmd", "shutdown"}};
-      mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown, Handling::kUrgent}});
-    }
-    switchboard_.advance();
+  const auto longest = Mailbox::kGrace / (mailbox_.enforceGrace() ? 10 : 1);
+  waitForAny(items, std::min(longest, switchboard_.patience()));
+  if (door.revents != 0) listener_.admitPeers();
+  if (commands.revents != 0) acceptCommands();
+  if (eventfd_t count = 0; stop.revents != 0 && eventfd_read(signals, &count) == 0) {
+    const Json shutdown = {{"cmd", "shutdown"}};
+    mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown, Handling::kUrgent}});
   }
-  switchboard_.close();
+  switchboard_.advance();
 }
 
 void ControlThread::acceptCommands() {
   constexpr int kMostAtOnce = 256;
   for (int i = 0; i < kMostAtOnce; ++i) {
-    Parts message = receiveParts(listener_.control);
+    Parts message = receiveCommand(listener_.control);
     if (message.size() < 2) return;
-    const bool in_control = listener_.isInControl(message.back());
-    switchboard_.accept(std::move(message), in_control);
+    const Sender sender{zmq_msg_get(message.back().handle(), ZMQ_SRCFD),
+                        listener_.isInControl(message.back())};
+    switchboard_.accept(std::move(message), sender);
   }
 }
 
-Json ControlThread::status(zmq::message_t& asker) const {
+Json ControlThread::status(const Sender& asker) const {
   Json status = vitals_.report();
-  status["stream"] = Listener::reachable(listener_.stream_endpoint, asker);
-  status["events"] = Listener::reachable(listener_.events_endpoint, asker);
-  status["watch_only"] = !listener_.isInControl(asker);
+  status["stream"] = Listener::reachable(listener_.stream_endpoint, asker.connection);
+  status["events"] = Listener::reachable(listener_.events_endpoint, asker.connection);
+  status["watch_only"] = !asker.in_control;
   status["waiting_commands"] = switchboard_.waiting();
   status["instance"] = instance_;
   status["pid"] = getpid();

@@ -20,8 +20,9 @@ class ControlThread {
 
  private:
   void serve(int signals);
+  void serveOnce(int signals);
   void acceptCommands();
-  Json status(zmq::message_t& asker) const;
+  Json status(const Sender& asker) const;
 
   Listener& listener_;
   Mailbox& mailbox_;

@@ -9,13 +9,14 @@
 #include <charconv>
 
 #include "common/error.h"
-#include "protocol/keys.h"
+#include "common/log.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kStreamSuffix = ".stream", kEventsSuffix = ".events";
+constexpr const char* kCredentialsVariable = "CREDENTIALS_DIRECTORY";
 
 std::string beside(const std::string& control, std::string_view suffix, int port) {
   if (control.starts_with(kIpc)) return control + std::string(suffix);
@@ -52,6 +53,12 @@ std::string hostOf(const std::string& endpoint) {
 std::string ListenOptions::stream() const { return beside(control, kStreamSuffix, stream_port); }
 std::string ListenOptions::events() const { return beside(control, kEventsSuffix, events_port); }
 
+KeyPair ListenOptions::serverKey() const {
+  const fs::path credentials = environment(kCredentialsVariable);
+  return readServerKey(!credentials.empty() && hasServerKey(credentials) ? credentials
+                                                                         : fs::path(keys));
+}
+
 void checkListenOptions(const ListenOptions& options) {
   const std::string& endpoint = options.control;
   const auto refuse = [&](const std::string& why) {
@@ -70,8 +77,13 @@ void checkListenOptions(const ListenOptions& options) {
     refuse("an address other than loopback needs --keys; make them with `flockctl keys`");
   }
   if (options.keys.empty()) return;
-  readServerKey(options.keys);
+  options.serverKey();
   readAllowList(options.keys);
+  if (options.keys == environment(kCredentialsVariable)) {
+    logWarning(
+        "--keys names systemd's copy of the list, so a removed key connects until the next "
+        "restart; name the key folder itself, as docs/server.md shows");
+  }
 }
 
 IpcClaim::IpcClaim(const std::string& control) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/system.h"
+#include "protocol/keys.h"
 
 // Where a daemon may listen.
 namespace flockd {
@@ -15,6 +16,10 @@ struct ListenOptions {
   // The endpoints beside `control`.
   std::string stream() const;
   std::string events() const;
+
+  // From systemd's credential server.json if there is one, or else from the key folder. The
+  // allow-list always comes from the folder, since a credential is a copy that never changes.
+  KeyPair serverKey() const;
 
   std::string control;
   int stream_port = 0, events_port = 0;  // over TCP; 0 for any free one

@@ -5,9 +5,9 @@
 
 #include <array>
 
-#include "common/error.h"
 #include "common/log.h"
-#include "engine/server/commands.h"
+#include "engine/server/client_limits.h"
+#include "engine/server/connection_gate.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
@@ -24,21 +24,23 @@ Listener::Listener(ListenOptions options)
   door.bind("inproc://zeromq.zap.01");
 
   // ZeroMQ drops a peer over its own limit without a word, so that is set above ours.
-  control.set(zmq::sockopt::maxmsgsize, static_cast<int64_t>(2 * kMaxMessageBytes));
+  control.set(zmq::sockopt::maxmsgsize, static_cast<int64_t>(2 * clientLimits().message_bytes));
   control.set(zmq::sockopt::router_mandatory, true);
   control.set(zmq::sockopt::linger, 200);
   control.set(zmq::sockopt::affinity, uint64_t{1});  // so that no reply queues behind frames
   // A frozen subscriber holds this many messages and no more.
   stream.set(zmq::sockopt::sndhwm, 8);
   stream.set(zmq::sockopt::linger, 0);
-  events.set(zmq::sockopt::sndhwm, 10'000);
-  events.set(zmq::sockopt::linger, 100);  // for the news of the shutdown
+  // Audience bounds these by bytes. ZeroMQ would not tell what it dropped.
+  events.set(zmq::sockopt::sndhwm, 0);
+  events.set(zmq::sockopt::linger, 500);  // for the last events, and the news of the shutdown
   for (zmq::socket_t* publisher : {&stream, &events}) {
     publisher->set(zmq::sockopt::affinity, uint64_t{2});
     publisher->set(zmq::sockopt::maxmsgsize, int64_t{1024});
     publisher->set(zmq::sockopt::xpub_verbose, true);
   }
   control_endpoint = bind(control, options_.control);
+  reserveConnectionsFor(control_endpoint);
   stream_endpoint = bind(stream, options_.stream());
   events_endpoint = bind(events, options_.events());
 }
@@ -46,8 +48,10 @@ Listener::Listener(ListenOptions options)
 std::string Listener::bind(zmq::socket_t& socket, const std::string& endpoint) {
   if (!options_.keys.empty()) {
     socket.set(zmq::sockopt::curve_server, true);
-    socket.set(zmq::sockopt::curve_secretkey, readServerKey(options_.keys).secret_key);
+    socket.set(zmq::sockopt::curve_secretkey, options_.serverKey().secret_key);
   }
+  // A peer that stays silent gives up its place among the connections.
+  socket.set(zmq::sockopt::handshake_ivl, 5000);
   std::string address = endpoint;
   if (endpoint.starts_with(kIpc)) {
     address = std::string(kIpc) + fs::absolute(endpoint.substr(kIpc.size())).string();
@@ -94,7 +98,7 @@ std::string Listener::roleOf(const Parts& question) const {
     }
     logWarning(
         fmt::format("refused the unknown key {} from {}", key.data(), question[3].to_string()));
-  } catch (const InputError& error) {
+  } catch (const std::exception& error) {
     logWarning(fmt::format("refused a client: {}", error.what()));
   }
   return "";
@@ -106,8 +110,8 @@ bool Listener::isInControl(zmq::message_t& part) const {
   return role != nullptr && std::string_view(role) == "control";
 }
 
-// A wildcard is replaced by the address that the sender's connection came in at.
-std::string Listener::reachable(const std::string& endpoint, zmq::message_t& part) {
+// A wildcard is replaced by the address that the connection came in at.
+std::string Listener::reachable(const std::string& endpoint, int connection) {
   if (!endpoint.starts_with("tcp://0.0.0.0:") && !endpoint.starts_with("tcp://[::]:")) {
     return endpoint;
   }
@@ -115,9 +119,9 @@ std::string Listener::reachable(const std::string& endpoint, zmq::message_t& par
   auto* local = reinterpret_cast<sockaddr*>(&storage);
   socklen_t size = sizeof storage;
   std::array<char, NI_MAXHOST> text{};
-  if (getsockname(zmq_msg_get(part.handle(), ZMQ_SRCFD), local, &size) != 0 ||
+  if (getsockname(connection, local, &size) != 0 ||
       getnameinfo(local, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) != 0) {
-    return endpoint;  // the sender has left
+    return endpoint;  // the client has left
   }
   std::string host = text.data();
   if (host.starts_with("::ffff:")) host.erase(0, host.rfind(':') + 1);

@@ -21,8 +21,8 @@ class Listener {
   void admitPeers();
   bool isInControl(zmq::message_t& part) const;
 
-  // Where the sender of a message can reach a socket that is bound to `endpoint`.
-  static std::string reachable(const std::string& endpoint, zmq::message_t& part);
+  // Where the client on that descriptor can reach a socket that is bound to `endpoint`.
+  static std::string reachable(const std::string& endpoint, int connection);
 
   zmq::socket_t door, control, stream, events;
   std::string control_endpoint, stream_endpoint, events_endpoint;

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
-#include <set>
+#include <optional>
 #include <string>
 
 #include "common/json_fwd.h"
+#include "engine/server/audience.h"
+#include "engine/server/event_publisher.h"
 #include "engine/server/view/view_encoder.h"
-#include "protocol/socket.h"
 
 namespace flockd {
 
 // Sends frames and events from the stepping thread, for the topics that have a subscriber.
-// It never waits: a subscriber with no room misses the message.
+// It never waits for one: with no room or no memory for a message, the message is missed.
 class Publisher {
  public:
   using Clock = std::chrono::steady_clock;
@@ -30,26 +30,15 @@ class Publisher {
   void publishDue(const Run& run, bool paused, Clock::time_point next_step);
 
  private:
-  // The live subscriptions of one socket.
-  struct Audience {
-    zmq::socket_t& socket;
-    std::set<std::string, std::less<>> topics = {};
-
-    // Calls `joined` with the topic of each new subscriber.
-    void update(const std::function<void(const std::string&)>& joined);
-    bool wants(std::string_view topic) const;
-    void send(std::string_view topic, zmq::message_t payload);
-  };
-
-  void listen();
+  void listen(const Run& run);
   void sendState(const Run& run);
   void sendViews(const Run& run, bool paused);
   void sendView(const Run& run, std::string_view topic, bool paused);
-  void sendEvent(const Json& event);
 
-  Audience stream_, events_;
-  ViewEncoder encoder_;
-  std::string last_region_;  // where the next round of zoomed views goes on
+  Audience stream_;
+  EventPublisher events_;
+  std::optional<ViewEncoder> encoder_;
+  std::string last_topic_;  // where the next round of zoomed views goes on
   bool state_stale_ = false, views_stale_ = false, every_tick_ = false;
   Clock::time_point state_sent_, views_sent_, listened_;
 };

@@ -22,17 +22,22 @@ auto joinedColumn(flatbuffers::FlatBufferBuilder& builder, const std::vector<con
 
 }  // namespace
 
-flatbuffers::DetachedBuffer encodeState(const World& world) {
-  const Space space = world.space();
-  const std::vector<const Agents*> tables = world.tables();
-  // A builder that has to grow is many times slower. Positions take twice their columns' room.
-  size_t bytes = (1 << 12) + world.count() * space.dimensions() * sizeof(uint32_t);
-  for (const Agents* table : tables) {
+size_t stateBytes(const World& world) {
+  // Positions take twice their columns' room.
+  size_t bytes = (1 << 12) + world.count() * world.space().dimensions() * sizeof(uint32_t);
+  for (const Agents* table : world.tables()) {
     forEachColumn(
         [&](auto /*name*/, const auto& column) { bytes += std::span(column).size_bytes(); },
         *table);
   }
-  flatbuffers::FlatBufferBuilder builder(bytes);
+  return bytes;
+}
+
+flatbuffers::DetachedBuffer encodeState(const World& world) {
+  const Space space = world.space();
+  const std::vector<const Agents*> tables = world.tables();
+  // A builder that has to grow is many times slower.
+  flatbuffers::FlatBufferBuilder builder(stateBytes(world));
 
   const auto id = joinedColumn<uint32_t>(builder, tables, std::mem_fn(&Agents::id));
   const auto species = joinedColumn<uint32_t>(builder, tables, std::mem_fn(&Agents::species));

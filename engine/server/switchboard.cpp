@@ -4,12 +4,16 @@
 
 #include "common/error.h"
 #include "common/message.h"
+#include "engine/server/client_limits.h"
+#include "engine/server/memory_reserve.h"
 
 namespace flockd {
 namespace {
 
 // Bounds how long one client can keep the others waiting.
 constexpr size_t kMaxInFlightPerClient = 128;
+
+constexpr size_t kSmallCommandBytes = 4096;
 
 // The sender's name comes first. REQ adds an empty part, with a four-byte number before it if it
 // correlates replies; a DEALER may add nothing.
@@ -24,22 +28,46 @@ void requireAtMost(size_t found, size_t most, std::string_view what) {
   throw InputError("limit", fmt::format("a command may have {} {}, not {}", most, what, found));
 }
 
+// Running out half way must be ruled out: freeing a JSON tree allocates, and may not throw.
+size_t bytesToParse(std::string_view json) {
+  constexpr size_t kBytesPerMark = 64, kCopiesOfText = 4;
+  const auto is_mark = [](char c) { return c == ',' || c == ':' || c == '[' || c == '{'; };
+  return kBytesPerMark * std::ranges::count_if(json, is_mark) + kCopiesOfText * json.size();
+}
+
+// Empties a tree from its leaves up, which needs no memory.
+void dismantle(Json& value) {
+  if (!value.is_structured()) return;
+  for (Json& member : value) dismantle(member);
+  value.clear();
+}
+
+// A short part keeps ZeroMQ's whole receive buffer alive, which is 8 KiB and more.
+void copyShortParts(Parts& message) {
+  constexpr size_t kReceiveBufferBytes = 8192;
+  for (zmq::message_t& part : message) {
+    if (part.size() < kReceiveBufferBytes) part = zmq::message_t(part.to_string_view());
+  }
+}
+
 }  // namespace
 
 Switchboard::Switchboard(Mailbox& mailbox, Send send, Status status)
     : mailbox_(mailbox), send_(std::move(send)), status_(std::move(status)) {}
 
-void Switchboard::accept(Parts message, bool in_control) {
+void Switchboard::accept(Parts message, Sender sender) {
   const std::string client = message[0].to_string();
-  Ticket ticket{.text_part = textPartOf(message), .in_control = in_control};
+  Ticket ticket{.text_part = textPartOf(message), .bytes = sizeof ticket, .sender = sender};
   for (const zmq::message_t& part : message) ticket.bytes += sizeof part + part.size();
   ticket.message = std::move(message);
 
   Line& line = lines_[client];
   active_.insert(client);
   // A client's first small command always gets in, so that nobody can lock `pause` out.
-  const bool crowded = waiting_ >= kMaxWaiting || waiting_bytes_ + ticket.bytes > kMaxWaitingBytes;
-  const bool modest = line.waiting.empty() && line.in_flight.empty() && ticket.bytes < 4096;
+  const bool crowded =
+      waiting_ >= kMaxWaiting || waiting_bytes_ + ticket.bytes > clientLimits().waiting_bytes;
+  const bool modest =
+      line.waiting.empty() && line.in_flight.empty() && ticket.bytes < kSmallCommandBytes;
   if (line.waiting.size() >= kMaxWaitingPerClient || (crowded && !modest)) {
     if (mustReadFirst(line, ticket)) return;
     check(ticket);  // for its id
@@ -48,30 +76,35 @@ void Switchboard::accept(Parts message, bool in_control) {
     send_(reply);
     return;
   }
-  ++waiting_;
-  waiting_bytes_ += ticket.bytes;
+  if (!modest) copyShortParts(ticket.message);
   line.waiting.push_back(std::move(ticket));
+  ++waiting_;
+  waiting_bytes_ += line.waiting.back().bytes;
 }
 
 void Switchboard::check(Ticket& ticket) {
   ticket.checked = true;
   const auto parts = std::span(ticket.message).subspan(ticket.text_part);
   try {
-    requireAtMost(parts.size(), kMaxMessageParts, "parts");
-    requireAtMost(parts[0].size(), kMaxJsonBytes, "bytes of JSON");
-    requireAtMost(ticket.bytes, kMaxMessageBytes, "bytes");
+    if (parts.size() > kMaxMessageParts) {  // not all of them were kept
+      throw InputError("limit", fmt::format("a command may have {} parts", kMaxMessageParts));
+    }
+    requireAtMost(parts[0].size(), clientLimits().json_bytes, "bytes of JSON");
+    requireAtMost(ticket.bytes, clientLimits().message_bytes, "bytes");
+    if (ticket.bytes > kSmallCommandBytes) requireMemory(bytesToParse(parts[0].to_string_view()));
     ticket.command = decodeMessage(viewsOf(parts));
     if (ticket.command.contains("id")) {
       ticket.id = std::move(ticket.command["id"]);
       ticket.command.erase("id");
     }
-    if (!ticket.in_control) requireOpenToWatchers(ticket.command);
+    if (!ticket.sender.in_control) requireOpenToWatchers(ticket.command);
     const CommandSpec& spec = checkCommand(allCommands(), ticket.command);
     ticket.spec = &spec;
     ticket.handling = handlingOf(spec);
     ticket.may_have_large_reply = mayHaveLargeReply(spec);
   } catch (const std::exception&) {
     ticket.reply = refusal(std::current_exception());
+    refillMemoryReserve();
   }
 }
 
@@ -87,13 +120,13 @@ bool Switchboard::mayFollow(const Line& line, const Ticket& ticket) {
 }
 
 const UnreadBytes& Switchboard::unreadOfAllLike(const Ticket& ticket) const {
-  return ticket.in_control ? unread_by_controllers_ : unread_by_watchers_;
+  return ticket.sender.in_control ? unread_by_controllers_ : unread_by_watchers_;
 }
 
 bool Switchboard::mustReadFirst(const Line& line, const Ticket& ticket) const {
   const size_t unread = *line.unread_bytes;
-  return unread >= kMaxUnreadBytesPerClient ||
-         (unread > 0 && *unreadOfAllLike(ticket) >= kMaxUnreadBytes);
+  return unread >= clientLimits().unread_bytes_per_client ||
+         (unread > 0 && *unreadOfAllLike(ticket) >= clientLimits().unread_bytes);
 }
 
 // A line outlives its commands, since nothing announces that its last reply has left.
@@ -140,45 +173,73 @@ bool Switchboard::advance(const std::string& client, Line& line, std::vector<Err
       finish(line, line.waiting);
       continue;
     }
-    errands.push_back({client, ticket.spec, std::move(ticket.command), ticket.handling});
-    if (ticket.may_have_large_reply) {
-      errands.back().unread_bytes = unreadOfAllLike(ticket);
+    Ticket& sent = line.in_flight.emplace_back(std::move(ticket));
+    line.waiting.pop_front();
+    errands.push_back({client, sent.spec, std::move(sent.command), sent.handling});
+    if (sent.may_have_large_reply) {
+      errands.back().unread_bytes = unreadOfAllLike(sent);
       line.awaits_large_reply = true;
     }
-    line.in_flight.push_back(std::move(ticket));
-    line.waiting.pop_front();
   }
   has_more_ = true;
   return false;
 }
 
 void Switchboard::finish(Line& line, std::deque<Ticket>& queue) {
-  --waiting_;
-  waiting_bytes_ -= queue.front().bytes;
-  line.unsent.push_back(replyTo(line, queue.front()));
+  Ticket ticket = std::move(queue.front());
   queue.pop_front();
+  --waiting_;
+  waiting_bytes_ -= ticket.bytes;
+  line.unsent.push_back(replyTo(line, ticket));
 }
 
 Parts Switchboard::replyTo(const Line& line, Ticket& ticket) {
-  if (ticket.reply.is_null()) {
-    ticket.reply = status_(ticket.message[ticket.text_part]);
-    if (ticket.spec->name == "describe") {
-      const Json tick = ticket.reply["tick"];
-      ticket.reply = description();
-      ticket.reply["tick"] = tick;
+  Parts body;
+  try {
+    if (ticket.reply.is_null()) answerAtOnce(ticket);
+    body = encodeReply(line, ticket);
+  } catch (const std::bad_alloc&) {
+    const bool is_done =
+        ticket.reply.is_object() && ticket.reply.value("ok", false) && ticket.spec->changes_world;
+    // A large id may be what did not fit.
+    if (ticket.reply.contains("id") && ticket.bytes < kSmallCommandBytes) {
+      ticket.id = ticket.reply["id"];
     }
-    ticket.reply["ok"] = true;
+    dismantle(ticket.reply);
+    ticket.reply = refusal("limit", fmt::format("{}there is not enough memory for the reply",
+                                                is_done ? "done, but " : ""));
+    body = encodeReply(line, ticket);
+    refillMemoryReserve();
   }
-  if (ticket.id) ticket.reply["id"] = std::move(*ticket.id);
+  dismantle(ticket.reply);
   Parts reply = std::move(ticket.message);
   reply.resize(ticket.text_part);
+  std::ranges::move(body, std::back_inserter(reply));
+  return reply;
+}
+
+void Switchboard::answerAtOnce(Ticket& ticket) const {
+  ticket.reply = status_(ticket.sender);
+  if (ticket.spec->name == "describe") {
+    const Json tick = ticket.reply["tick"];
+    ticket.reply = description();
+    ticket.reply["tick"] = tick;
+  }
+  ticket.reply["ok"] = true;
+}
+
+Parts Switchboard::encodeReply(const Line& line, Ticket& ticket) const {
+  if (ticket.id) ticket.reply["id"] = *std::exchange(ticket.id, std::nullopt);
   auto binaries = detachBinaries(ticket.reply);
+  Parts parts;
   const auto add = [&](auto bytes) {
-    reply.push_back(countedPart(std::move(bytes), line.unread_bytes, unreadOfAllLike(ticket)));
+    const size_t size = bytes.size();
+    parts.push_back(
+        countedPart(std::move(bytes), size, line.unread_bytes, unreadOfAllLike(ticket)));
   };
   add(toText(ticket.reply));
   for (auto& bytes : binaries) add(std::move(bytes));
-  return reply;
+  return parts;
 }
 
 std::chrono::milliseconds Switchboard::patience() const {

@@ -13,6 +13,11 @@
 
 namespace flockd {
 
+struct Sender {
+  int connection = -1;  // its descriptor
+  bool in_control = false;
+};
+
 // Checks commands, and sees that each client's are carried out and answered in the order sent,
 // while no client waits for another's steps, saves or unread replies.
 class Switchboard {
@@ -20,13 +25,13 @@ class Switchboard {
   // Returns false if the client has no room for the reply yet.
   using Send = std::function<bool(Parts& message)>;
 
-  // The reply to `status`, given a part of the message that asked for it.
-  using Status = std::function<Json(zmq::message_t& asker)>;
+  // The reply to `status`.
+  using Status = std::function<Json(const Sender& asker)>;
 
   Switchboard(Mailbox& mailbox, Send send, Status status);
 
   // Takes a message from the ROUTER socket.
-  void accept(Parts message, bool in_control);
+  void accept(Parts message, Sender sender);
 
   // Moves commands to the mailbox and replies to their clients, as far as they can go.
   void advance();
@@ -43,7 +48,7 @@ class Switchboard {
     Parts message;
     size_t text_part = 0;  // the parts before it are the return address
     size_t bytes = 0;
-    bool in_control = false;
+    Sender sender;
 
     bool checked = false;
     const CommandSpec* spec = nullptr;  // null if it was refused
@@ -69,6 +74,8 @@ class Switchboard {
   bool advance(const std::string& client, Line& line, std::vector<Errand>& errands);
   void finish(Line& line, std::deque<Ticket>& queue);
   Parts replyTo(const Line& line, Ticket& ticket);
+  void answerAtOnce(Ticket& ticket) const;
+  Parts encodeReply(const Line& line, Ticket& ticket) const;
   const UnreadBytes& unreadOfAllLike(const Ticket& ticket) const;
   bool mustReadFirst(const Line& line, const Ticket& ticket) const;
   void forgetIdleLines();

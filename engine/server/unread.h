@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 
@@ -7,7 +8,7 @@
 
 namespace flockd {
 
-// The bytes of replies that have not left yet. ZeroMQ bounds its queues only by count, and frees a
+// The bytes of messages that have not left yet. ZeroMQ bounds its queues only by count, and frees a
 // part on its own thread, perhaps after the sender is gone.
 using UnreadBytes = std::shared_ptr<std::atomic<size_t>>;
 
@@ -20,14 +21,13 @@ inline auto heldIn(const UnreadBytes& count, size_t bytes) {
   return std::unique_ptr<std::atomic<size_t>, decltype(release)>(count.get(), release);
 }
 
-// A part that is in both counts until it is sent or dropped.
-template <class Bytes>
-zmq::message_t countedPart(Bytes bytes, const UnreadBytes& of_client, const UnreadBytes& of_all) {
+// A part that adds `cost` to each of the counts until it is sent or dropped.
+template <class Bytes, class... Counts>
+zmq::message_t countedPart(Bytes bytes, size_t cost, const Counts&... counts) {
   struct Counted : Bytes {
-    decltype(heldIn({}, 0)) in_client, in_all;
+    std::array<decltype(heldIn({}, 0)), sizeof...(Counts)> held;
   };
-  const size_t size = bytes.size();
-  return partOwning(Counted{std::move(bytes), heldIn(of_client, size), heldIn(of_all, size)});
+  return partOwning(Counted{std::move(bytes), {heldIn(counts, cost)...}});
 }
 
 }  // namespace flockd

@@ -4,6 +4,7 @@
 
 #include "common/json.h"
 #include "common/system.h"
+#include "protocol/missed_events.h"
 
 namespace flockd {
 
@@ -22,7 +23,7 @@ std::optional<Delivery> Feed::next() {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started_;
     if (limits_.seconds && spent.count() >= *limits_.seconds) break;
     if (std::optional<Delivery> delivery = subscriber_.receive(std::chrono::milliseconds(100))) {
-      ++given_;
+      if (delivery->topic != kTallyKind) ++given_;
       return delivery;
     }
     if (ask({{"cmd", "status"}}).at("instance") != instance_) {

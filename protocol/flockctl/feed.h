@@ -24,6 +24,8 @@ class Feed {
   // Gives nothing once a limit is reached. Throws ConnectionError if the daemon goes away.
   std::optional<Delivery> next();
 
+  Subscriber& subscriber() { return subscriber_; }
+
   // For a command that changes nothing. It is sent again if only the connection was lost.
   Json ask(const Json& question);
 

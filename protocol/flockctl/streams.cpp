@@ -7,10 +7,14 @@
 #include "common/json.h"
 #include "protocol/flockctl/output.h"
 #include "protocol/flockctl/recorder.h"
+#include "protocol/missed_events.h"
 #include "protocol/view/topic.h"
 
 namespace flockd {
 namespace {
+
+// Events that wait here are still printed after the daemon has stopped.
+constexpr int kQueuedEvents = 100'000;
 
 // The daemon's end is an end of the stream. Losing touch with a daemon that may be running is not.
 bool hasDaemonEnded(const ConnectionError& error) {
@@ -34,7 +38,18 @@ bool follow(Feed& feed, const std::function<void(const Delivery&)>& take) {
 
 void watchEvents(Client& client, const std::string& kind, FeedLimits limits) {
   Feed feed(client, "events", kind, limits);
-  follow(feed, [](const Delivery& event) { printText(event.payload + '\n'); });
+  feed.subscriber().setQueuedMessages(kQueuedEvents);
+  feed.subscriber().addTopic(std::string(kTallyKind));
+  MissedEvents missed(kind);
+  uint64_t all_missed = 0;
+  follow(feed, [&](const Delivery& event) {
+    const std::optional<uint64_t> count = missed.note(event.topic, event.payload);
+    if (!count) return printText(event.payload + '\n');
+    if (*count > 0) fmt::print(stderr, "flockctl: missed {} events\n", *count);
+    all_missed += *count;
+  });
+  if (all_missed > 0)
+    throw std::runtime_error(fmt::format("{} events were missed in all", all_missed));
 }
 
 void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits limits) {

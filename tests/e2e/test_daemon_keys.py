@@ -84,6 +84,37 @@ def test_a_change_to_the_list_holds_for_the_next_connection(guarded, site, keys)
     assert done.returncode == 1
 
 
+def test_a_service_reads_its_secret_from_a_credential_and_the_list_as_it_is_now(
+        start_daemon, site, keys):
+    credentials = site.folder / "credentials"
+    credentials.mkdir()
+    (credentials / "server.json").write_text((keys / "server.json").read_text())
+    listed = keys / "allowed.json"
+    listed.chmod(0o604)
+    site.run("flockctl", "keys", keys, "--watch-key", "late")
+    assert listed.stat().st_mode & 0o777 == 0o604
+    assert (keys / "late.key").stat().st_mode & 0o077 == 0
+    (keys / "server.json").unlink()  # the service's user cannot read it
+
+    service = start_daemon("--control", "tcp://127.0.0.1:*", "--keys", keys,
+                           key=keys / "teacher.key",
+                           env={**site.env, "CREDENTIALS_DIRECTORY": str(credentials)})
+    as_late = "flockctl", "--control", service.endpoint, "--key", "keys/late.key", "status"
+    assert site.run(*as_late)["watch_only"]
+    content = json.loads(listed.read_text())
+    assert content["clients"].pop()["name"] == "late"
+    (keys / "edited").write_text(json.dumps(content))
+    (keys / "edited").replace(listed)
+    assert site.attempt(*as_late).returncode == 1
+    assert site.run(*as_late[:4], "keys/pupil.key", "status")["watch_only"]
+
+
+def test_a_service_that_is_given_a_copy_of_the_list_says_so(site, keys):
+    site.env["CREDENTIALS_DIRECTORY"] = str(keys)
+    done = site.attempt("flockd", "--check", "--keys", keys)
+    assert done.returncode == 0 and "a removed key connects" in done.stderr
+
+
 def test_a_client_of_a_wildcard_is_told_the_address_that_it_came_to(site, keys):
     alone = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child"]
     if subprocess.run([*alone, "ip", "link", "set", "lo", "up"]).returncode != 0:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .errors import FlockdError
 from .link import Json, Link
+from .missed_events import TALLY, without_tallies
 from .observations import Observations, id_array, vector_bytes
 from .snapshot import Snapshot
 
@@ -174,9 +175,12 @@ class Flock:
             last_tick = snapshot.tick
 
     def events(self, kind: str = "") -> Generator[Json, None, None]:
-        """Events of one kind, or all, from about the time that the first is asked for."""
-        for parts in self._link.subscribe("events", kind, backlog=100_000):
-            yield json.loads(parts[1].bytes)
+        """Events of one kind, or all, from about the time that the first is asked for.
+
+        A reader that falls far behind gets the warning MissedEvents.
+        """
+        messages = self._link.subscribe("events", kind, TALLY, backlog=100_000)
+        yield from without_tallies((json.loads(parts[1].bytes) for parts in messages), kind)
 
 
 def _naming(kind: Kind, id_or_name: int | str) -> Json:

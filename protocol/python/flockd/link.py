@@ -95,12 +95,14 @@ class Link:
             raise
         return _decode(reply)
 
-    def subscribe(self, stream: str, topic: str,
+    def subscribe(self, stream: str, topic: str, *more_topics: str,
                   backlog: int) -> Generator[list["zmq.Frame"], None, None]:
         """The parts of each message. `stream` is "stream" or "events", as `status` names them."""
         endpoint = self._beside(self.call({"cmd": "status"})[stream])
         options: Options = {**self._key_options, zmq.RCVHWM: backlog, zmq.SUBSCRIBE: topic.encode()}
         with closing(Connection(zmq.SUB, endpoint, options)) as subscription:
+            for other in more_topics:
+                subscription.socket.setsockopt_string(zmq.SUBSCRIBE, other)
             while True:
                 self._await_message(subscription)
                 yield subscription.socket.recv_multipart(copy=False)

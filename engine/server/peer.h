@@ -1,0 +1,33 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace flockd {
+
+// A client's connection, seen from outside ZeroMQ. ZeroMQ owns the descriptor, and may close it at
+// any moment. Its number may then go to another file, so the inode is remembered too.
+class Peer {
+ public:
+  explicit Peer(int descriptor);
+
+  bool operator==(const Peer&) const = default;
+
+  bool isOpen() const;
+
+  // Whether it came in at this endpoint, as ZeroMQ names a bound one.
+  bool cameInAt(const std::string& endpoint) const;
+
+  // Whether the system's buffer is full, so that further messages queue in the daemon.
+  bool isBackedUp() const;
+
+  // ZeroMQ then frees what it had queued, and the client's ZeroMQ connects again.
+  void hangUp() const;
+
+ private:
+  int descriptor_;
+  ino_t inode_;
+};
+
+}  // namespace flockd
