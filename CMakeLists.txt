@@ -6,6 +6,7 @@ option(FLOCKD_TESTS "Build the tests and benchmarks" ON)
 option(FLOCKD_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Precompiled.cmake)
 

@@ -15,13 +15,28 @@ class InputError : public std::runtime_error {
   InputError(std::string code, const std::string& message)
       : std::runtime_error(message), code_(std::move(code)) {}
 
+  // For input that may be right, but cannot be served here and now: memory is short, a file is
+  // locked away, or the work was told to stop. It must never be passed over as bad input, since a
+  // replay would then go another way.
+  static InputError temporary(std::string code, const std::string& message) {
+    InputError error(std::move(code), message);
+    error.is_temporary_ = true;
+    return error;
+  }
+
   const std::string& code() const { return code_; }
+  bool isTemporary() const { return is_temporary_; }
 
   // The same error, with a file or row named in front.
-  InputError within(const std::string& place) const { return {code_, place + ": " + what()}; }
+  InputError within(const std::string& place) const {
+    InputError error(code_, place + ": " + what());
+    error.is_temporary_ = is_temporary_;
+    return error;
+  }
 
  private:
   std::string code_;
+  bool is_temporary_ = false;
 };
 
 // "no key 'cohesoin'; did you mean 'weights.cohesion'?", with the code "unknown_key".

@@ -16,7 +16,8 @@ namespace {
 // The library's own tree builder, refusing what would overflow the stack or lose a value.
 class GuardedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
  public:
-  using json_sax_dom_parser::json_sax_dom_parser;
+  GuardedBuilder(Json& value, size_t max_depth)
+      : json_sax_dom_parser(value), max_depth_(max_depth) {}
 
   // NOLINTBEGIN(readability-identifier-naming): the parser fixes these names
   bool start_object(size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
@@ -34,8 +35,8 @@ class GuardedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
 
  private:
   bool enter() {
-    if (keys_.size() == kMaxJsonDepth) {
-      throw InputError("limit", fmt::format("JSON may nest at most {} deep", kMaxJsonDepth));
+    if (keys_.size() == max_depth_) {
+      throw InputError("limit", fmt::format("JSON may nest at most {} deep", max_depth_));
     }
     keys_.emplace_back();
     return true;
@@ -46,14 +47,15 @@ class GuardedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
     return true;
   }
 
+  size_t max_depth_;
   std::vector<std::set<std::string>> keys_;
 };
 
 }  // namespace
 
-Json parseJson(std::string_view text) {
+Json parseJson(std::string_view text, int max_depth) {
   Json value;
-  GuardedBuilder builder(value);
+  GuardedBuilder builder(value, max_depth);
   try {
     Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
                     /*ignore_comments=*/true);
@@ -63,6 +65,18 @@ Json parseJson(std::string_view text) {
                      fmt::format("broken JSON: {}", what.substr(what.find(' ') + 1, 300)));
   }
   return value;
+}
+
+uint64_t bytesInMemory(const Json& value) {
+  constexpr uint64_t kBlockBytes = 48, kMemberBytes = 80;
+  if (value.is_string())
+    return sizeof value + kBlockBytes + value.get_ref<const std::string&>().size();
+  if (value.is_binary()) return sizeof value * (1 + value.get_binary().size());  // stored as a list
+  if (!value.is_structured()) return sizeof value;
+  uint64_t bytes = sizeof value + kBlockBytes;
+  for (auto member = value.begin(); member != value.end(); ++member)
+    bytes += bytesInMemory(*member) + (value.is_object() ? kMemberBytes + member.key().size() : 0);
+  return bytes;
 }
 
 std::string toText(const Json& value, int indent) {

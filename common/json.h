@@ -13,10 +13,11 @@ extern template class nlohmann::basic_json<>;
 
 namespace flockd {
 
-constexpr int kMaxJsonDepth = 32;
-
 // Comments are allowed. Throws InputError for broken text, a repeated key or too deep a nesting.
-Json parseJson(std::string_view text);
+Json parseJson(std::string_view text, int max_depth = kMaxJsonDepth);
+
+// About what a copy of it takes.
+uint64_t bytesInMemory(const Json& value);
 
 // Never throws for bytes that are not UTF-8. An indent of -1 gives one line.
 std::string toText(const Json& value, int indent = -1);

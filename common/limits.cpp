@@ -1,5 +1,6 @@
 #include "common/limits.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -79,7 +80,10 @@ uint64_t memoryLimit() {
                   kProgramBytes / 2);
 }
 
-bool isAddressSpaceLimited() { return softLimit(RLIMIT_AS) != RLIM_INFINITY; }
+void fitAllocatorToLimits() {
+  if (softLimit(RLIMIT_AS) != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): there is one thread yet
+}
 
 int threadLimit() {
   const uint64_t tasks = std::min(softLimit(RLIMIT_NPROC), ownGroupLimits().tasks);

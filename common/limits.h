@@ -20,8 +20,8 @@ GroupLimits readGroupLimits(const std::filesystem::path& root = "/");
 // less what the program itself takes.
 uint64_t memoryLimit();
 
-// Whether `ulimit -v` is set, under which memory counts even if it is only reserved.
-bool isAddressSpaceLimited();
+// Under `ulimit -v`, stops the allocator from reserving 64 MiB for each thread. Call it first.
+void fitAllocatorToLimits();
 
 // The most threads that it can start for computing, and the most that its CPU quota keeps busy.
 int threadLimit();

@@ -54,8 +54,8 @@ std::vector<std::string> encodeMessage(Json value) {
   return parts;
 }
 
-Json decodeMessage(std::span<const std::string_view> parts) {
-  Json value = parseJson(parts.empty() ? "" : parts[0]);
+Json decodeMessage(std::span<const std::string_view> parts, int max_depth) {
+  Json value = parseJson(parts.empty() ? "" : parts[0], max_depth);
   if (parts.size() == 1) return value;
   std::vector<bool> used(parts.size() - 1);
   attachBinaries(value, parts.subspan(1), used);

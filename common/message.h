@@ -18,6 +18,6 @@ std::vector<std::vector<uint8_t>> detachBinaries(Json& value);
 std::vector<std::string> encodeMessage(Json value);
 
 // Throws InputError for broken text, or unless each binary part is named exactly once.
-Json decodeMessage(std::span<const std::string_view> parts);
+Json decodeMessage(std::span<const std::string_view> parts, int max_depth = kMaxJsonDepth);
 
 }  // namespace flockd

@@ -30,9 +30,18 @@ std::string fileHeader(const FileFormat& format) {
   return std::string(format.magic).append(bytesOf(format.version));
 }
 
-std::string recordHeader(std::string_view payload) {
-  const uint64_t size = payload.size();
-  return std::string(bytesOf(RecordHeader{size, checksum(bytesOf(size)), checksum(payload)}));
+std::string recordHeader(std::string_view payload) { return recordHeader(std::span(&payload, 1)); }
+
+std::string recordHeader(std::span<const std::string_view> pieces_of_payload) {
+  XXH3_state_t hash;
+  XXH3_64bits_reset(&hash);
+  uint64_t size = 0;
+  for (const std::string_view piece : pieces_of_payload) {
+    XXH3_64bits_update(&hash, piece.data(), piece.size());
+    size += piece.size();
+  }
+  const auto payload_check = static_cast<uint32_t>(XXH3_64bits_digest(&hash));
+  return std::string(bytesOf(RecordHeader{size, checksum(bytesOf(size)), payload_check}));
 }
 
 std::string_view takeBytes(std::string_view& bytes, uint64_t count) {
@@ -82,9 +91,11 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
     if (file.isOpen()) memory_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.number(), 0);
     if (!file.isOpen() || memory_ == MAP_FAILED) error.assign(errno, std::generic_category());
   }
-  if (error) {
-    throw InputError("bad_file", fmt::format("cannot read {}: {}", path.string(), error.message()));
-  }
+  if (!error) return;
+  const std::string message = fmt::format("cannot read {}: {}", path.string(), error.message());
+  if (error == std::errc::no_such_file_or_directory) throw InputError("bad_file", message);
+  throw InputError::temporary(error == std::errc::not_enough_memory ? "limit" : "bad_file",
+                              message);
 }
 
 MappedFile::~MappedFile() {

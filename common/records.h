@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,7 @@ constexpr size_t kRecordHeaderBytes = 16;
 
 std::string fileHeader(const FileFormat& format);
 std::string recordHeader(std::string_view payload);
+std::string recordHeader(std::span<const std::string_view> pieces_of_payload);
 
 template <class T>
 std::string_view bytesOf(const T& value) {
@@ -68,7 +70,8 @@ class RecordReader {
 // A file's bytes, read only as they are touched.
 class MappedFile {
  public:
-  explicit MappedFile(const std::filesystem::path& path);  // throws InputError
+  // Throws InputError, which is temporary unless there is no such file.
+  explicit MappedFile(const std::filesystem::path& path);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();

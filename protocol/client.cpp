@@ -68,7 +68,7 @@ std::optional<Json> Client::receive(milliseconds wait) {
     if (const Parts parts = receiveParts(link_->socket); !parts.empty()) {
       --link_->unanswered;
       link_->restartWait();
-      return decodeMessage(viewsOf(std::span(parts).subspan(1)));
+      return decodeMessage(viewsOf(std::span(parts).subspan(1)), kMaxWrittenJsonDepth);
     }
     if (link_->unanswered > 0) checkLink();
     link_->readMonitor();

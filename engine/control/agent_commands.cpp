@@ -3,7 +3,6 @@
 
 #include "engine/control/measuring.h"
 #include "engine/control/run_state.h"
-#include "engine/scenario/checks.h"
 #include "engine/scenario/values.h"
 #include "engine/sim/geometry.h"
 
@@ -28,10 +27,15 @@ Json spawnAgents(const Request& request) {
                           command.value("radius", 0.0));
     requireInside(space, spawn.region->center, "position");
   }
-  checkMemoryFor(world.count() + spawn.count);
-  std::vector<uint32_t> ids(spawn.count);
-  std::iota(ids.begin(), ids.end(), world.spawn(spawn));
-  return {{"ids", ids}};
+  constexpr uint64_t kReplyBytesPerId = 64;  // as JSON, and as text that grows
+  world.requireMemoryFor(world.count() + spawn.count, kReplyBytesPerId * spawn.count);
+  // The reply first, since nothing may fail once they are added.
+  Json::array_t ids(spawn.count);
+  std::iota(ids.begin(), ids.end(), world.progress().next_id);
+  Json reply;
+  reply["ids"] = std::move(ids);
+  world.spawn(spawn);
+  return reply;
 }
 
 Json removeAgents(const Request& request) {
@@ -40,7 +44,7 @@ Json removeAgents(const Request& request) {
 }
 
 Json measureAgents(const Request& request) {
-  Json reply = metricsReply(request.run.world, request.command, request.abandon);
+  Json reply = metricsReply(request.run.world, request.command);
   reply["state_hash"] = hashText(request.run.world);
   return reply;
 }

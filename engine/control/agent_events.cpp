@@ -4,26 +4,24 @@
 
 namespace flockd {
 
-AgentEvents::AgentEvents(const World& world) : tick_(world.tick()), events_(world.events()) {
+AgentEvents::AgentEvents(const World& world, std::vector<Event> events)
+    : tick_(world.tick()), events_(std::move(events)) {
   if (events_.empty()) return;
   for (const Species& species : world.settings().species)
     species_.push_back({species.name, species.goal});
 }
 
-Json AgentEvents::toJson() const {
-  Json list = Json::array();
-  for (const Event& event : events_) {
-    const SpeciesWords& species = species_[event.species];
-    const bool caught = event.kind == Event::Kind::kCaught;
-    Json& description = list.emplace_back();
-    description["event"] = caught ? "caught" : "arrived";
-    description["tick"] = tick_;
-    description["agent_id"] = event.agent_id;
-    description["species"] = species.name;
-    if (event.cause) description[caught ? "by" : "goal_id"] = *event.cause;
-    if (!caught && species.goal) description["goal"] = *species.goal;
-  }
-  return list;
+Json AgentEvents::describe(const Event& event) const {
+  const SpeciesWords& species = species_[event.species];
+  const bool caught = event.kind == Event::Kind::kCaught;
+  Json description;
+  description["event"] = caught ? "caught" : "arrived";
+  description["tick"] = tick_;
+  description["agent_id"] = event.agent_id;
+  description["species"] = species.name;
+  if (event.cause) description[caught ? "by" : "goal_id"] = *event.cause;
+  if (!caught && species.goal) description["goal"] = *species.goal;
+  return description;
 }
 
 }  // namespace flockd

@@ -14,9 +14,10 @@ namespace flockd {
 class AgentEvents {
  public:
   AgentEvents() = default;
-  explicit AgentEvents(const World& world);
+  AgentEvents(const World& world, std::vector<Event> events);
 
-  Json toJson() const;
+  const std::vector<Event>& list() const { return events_; }
+  Json describe(const Event& event) const;
 
  private:
   struct SpeciesWords {

@@ -1,6 +1,5 @@
 #include "engine/control/measuring.h"
 
-#include "common/error.h"
 #include "common/json.h"
 #include "engine/sim/measure/metrics.h"
 
@@ -41,11 +40,8 @@ std::vector<Field> metricsArguments() {
   return {{"species", Field::Type::kBoolean, "False leaves out the metrics of each species."}};
 }
 
-Json metricsReply(const World& world, const Json& command, const std::atomic<bool>* abandon) {
-  const Measurement measurement =
-      world.measure({.each_species = command.value("species", true)}, abandon);
-  if (abandon != nullptr && *abandon) throw InputError("abandoned", "measuring was given up");
-
+Json metricsReply(const World& world, const Json& command) {
+  const Measurement measurement = world.measure({.each_species = command.value("species", true)});
   const int dimensions = world.space().dimensions();
   Json reply;
   reply["metrics"] = metricValues(measurement.world, dimensions);

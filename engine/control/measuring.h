@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <vector>
 
 #include "common/json_fwd.h"
@@ -13,8 +12,7 @@ namespace flockd {
 std::vector<Field> metricsArguments();
 
 // `metrics` of the world, the same for each of `species`, and `histograms`. Null is no value.
-// Throws an InputError with the code "abandoned" if `abandon` turns true.
-Json metricsReply(const World& world, const Json& command, const std::atomic<bool>* abandon);
+Json metricsReply(const World& world, const Json& command);
 
 // name, unit and meaning of each metric.
 Json describeMetrics();

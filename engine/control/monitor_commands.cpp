@@ -15,7 +15,8 @@ using enum Field::Type;
 
 Json addMonitor(const Request& request) {
   const Json& monitor = request.command["monitor"];
-  request.run.change([&](Plan& plan) { plan.keys["monitors"].push_back(monitor); }, request.origin);
+  request.run.change({[&](Plan& plan) { plan.keys["monitors"].push_back(monitor); }},
+                     request.origin);
   ++request.run.revision;
   return {{"name", monitorName(monitor)}};
 }
@@ -30,7 +31,7 @@ Json removeMonitor(const Request& request) {
     if (found == names.end()) throw unknownName("monitor", name, names);
     list.erase(found - names.begin());
   };
-  request.run.change(edit, request.origin);
+  request.run.change({edit}, request.origin);
   ++request.run.revision;
   return Json::object();
 }
@@ -53,7 +54,7 @@ Json adjustKey(const Request& request) {
       before.get<double>() * command.value("times", 1.0) + command.value("by", 0.0);
   const double value = std::clamp(before.is_number_integer() ? std::round(moved) : moved,
                                   command.value("min", -HUGE_VAL), command.value("max", HUGE_VAL));
-  if (before != value) carryOut({request.run, settingOf(key, value), request.origin, nullptr});
+  if (before != value) carryOut({request.run, settingOf(key, value), request.origin});
   return {{"value", value}};
 }
 

@@ -55,27 +55,27 @@ Monitors::Monitor Monitors::read(const Json& entry) const {
   checkValue({.type = Field::Type::kObject}, entry, "a monitor");
   checkMembers(monitorFields(), entry, "");
   if (entry.contains("then")) checkOwnCommand(entry["then"]);
-  return {entry, Formula(entry["when"], namesOf(columns_), Formula::Math::kSameBits),
+  return {entry,
+          std::make_shared<Formula>(entry["when"], namesOf(columns_), Formula::Math::kSameBits),
           entry.value("for", uint64_t{1}), entry.value("every", uint64_t{1})};
 }
 
-std::vector<Monitors::Reading> Monitors::check(const World& world,
-                                               const std::atomic<bool>* abandon) {
+std::vector<Monitors::Reading> Monitors::check(const World& world) {
   std::vector<Reading> readings;
   Passes passes{.motion = false, .neighbors = false, .each_species = false};
   for (size_t i = 0; i < monitors_.size(); ++i) {
     if (world.tick() % monitors_[i].every != 0) continue;
     readings.push_back({i});
-    for (const size_t used : monitors_[i].condition.used()) {
+    for (const size_t used : monitors_[i].condition->used()) {
       const MetricColumn& column = columns_[used];
       if (column.spec->pass != nullptr) passes.*column.spec->pass = true;
       passes.each_species |= column.species.has_value();
     }
   }
   if (readings.empty()) return readings;
-  const std::vector<double> values = valuesOf(columns_, world.measure(passes, abandon));
+  const std::vector<double> values = valuesOf(columns_, world.measure(passes));
   for (Reading& reading : readings) {
-    reading.values = valuesIfHolds(monitors_[reading.monitor].condition, values);
+    reading.values = valuesIfHolds(*monitors_[reading.monitor].condition, values);
   }
   return readings;
 }
@@ -89,6 +89,14 @@ Json Monitors::valuesIfHolds(Formula& condition, const std::vector<double>& valu
     seen[columns_[used].name] = values[used];
   }
   return seen;
+}
+
+bool Monitors::wouldAct(const std::vector<Reading>& readings) const {
+  return std::ranges::any_of(readings, [&](const Reading& reading) {
+    const Monitor& monitor = monitors_[reading.monitor];
+    return !reading.values.is_null() && monitor.held + monitor.every >= monitor.ticks &&
+           monitor.given.contains("then");
+  });
 }
 
 std::vector<Monitors::Alarm> Monitors::count(const std::vector<Reading>& readings) {

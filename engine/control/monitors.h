@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -33,7 +33,10 @@ class Monitors {
   Monitors(const Json& scenario, const Settings& settings);
 
   // Measures for the monitors that are due. It counts nothing, so the step may yet be abandoned.
-  std::vector<Reading> check(const World& world, const std::atomic<bool>* abandon);
+  std::vector<Reading> check(const World& world);
+
+  // Whether count() would give an alarm that has a command.
+  bool wouldAct(const std::vector<Reading>& readings) const;
 
   // Counts the readings, and gives an alarm for each condition that has now held long enough.
   std::vector<Alarm> count(const std::vector<Reading>& readings);
@@ -48,7 +51,7 @@ class Monitors {
  private:
   struct Monitor {
     Json given;
-    Formula condition;
+    std::shared_ptr<Formula> condition;  // since a copy would parse it again
     uint64_t ticks, every;
     uint64_t held = 0;
   };

@@ -4,16 +4,20 @@
 #include <algorithm>
 #include <bit>
 
+#include "common/all_or_nothing.h"
 #include "common/error.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/values.h"
+#include "engine/sim/abandon.h"
 #include "engine/sim/orders.h"
 
 namespace flockd {
 namespace {
 
 constexpr size_t kUsualNeighbours = 4;
-constexpr size_t kMostObservedRows = 10'000'000;
+constexpr size_t kMostObservedRows = 10'000'000, kMostRowBytes = 32;
+constexpr size_t kFewRows =
+    100'000;  // so many take little memory, and little time even on one spot
 
 template <class T>
 std::span<const T> viewOf(const Json& binary, const std::string& key) {
@@ -108,12 +112,16 @@ Orders ordersIn(const Json& command, std::span<const uint32_t> ids, const Roster
   return {roster, sets_velocity ? kVelocity : adds ? kAddedAcceleration : kAcceleration, values};
 }
 
-size_t neighboursIn(const Json& command, const Roster& roster) {
+size_t neighboursIn(const Json& command, const World& world, const Roster& roster) {
   const size_t neighbours = command.value("neighbors", kUsualNeighbours);
-  if (roster.size() * (1 + neighbours) <= kMostObservedRows) return neighbours;
-  throw InputError("limit", fmt::format("a reply may have at most {} rows of observations; ask for "
-                                        "fewer agents or 'neighbors'",
-                                        kMostObservedRows));
+  const size_t rows = roster.size() * (1 + neighbours);
+  if (rows > kMostObservedRows) {
+    throw InputError("limit", fmt::format("a reply may have at most {} rows of observations; ask "
+                                          "for fewer agents or 'neighbors'",
+                                          kMostObservedRows));
+  }
+  if (rows > kFewRows) world.requireMemoryFor(world.count(), rows * kMostRowBytes);
+  return neighbours;
 }
 
 Json observations(const World& world, const Roster& roster, size_t neighbours) {
@@ -135,7 +143,7 @@ Json observeAgents(const Request& request) {
   const std::span<const uint32_t> ids =
       command.contains("ids") ? idsIn(command["ids"], world, listed) : listed;
   const Roster roster(ids);
-  Json reply = observations(world, roster, neighboursIn(command, roster));
+  Json reply = observations(world, roster, neighboursIn(command, world, roster));
   reply["ids"] = toBinary(ids);
   return reply;
 }
@@ -146,13 +154,23 @@ Json actOnAgents(const Request& request) {
   std::vector<float> listed_vectors;
   const std::span<const uint32_t> ids = idsIn(request.command["ids"], run.world, listed_ids);
   const Roster roster(ids);
-  const size_t neighbours = neighboursIn(request.command, roster);
+  const size_t neighbours = neighboursIn(request.command, run.world, roster);
   const Orders orders =
       ordersIn(request.command, ids, roster, run.world.space().dimensions(), listed_vectors);
-  if (!run.step(request.abandon, &orders)) throw InputError("abandoned", "the step was given up");
-  Json reply = observations(run.world, roster, neighbours);
-  reply["events"] = run.allEvents();
-  return reply;
+  const auto observe = [&] {
+    Json reply = observations(run.world, roster, neighbours);
+    reply["events"] = run.allEvents();
+    return reply;
+  };
+  if (std::max(run.world.count(), roster.size()) * (1 + neighbours) > kFewRows) {
+    return allOrNothing(run, [&] {
+      run.step(&orders);
+      return observe();
+    });
+  }
+  run.step(&orders);
+  const AbandonScope to_the_end(nullptr);
+  return observe();
 }
 
 }  // namespace

@@ -5,12 +5,13 @@
 #include "common/error.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/floor_map.h"
+#include "engine/sim/population.h"
 
 namespace flockd {
 namespace {
 
 Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
-  Json run = parseJson(checkpoint.run);
+  Json run = parseJson(checkpoint.run, kMaxWrittenJsonDepth);
   try {
     uint64_t next_thing_id = run.at("next_thing_id");
     Plan given = Plan::read(run.at("given"), next_thing_id);
@@ -22,8 +23,8 @@ Run::State resumed(const Checkpoint& checkpoint, Simd ceiling) {
     for (const Json& counts : run["interventions"])
       progress.interventions.push_back({counts.at(0), counts.at(1)});
     Run::State state{std::move(given), live, next_thing_id, [&](Settings settings) {
-                       return World(std::move(settings), checkpoint.agents, progress, ceiling,
-                                    checkpoint.past);
+                       return World(std::move(settings), checkpoint.agents, checkpoint.past,
+                                    progress, ceiling);
                      }};
     state.monitors.resume(run["monitors_held"]);
     return state;
@@ -53,11 +54,9 @@ Run::Run(Run&& other) noexcept = default;
 Run& Run::operator=(Run&& other) noexcept = default;
 Run::~Run() = default;
 
-Json Run::apply(const Json& command, const std::atomic<bool>* abandon) {
-  return carryOut({*state_, command, Origin::kOutside, abandon});
-}
+Json Run::apply(const Json& command) { return carryOut({*state_, command, Origin::kOutside}); }
 
-bool Run::step(const std::atomic<bool>* abandon) { return state_->step(abandon, nullptr); }
+void Run::step() { state_->step(nullptr); }
 
 void Run::restore(const Checkpoint& checkpoint) {
   State restored = resumed(checkpoint, world().simd());
@@ -66,9 +65,11 @@ void Run::restore(const Checkpoint& checkpoint) {
 }
 
 Json Run::events() const { return state_->allEvents(); }
+const AgentEvents& Run::agentEvents() const { return state_->agent_events; }
 const std::vector<Json>& Run::ownEvents() const { return state_->own_events; }
 const std::vector<std::string>& Run::warnings() const { return state_->warnings; }
 const World& Run::world() const { return state_->world; }
+Json Run::scenario() const { return state_->live().scenario(false); }
 uint64_t Run::revision() const { return state_->revision; }
 std::string Run::stateHash() const { return hashText(state_->world); }
 
@@ -86,6 +87,7 @@ Checkpoint Run::checkpoint() const {
   for (const auto& [corrections, overloads] : progress.interventions)
     run["interventions"].push_back({corrections, overloads});
   Checkpoint checkpoint{.tick = progress.tick, .run = toText(run), .past = state_->world.past()};
+  checkpoint.agents.reserve(world().count(), columnsFor(world().settings()));
   for (const Agents* table : state_->world.tables()) checkpoint.agents.append(*table);
   return checkpoint;
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "common/json_fwd.h"
+#include "engine/control/agent_events.h"
 #include "engine/sim/world.h"
 
 namespace flockd {
@@ -13,12 +13,13 @@ namespace flockd {
 // All that is needed to go on with a run.
 struct Checkpoint {
   uint64_t tick = 0;
-  std::string run;           // JSON text: the scenario, the scenery and the counters
-  Agents agents;             // in any order
-  std::vector<Agents> past;  // as World::past()
+  std::string run;  // JSON text: the scenario, the scenery and the counters
+  Agents agents;    // in any order
+  Past past;
 };
 
 // A world and its scenario, driven by JSON commands. The daemon and the lab both use it.
+// Where a method throws, nothing has changed. Each gives up as AbandonScope says.
 class Run {
  public:
   explicit Run(const Json& scenario, Simd ceiling = Simd::kAvx512);
@@ -33,25 +34,27 @@ class Run {
   Run& operator=(Run&& other) noexcept;
   ~Run();
 
-  // Applies one of runCommands(), and gives its reply without "ok" and "tick".
-  // Throws InputError, and then nothing has changed. If `abandon` turns true, a command that only
-  // measures gives up with the code "abandoned".
-  Json apply(const Json& command, const std::atomic<bool>* abandon = nullptr);
+  // Applies one of runCommands(), and gives its reply without "ok" and "tick". Throws InputError.
+  Json apply(const Json& command);
 
   // Steps the world, then issues the monitors' commands and the timeline's for the new tick.
-  // Returns false, with nothing changed, if `abandon` turned true.
-  bool step(const std::atomic<bool>* abandon = nullptr);
+  // Throws InputError if a source or one of those commands needs more memory than there is.
+  void step();
 
   // What happened in the last step: a list of objects, each with "event" and "tick".
   Json events() const;
 
-  // Those of them that come from monitors and the timeline.
+  // Those of them that are catches and arrivals, and those from monitors and the timeline.
+  const AgentEvents& agentEvents() const;
   const std::vector<Json>& ownEvents() const;
 
   // What the user should be told of the start, or of the last step.
   const std::vector<std::string>& warnings() const;
 
   const World& world() const;
+
+  // Only the keys that were set, as they are now.
+  Json scenario() const;
 
   // Grows whenever the reply to `get` changes, but for food and attractors.
   uint64_t revision() const;
@@ -61,7 +64,7 @@ class Run {
 
   Checkpoint checkpoint() const;
 
-  // Goes on from a checkpoint instead. Throws InputError, and then nothing has changed.
+  // Goes on from a checkpoint instead. Throws InputError.
   void restore(const Checkpoint& checkpoint);
 
   struct State;

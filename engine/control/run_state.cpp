@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/all_or_nothing.h"
 #include "common/error.h"
 
 namespace flockd {
@@ -27,21 +28,6 @@ const Json& monitorsIn(const Json& keys) {
   return keys.contains("monitors") ? keys["monitors"] : kNone;
 }
 
-// Keys name goals, and sources name species. Other things have no bearing on the keys.
-bool tiesKeysToThings(const Scenery& scenery) {
-  return !scenery.goals.empty() || !scenery.sources.empty();
-}
-
-// Whether checking one of two plans tells of the other. It spares most commands half their work.
-bool standOrFallTogether(const Plan& a, const Plan& bare_b, const Scenery& scenery_b) {
-  return a.keys == bare_b.keys && a.figures == bare_b.figures && !tiesKeysToThings(a.scenery) &&
-         !tiesKeysToThings(scenery_b);
-}
-
-void checkPlan(const Plan& plan) { const Monitors readable(plan.keys, plan.settings()); }
-
-Plan withoutScenery(const Plan& plan) { return {plan.keys, {}, plan.figures, plan.timeline}; }
-
 size_t lastingThingsIn(const World& world) {
   const Scenery& scenery = world.settings().scenery;
   return scenery.obstacles.size() + scenery.sources.size();
@@ -52,9 +38,9 @@ size_t lastingThingsIn(const World& world) {
 Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
                   const std::function<World(Settings)>& make)
     : given(std::move(of_given)),
-      bare(withoutScenery(live)),
+      bare(live.withoutScenery()),
       world(make(live.settings())),
-      timeline(*bare.timeline),
+      timeline(std::make_shared<Timeline>(*bare.timeline)),
       monitors(bare.keys, world.settings()),
       next_thing_id(of_next_thing_id) {}
 
@@ -75,22 +61,20 @@ void Run::State::restart(const Json& scenario) {
 }
 
 Plan Run::State::live() const {
-  return {bare.keys, world.settings().scenery, bare.figures, bare.timeline};
-}
-
-void Run::State::change(const Edit& edit, Origin origin, const Names& recounted) {
-  changeLive(edit, recounted);
-  if (origin == Origin::kOutside) changeGiven(edit);
+  Plan plan = bare;
+  plan.scenery = world.settings().scenery;
+  return plan;
 }
 
 // All that can be refused comes before the first change.
-void Run::State::changeLive(const Edit& edit, const Names& recounted) {
+void Run::State::change(const std::vector<Edit>& edits, Origin origin, const Names& recounted) {
   Plan plan = live();
-  edit(plan);
-  Plan new_bare = withoutScenery(plan);
+  for (const Edit& edit : edits) edit(plan);
+  Plan new_bare = plan.withoutScenery();
   Settings settings = std::move(plan).settings();
-  std::optional<Timeline> new_timeline;
-  if (new_bare.timeline != bare.timeline) new_timeline.emplace(*new_bare.timeline);
+  auto new_timeline = new_bare.timeline == bare.timeline
+                          ? timeline
+                          : std::make_shared<Timeline>(*new_bare.timeline);
   std::optional<Monitors> new_monitors;
   const bool same_species =  // a formula may name one
       std::ranges::equal(settings.species, world.settings().species, {}, &Species::name,
@@ -98,41 +82,41 @@ void Run::State::changeLive(const Edit& edit, const Names& recounted) {
   if (!same_species || monitorsIn(new_bare.keys) != monitorsIn(bare.keys))
     new_monitors.emplace(new_bare.keys, settings).takeOverFrom(monitors);
   const std::vector<uint32_t> indices = speciesToRecount(world.settings(), settings, recounted);
+  std::optional<Plan> new_given;
+  if (origin == Origin::kOutside)
+    new_given = withEditsThatFit(given, edits, new_bare, settings.scenery);
 
   world.configure(std::move(settings), indices);
-  if (new_timeline) timeline = std::move(*new_timeline);
+  timeline = std::move(new_timeline);
   if (new_monitors) monitors = std::move(*new_monitors);
+  if (new_given) given = std::move(*new_given);
   bare = std::move(new_bare);
 }
 
-void Run::State::changeGiven(const Edit& edit) {
-  try {
-    Plan edited = given;
-    edit(edited);
-    if (!standOrFallTogether(edited, bare, world.settings().scenery)) checkPlan(edited);
-    given = std::move(edited);
-  } catch (const InputError&) {
-    // The edit is to something that the run added itself, and `reset` takes away.
-    return;
+void Run::State::step(const Orders* orders) {
+  const auto readings = monitors.check(world);
+  const auto take_step = [&] {
+    const size_t things = lastingThingsIn(world);
+    std::vector<Event> events = world.step(orders);
+    if (lastingThingsIn(world) != things) ++revision;
+    warnings.clear();
+    own_events.clear();
+    agent_events = AgentEvents(world, std::move(events));
+    const uint64_t tick = world.tick();
+    raise(monitors.count(readings));
+    if (world.tick() == tick) issueTimeline();  // a restart has issued its own
+  };
+  // A tick is whole only with its commands, and one of those may be abandoned or lack memory.
+  if (monitors.wouldAct(readings) || !timeline->dueAt(world.tick() + 1).empty()) {
+    allOrNothing(*this, take_step);
+  } else {
+    take_step();
   }
 }
 
-bool Run::State::step(const std::atomic<bool>* abandon, const Orders* orders) {
-  const size_t things = lastingThingsIn(world);
-  const auto readings = monitors.check(world, abandon);
-  if (!world.step(abandon, orders)) return false;
-  if (lastingThingsIn(world) != things) ++revision;
-  warnings.clear();
-  own_events.clear();
-  agent_events = AgentEvents(world);
-  const uint64_t tick = world.tick();
-  raise(monitors.count(readings));
-  if (world.tick() == tick) issueTimeline();  // a restart has issued its own
-  return true;
-}
-
 Json Run::State::allEvents() const {
-  Json all = agent_events.toJson();
+  Json all = Json::array();
+  for (const Event& event : agent_events.list()) all.push_back(agent_events.describe(event));
   for (const Json& event : own_events) all.push_back(event);
   return all;
 }
@@ -157,11 +141,13 @@ void Run::State::raise(const std::vector<Monitors::Alarm>& alarms) {
 void Run::State::issue(const Json& command) {
   const uint64_t tick = world.tick();
   try {
-    Json event = carryOut({*this, command, Origin::kItself, nullptr});
+    Json event = carryOut({*this, command, Origin::kItself});
     event.erase("ids");
     event.update({{"event", "command"}, {"tick", tick}, {"command", command}});
     own_events.push_back(std::move(event));
   } catch (const InputError& error) {
+    if (error.isTemporary())
+      throw error.within(fmt::format("the scenario's {} at tick {}", toText(command["cmd"]), tick));
     own_events.push_back({{"event", "command_failed"},
                           {"tick", tick},
                           {"command", command},
@@ -173,8 +159,9 @@ void Run::State::issue(const Json& command) {
 
 void Run::State::issueTimeline() {
   const uint64_t tick = world.tick();
-  for (const Json& command : timeline.dueAt(tick)) {
-    if (world.tick() == tick) issue(command);  // not after a restart
+  const std::shared_ptr<const Timeline> kept = timeline;  // a command may replace it
+  for (const Json* command : kept->dueAt(tick)) {
+    if (world.tick() == tick) issue(*command);  // not after a restart
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <string>
 #include <vector>
@@ -8,6 +7,7 @@
 #include "engine/control/agent_events.h"
 #include "engine/control/command.h"
 #include "engine/control/monitors.h"
+#include "engine/control/plan_edits.h"
 #include "engine/control/run.h"
 #include "engine/control/timeline.h"
 #include "engine/scenario/plan.h"
@@ -19,8 +19,6 @@ namespace flockd {
 enum class Origin { kOutside, kItself };
 
 struct Run::State {
-  using Edit = std::function<void(Plan&)>;
-
   // `make` gives the world for the live plan's settings.
   State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
         const std::function<World(Settings)>& make);
@@ -31,17 +29,15 @@ struct Run::State {
 
   Plan live() const;
 
-  // Edits the live plan, and from outside the given one too where that can take it. Species that
-  // are new or whose `count` changes are brought to it, and so are those in `recounted`.
-  void change(const Edit& edit, Origin origin, const Names& recounted = {});
-  void changeLive(const Edit& edit, const Names& recounted);
-  void changeGiven(const Edit& edit);
+  // Edits the live plan, and from outside the given one too, as far as that can take it. Species
+  // that are new or whose `count` changes are brought to it, and so are those in `recounted`.
+  void change(const std::vector<Edit>& edits, Origin origin, const Names& recounted = {});
 
   // As Run::step, perhaps with orders from outside.
-  bool step(const std::atomic<bool>* abandon, const Orders* orders);
+  void step(const Orders* orders);
   Json allEvents() const;
 
-  // Issues a command of the run's own. A failure is an event and a warning.
+  // Issues a command of the run's own. If it is wrong, that is an event and a warning.
   void issue(const Json& command);
   void issueTimeline();
 
@@ -54,7 +50,7 @@ struct Run::State {
   Plan given;  // what `reset` starts from
   Plan bare;   // the live plan without its scenery, which the world holds
   World world;
-  Timeline timeline;
+  std::shared_ptr<const Timeline> timeline;
   Monitors monitors;
   uint64_t next_thing_id;
   uint64_t revision = 0;
@@ -67,7 +63,6 @@ struct Request {
   Run::State& run;
   const Json& command;  // it has passed checkCommand()
   Origin origin;
-  const std::atomic<bool>* abandon;
 };
 
 struct RunCommand {

@@ -65,9 +65,10 @@ Json setKeys(const Request& request) {
   uint64_t next_id = run.next_thing_id;
   readThings(values, run.world.space(), next_id, lists);
   forEachKind([&](const char* kind, auto&) { keys.erase(listKeyOf(kind)); }, lists);
-  const auto edit = [&](Plan& plan) {
-    for (const auto& [key, value] : keys.items()) plan.set(key, value);
-    if (keys.size() == values.size()) return;
+  std::vector<Edit> edits;
+  for (auto item = keys.begin(); item != keys.end(); ++item)
+    edits.emplace_back([item](Plan& plan) { plan.set(item.key(), *item); });
+  const auto replace_lists = [&](Plan& plan) {
     forEachKind(
         [&](const char* kind, auto& things, const auto& list) {
           if (values.contains(listKeyOf(kind))) things = list;
@@ -75,7 +76,8 @@ Json setKeys(const Request& request) {
         plan.scenery, lists);
     numberThings(plan.scenery, next_id);  // refuses an id that is taken
   };
-  run.change(edit, request.origin, speciesCounted(run, values));
+  if (keys.size() < values.size()) edits.emplace_back(replace_lists);
+  run.change(edits, request.origin, speciesCounted(run, values));
   run.next_thing_id = next_id;
   ++run.revision;
   const auto items = values.items();
@@ -85,18 +87,23 @@ Json setKeys(const Request& request) {
 }
 
 Json addSpecies(const Request& request) {
-  request.run.change(
-      [&](Plan& plan) { speciesListOf(plan.keys).push_back(request.command["species"]); },
-      request.origin);
+  const Json& species = request.command["species"];
+  const Json name = species.value("name", Json());
+  std::vector<Edit> edits{[&](Plan& plan) {
+    speciesListOf(plan.keys).push_back({{"name", name}});
+  }};
+  for (auto item = species.begin(); item != species.end(); ++item) {
+    edits.emplace_back([&, item](Plan& plan) {
+      Json& list = speciesListOf(plan.keys);
+      const auto is_named = [&](const Json& one) { return one["name"] == name; };
+      const auto found = std::find_if(list.rbegin(), list.rend(), is_named);
+      if (found == list.rend()) throw InputError("unknown_species", "it has not been added");
+      (*found)[item.key()] = *item;
+    });
+  }
+  request.run.change(edits, request.origin);
   ++request.run.revision;
   return withPathWarnings(request.run);
-}
-
-void forgetSpecies(Json& keys, const Json& name) {
-  for (const char* relation : {"chases", "flees", "flocks_with", "keeps_clear_of"}) {
-    if (keys.contains(relation) && keys[relation].is_array())
-      std::erase(keys[relation].get_ref<Json::array_t&>(), name);
-  }
 }
 
 Json removeSpecies(const Request& request) {
@@ -108,12 +115,11 @@ Json removeSpecies(const Request& request) {
     std::erase_if(list, [&](const Json& species) { return species["name"] == name; });
     if (list.empty())
       throw InputError("bad_value", "the last species cannot be removed; set its count to 0");
-    for (Json& species : list) forgetSpecies(species, name);
-    forgetSpecies(plan.keys, name);
+    forgetMissingSpecies(plan.keys);
     std::erase_if(plan.scenery.sources,
                   [&](const Source& source) { return source.species.value_or(first) == name; });
   };
-  request.run.change(edit, request.origin);
+  request.run.change({edit}, request.origin);
   ++request.run.revision;
   return Json::object();
 }

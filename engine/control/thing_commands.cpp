@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "engine/control/run_state.h"
+#include "engine/scenario/checks.h"
 #include "engine/scenario/things.h"
 #include "engine/sim/geometry.h"
 
@@ -14,10 +15,12 @@ namespace {
 
 using enum Field::Type;
 
-template <class T>
-std::vector<T>& listOf(Scenery& scenery) {
-  return std::get<std::vector<T>&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources,
-                                            scenery.attractors, scenery.food));
+template <class T, class AnyScenery>
+auto& listOf(AnyScenery& scenery) {
+  using List =
+      std::conditional_t<std::is_const_v<AnyScenery>, const std::vector<T>, std::vector<T>>;
+  return std::get<List&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources,
+                                  scenery.attractors, scenery.food));
 }
 
 // Declarations hold views, so text that is put together needs a home.
@@ -57,13 +60,31 @@ struct ThingCommands {
           toJson(run.world.randomFreePoint(run.next_thing_id), run.world.space().dimensions());
     }
     T thing = readThing<T>(object, run.world.space(), kind);
-    thing.id = run.next_thing_id;
+    uint64_t next_id = run.next_thing_id;
+    thing.id = takeThingId(next_id);
     // What passes by itself is no setting, so `reset` does not bring it back.
     const bool passes = thing.lifetime || std::is_same_v<T, Food>;
-    run.change([&](Plan& plan) { listOf<T>(plan.scenery).push_back(thing); },
-               passes ? Origin::kItself : request.origin);
-    ++run.next_thing_id;
+    addTo(run, thing, passes ? Origin::kItself : request.origin);
+    run.next_thing_id = next_id;
     return finish(request, {{kind + "_id", thing.id}});
+  }
+
+  void addTo(Run::State& run, const T& thing, Origin origin) const {
+    if constexpr (requires { run.world.add(thing); }) {
+      // No key depends on these, so the plans need not be copied and checked.
+      checkThingCount(kind, listOf<T>(run.world.settings().scenery).size() + 1);
+      std::vector<T>& given = listOf<T>(run.given.scenery);
+      const bool stays = origin == Origin::kOutside && given.size() < mostThingsOf(kind);
+      if (stays) given.push_back(thing);
+      try {
+        run.world.add(thing);
+      } catch (...) {
+        if (stays) given.pop_back();
+        throw;
+      }
+    } else {
+      run.change({[&](Plan& plan) { listOf<T>(plan.scenery).push_back(thing); }}, origin);
+    }
   }
 
   // Calls change(things, is_meant) on the plan's list, if it holds one that the command means.
@@ -76,17 +97,16 @@ struct ThingCommands {
     const auto is_meant = [&](const Thing& thing) {
       return by_name ? thing.name == which.get<std::string>() : thing.id == which.get<uint64_t>();
     };
-    request.run.change(
-        [&](Plan& plan) {
-          if (std::ranges::none_of(listOf<T>(plan.scenery), is_meant)) {
-            throw InputError("unknown_" + kind,
-                             fmt::format("no {} has the {} {}", kind, by_name ? "name" : "id",
-                                         excerpt(toText(which))));
-          }
-          change(listOf<T>(plan.scenery), is_meant);
-          if constexpr (std::is_same_v<T, Goal>) forgetMissingGoals(plan);
-        },
-        request.origin);
+    const auto edit = [&](Plan& plan) {
+      if (std::ranges::none_of(listOf<T>(plan.scenery), is_meant)) {
+        throw InputError("unknown_" + kind,
+                         fmt::format("no {} has the {} {}", kind, by_name ? "name" : "id",
+                                     excerpt(toText(which))));
+      }
+      change(listOf<T>(plan.scenery), is_meant);
+      if constexpr (std::is_same_v<T, Goal>) forgetMissingGoals(plan);
+    };
+    request.run.change({edit}, request.origin);
   }
 
   Json move(const Request& request) const {

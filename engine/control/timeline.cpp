@@ -54,7 +54,7 @@ Timeline::Entry Timeline::read(Json entry) {
   return {first, every.value_or(1), every ? until.value_or(UINT64_MAX) : first, std::move(entry)};
 }
 
-std::vector<Json> Timeline::dueAt(uint64_t tick) const {
+std::vector<const Json*> Timeline::dueAt(uint64_t tick) const {
   std::vector<size_t> indices;
   for (auto [at, end] = once_.equal_range(tick); at != end; ++at) indices.push_back(at->second);
   for (const size_t index : repeated_) {
@@ -63,8 +63,8 @@ std::vector<Json> Timeline::dueAt(uint64_t tick) const {
       indices.push_back(index);
   }
   std::ranges::sort(indices);
-  std::vector<Json> due;
-  for (const size_t index : indices) due.push_back(entries_[index].command);
+  std::vector<const Json*> due;
+  for (const size_t index : indices) due.push_back(&entries_[index].command);
   return due;
 }
 

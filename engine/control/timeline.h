@@ -15,7 +15,7 @@ class Timeline {
   explicit Timeline(const Json& list);
 
   // In the order that they were listed.
-  std::vector<Json> dueAt(uint64_t tick) const;
+  std::vector<const Json*> dueAt(uint64_t tick) const;
 
  private:
   struct Entry {

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "common/error.h"
+#include "common/limits.h"
 #include "engine/lab/ranks.h"
 #include "engine/lab/subcommand.h"
 
@@ -60,5 +61,6 @@ int runLab(int argc, char** argv) {
 }  // namespace flockd
 
 int main(int argc, char** argv) {
+  flockd::fitAllocatorToLimits();
   return flockd::exitStatusOf("flocklab", [&] { return flockd::runLab(argc, argv); });
 }

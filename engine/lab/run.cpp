@@ -10,6 +10,7 @@
 #include "engine/lab/report.h"
 #include "engine/lab/saves.h"
 #include "engine/lab/setup.h"
+#include "engine/sim/abandon.h"
 
 namespace flockd {
 namespace {
@@ -163,7 +164,7 @@ Json runScenario(const RunOptions& options) {
   recorder.record(0);
   uint64_t done = 0;
   for (ProgressLine progress("steps", options.steps); done < options.steps; progress.show(done)) {
-    if (interrupted || !run.step(&interrupted)) break;
+    if (!unlessAbandoned(&interrupted, [&stepped = run] { stepped.step(); })) break;
     recorder.record(++done);
   }
   Json report = recorder.finish();

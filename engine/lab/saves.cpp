@@ -9,6 +9,7 @@
 #include "engine/scenario/plan.h"
 #include "engine/scenario/scenario.h"
 #include "engine/store/checkpoint_file.h"
+#include "engine/store/upgrade.h"
 
 namespace flockd {
 namespace {
@@ -17,6 +18,8 @@ Run readSave(const std::string& path, Simd ceiling) {
   const MappedFile bytes(path);
   try {
     const CheckpointFile file = decodeCheckpoint(bytes.bytes());
+    for (const std::string& warning : modelWarningsOf(file))
+      fmt::print(stderr, "flocklab: {}: {}\n", path, warning);
     return Run(file.state, ceiling);
   } catch (const InputError& error) {
     throw error.within(path);

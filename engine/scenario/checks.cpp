@@ -1,7 +1,6 @@
 #include "engine/scenario/checks.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -15,7 +14,6 @@ namespace {
 constexpr size_t kMostSpecies = 256, kMostWaypoints = 256, kLongestName = 64;
 constexpr size_t kMostObstaclesOrFood = 100'000, kMostOtherThings = 1000;
 constexpr double kLargestAspect = 1e6, kMostWorldsInATick = 1e5;
-constexpr uint64_t kBytesPerAgent = 128;
 
 template <class... Arguments>
 void require(bool holds, fmt::format_string<const Arguments&...> message,
@@ -99,40 +97,34 @@ void checkSettings(const Settings& settings, bool lists_species) {
   const Vec3 world = settings.world;
   require(longestSide(world) <= kLargestAspect * shortestSide(world),
           "one side of 'world' may be at most a million times another");
-  uint64_t count = 0;
   for (const Species& species : settings.species) {
     const std::string prefix = lists_species ? "species." + excerpt(species.name) + "." : "";
     for (const auto check : {checkLooks, checkMotion, checkRelations, checkRoute})
       check(settings, species, prefix);
-    count += species.count;
   }
   checkSafety(settings);
-  checkMemoryFor(count + count * settings.sensing.delay_ticks / 2);  // the past takes room too
-  forEachKind(
-      [](std::string_view kind, const auto& things) {
-        requireAtMost(
-            things.size(),
-            kind == "obstacle" || kind == "food" ? kMostObstaclesOrFood : kMostOtherThings,
-            listKeyOf(kind));
-      },
-      settings.scenery);
+  checkThingCounts(settings.scenery);
   for (const Source& source : settings.scenery.sources) {
     if (source.species) checkIsSpecies(settings, *source.species, "a source's species");
-    checkMemoryFor(source.max_count);
   }
+}
+
+size_t mostThingsOf(std::string_view kind) {
+  return kind == "obstacle" || kind == "food" ? kMostObstaclesOrFood : kMostOtherThings;
+}
+
+void checkThingCount(std::string_view kind, size_t count) {
+  requireAtMost(count, mostThingsOf(kind), listKeyOf(kind));
+}
+
+void checkThingCounts(const Scenery& scenery) {
+  forEachKind([](const char* kind, const auto& things) { checkThingCount(kind, things.size()); },
+              scenery);
 }
 
 void checkSpeciesCount(size_t count) {
   require(count > 0, "'species' must list at least one, or be left out");
   requireAtMost(count, kMostSpecies, "species");
-}
-
-void checkMemoryFor(uint64_t agents) {
-  static const uint64_t kBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (agents <= kBytes / kBytesPerAgent) return;
-  throw InputError("limit", fmt::format("a count of {} agents is more than memory holds: this "
-                                        "machine has room for {}, at {} bytes each",
-                                        agents, kBytes / kBytesPerAgent, kBytesPerAgent));
 }
 
 }  // namespace flockd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <string_view>
 
 #include "engine/sim/settings.h"
 
@@ -11,6 +11,8 @@ namespace flockd {
 void checkSettings(const Settings& settings, bool lists_species);
 
 void checkSpeciesCount(size_t count);
-void checkMemoryFor(uint64_t agents);
+size_t mostThingsOf(std::string_view kind);
+void checkThingCount(std::string_view kind, size_t count);
+void checkThingCounts(const Scenery& scenery);
 
 }  // namespace flockd

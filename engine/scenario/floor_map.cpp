@@ -34,6 +34,17 @@ void checkRows(const std::vector<std::string>& rows) {
   }
 }
 
+// Each run of walls is one, unless its row is just like the one above.
+size_t countWallPieces(const FloorMap& map) {
+  size_t pieces = 0;
+  for (size_t y = 0; y < map.rows.size(); ++y) {
+    if (y > 0 && map.rows[y] == map.rows[y - 1]) continue;
+    for (size_t x = 0; x < map.rows[y].size(); ++x)
+      pieces += map.isWall(x, y) && (x == 0 || !map.isWall(x - 1, y)) ? 1 : 0;
+  }
+  return pieces;
+}
+
 // In capitals, without blanks at their ends, and without the empty ones.
 std::vector<std::string> linesOf(std::string_view text) {
   std::vector<std::string> lines;
@@ -90,6 +101,7 @@ std::shared_ptr<const FloorMap> readMap(const Json& scenario) {
   auto floor =
       std::make_shared<FloorMap>(FloorMap{map->at("rows"), map->value("cell_size", cell_size)});
   checkRows(floor->rows);
+  floor->wall_pieces = countWallPieces(*floor);
   return floor;
 }
 

@@ -74,4 +74,18 @@ void readNamedFiles(Json& scenario, const FileSource& source) {
   readWeightsFile(scenario, source);
 }
 
+void readNamedScenarios(Json& value, ScenarioSource source) {
+  if (!value.is_structured()) return;
+  for (Json& member : value) readNamedScenarios(member, source);
+  if (!value.contains("cmd") || value["cmd"] != "load_scenario" || value.contains("scenario") ||
+      !value.contains("name") || !value["name"].is_string())
+    return;
+  try {
+    value["scenario"] = source(value["name"]);
+    value.erase("name");
+  } catch (const InputError&) {
+    return;
+  }
+}
+
 }  // namespace flockd

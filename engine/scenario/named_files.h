@@ -20,4 +20,11 @@ std::string shippedFile(const std::string& name);
 // Replaces each such name by the content.
 void readNamedFiles(Json& scenario, const FileSource& source);
 
+// Gives a shipped scenario. Throws InputError for an unknown name.
+using ScenarioSource = Json (*)(const std::string& name);
+
+// Gives each `load_scenario` in a scenario or a command the content in place of the name, so that
+// it does the same after the shipped scenarios have changed. Unknown names stay, and fail later.
+void readNamedScenarios(Json& value, ScenarioSource source);
+
 }  // namespace flockd

@@ -144,8 +144,10 @@ void Plan::set(const std::string& key, const Json& value) {
   if (!value.is_null()) checkValue({.type = Field::Type::kList}, value, key);
   if (key == "figures") {
     figures = std::make_shared<Figures>(value, spaceOf(keys, scenery));
+    figure_bytes = bytesInMemory(value);
   } else {
     timeline = std::make_shared<Json>(value);
+    timeline_bytes = bytesInMemory(value);
   }
 }
 
@@ -165,6 +167,7 @@ Settings Plan::settings() && {
     if (settings.species[i].color.empty()) settings.species[i].color = kColors[i % kColors.size()];
   }
   figures->resolveFormations(settings.species);
+  settings.document_bytes = bytesInMemory(keys) + figure_bytes + timeline_bytes;
   checkSettings(settings, given.contains("species"));
   return settings;
 }

@@ -26,13 +26,18 @@ struct Plan {
   Settings settings() const&;
   Settings settings() &&;
 
+  Plan withoutScenery() const {
+    return {keys, {}, figures, timeline, figure_bytes, timeline_bytes};
+  }
+
   // As a scenario again.
   Json scenario(bool with_ids) const;
 
   Json keys = Json::object();
   Scenery scenery;
   std::shared_ptr<const Figures> figures;
-  std::shared_ptr<const Json> timeline;  // a list, or JSON's null
+  std::shared_ptr<const Json> timeline;           // a list, or JSON's null
+  uint64_t figure_bytes = 0, timeline_bytes = 0;  // of their JSON
 };
 
 // Every key, with the value that it has. The first leaves out the large parts.

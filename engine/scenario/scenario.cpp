@@ -50,6 +50,7 @@ Json completeScenario(Json scenario, const std::vector<std::string>& assignments
     setKey(scenario, key, value);
   }
   readNamedFiles(scenario, filesIn(folder));
+  readNamedScenarios(scenario, shippedScenario);
   checkScenario(scenario);
   return scenario;
 }

@@ -13,8 +13,8 @@ namespace flockd {
 struct KeyFacts;
 
 // Reads a file, or a shipped scenario by name, applies each KEY=VALUE and checks the result.
-// The files that it names are read into it, so the result stands alone. Errors name the file.
-// With no name it starts from the defaults.
+// The files and scenarios that it names are read into it, so the result stands alone. Errors name
+// the file. With no name it starts from the defaults.
 Json loadScenario(const std::string& file_or_name,
                   const std::vector<std::string>& assignments = {});
 

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "engine/sim/abandon.h"
 
 namespace flockd {
 namespace {
@@ -67,6 +68,14 @@ template Source readThing(const Json&, const Space&, const std::string&);
 template Attractor readThing(const Json&, const Space&, const std::string&);
 template Food readThing(const Json&, const Space&, const std::string&);
 
+uint64_t takeThingId(uint64_t& next_id) {
+  if (next_id <= kLargestThingId) return next_id++;
+  throw InputError("limit",
+                   fmt::format("no id is left for a new thing: it would follow the highest "
+                               "so far, and may be at most {}",
+                               kLargestThingId));
+}
+
 void numberThings(Scenery& scenery, uint64_t& next_id) {
   std::set<uint64_t> taken;
   forEachKind(
@@ -83,7 +92,7 @@ void numberThings(Scenery& scenery, uint64_t& next_id) {
       scenery);
   forEachKind(
       [&](auto, auto& things) {
-        for (Thing& thing : things) thing.id = thing.id != 0 ? thing.id : next_id++;
+        for (Thing& thing : things) thing.id = thing.id != 0 ? thing.id : takeThingId(next_id);
       },
       scenery);
 }
@@ -96,8 +105,10 @@ void readThings(const Json& scenario, const Space& space, uint64_t& next_id, Sce
         if (list == scenario.end()) return;
         if (!list->is_null()) checkValue({.type = Field::Type::kList}, *list, key);
         things.clear();
-        for (const Json& object : *list)
+        for (const Json& object : *list) {
+          stopIfAbandoned();
           things.push_back(readThing<T>(object, space, fmt::format("{}[{}]", key, things.size())));
+        }
       },
       scenery);
   numberThings(scenery, next_id);

@@ -19,6 +19,9 @@ std::string listKeyOf(std::string_view kind);
 template <class T>
 T readThing(const Json& object, const Space& space, const std::string& key);
 
+// Gives `next_id`, which then grows. Throws InputError for one that a scenario could not hold.
+uint64_t takeThingId(uint64_t& next_id);
+
 // A thing with no id gets `next_id`, which then grows. Throws InputError if two share one.
 void numberThings(Scenery& scenery, uint64_t& next_id);
 

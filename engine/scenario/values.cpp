@@ -37,6 +37,8 @@ struct Reader {
       value.get_to(into);
     }
   }
+  // Adding 0 turns -0 into 0: a formula that divides by it must get plus infinity.
+  static void read(const Json& value, double& into) { into = value.get<double>() + 0.0; }
   void read(const Json& value, Vec3& into) const {
     into = readPoint(value, space.dimensions(), key);
   }

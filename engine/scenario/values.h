@@ -12,6 +12,7 @@
 namespace flockd {
 
 constexpr double kLargestLength = 1e9;
+constexpr uint64_t kLargestThingId = uint64_t{1} << 62;
 
 // Where a key's value is kept. Nowhere, for a key that has a reader of its own.
 using Slot = std::variant<std::monostate, double*, uint64_t*, bool*, std::string*, Vec3*, Names*,

@@ -12,7 +12,7 @@ template <class T>
 Keys<T> withCommonKeys(Keys<T> keys) {
   using K = Key<T>;
   keys.push_back(
-      K("id", kInteger, &T::id, "Given by the run; commands take it.").from(1, kLargestWhole));
+      K("id", kInteger, &T::id, "Given by the run; commands take it.").from(1, kLargestThingId));
   if constexpr (std::is_same_v<T, Goal>) return keys;
   keys.push_back(
       K("name", kText, &T::name, "Commands take it in place of the id. Several may share one."));

@@ -13,7 +13,6 @@ namespace flockd {
 constexpr size_t kMaxMessageParts = 64;
 constexpr size_t kMaxWaitingPerClient = 100'000;
 constexpr size_t kMaxWaiting = 400'000;
-constexpr size_t kMaxUnreadBytes = size_t{512} << 20;
 constexpr size_t kMaxTopics = 1024;
 constexpr double kMaxRate = 1e6;
 

@@ -8,7 +8,6 @@
 
 #include "engine/server/memory_reserve.h"
 #include "engine/server/time_slice.h"
-#include "engine/store/keeper.h"
 
 namespace flockd {
 namespace {
@@ -30,12 +29,10 @@ Parts receiveCommand(zmq::socket_t& socket) {
 
 }  // namespace
 
-ControlThread::ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals,
-                             const Keeper* keeper)
+ControlThread::ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals)
     : listener_(listener),
       mailbox_(mailbox),
       vitals_(vitals),
-      keeper_(keeper),
       instance_(fmt::format("{:08x}", std::random_device()())),
       switchboard_(
           mailbox, [this](Parts& reply) { return sendParts(listener_.control, reply); },
@@ -101,7 +98,6 @@ Json ControlThread::status(const Sender& asker) const {
   status["instance"] = instance_;
   status["pid"] = getpid();
   status["version"] = FLOCKD_VERSION;
-  if (keeper_ != nullptr) status.update(keeper_->status());
   return status;
 }
 

@@ -9,13 +9,11 @@
 
 namespace flockd {
 
-class Keeper;
-
 // Answers the control socket, and turns Ctrl-C and SIGTERM into `shutdown`. It never touches the
 // world, so it answers however long a step takes.
 class ControlThread {
  public:
-  ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals, const Keeper* keeper);
+  ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals);
   ~ControlThread();
 
  private:
@@ -27,7 +25,6 @@ class ControlThread {
   Listener& listener_;
   Mailbox& mailbox_;
   const Vitals& vitals_;
-  const Keeper* keeper_;  // null with no run folder
   const std::string instance_;
   Switchboard switchboard_;
   std::thread thread_;

@@ -7,8 +7,12 @@
 #include "common/log.h"
 #include "engine/scenario/scenario.h"
 #include "engine/server/control_thread.h"
+#include "engine/server/memory_reserve.h"
+#include "engine/server/start_watch.h"
 #include "engine/server/stepper.h"
 #include "engine/server/time_slice.h"
+#include "engine/sim/abandon.h"
+#include "engine/sim/footprint.h"
 #include "engine/store/recovery.h"
 
 namespace flockd {
@@ -16,6 +20,11 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr double kDefaultRate = 60;
+
+// A quarter of the memory is for the clients' queues. Beside the world there may be a checkpoint
+// and a save on their way to the disk, and a save that is being loaded, as a file and as tables. A
+// frame for a subscriber with a key takes about as much as that load.
+constexpr MemoryPolicy kServingMemory{.share = 0.75, .copies = 4};
 
 struct OpenRun {
   RunAt at;
@@ -61,13 +70,15 @@ Descriptor lockOf(const RunFolder& folder) {
   throw std::runtime_error(fmt::format("another flockd is using {}", folder.path.string()));
 }
 
-OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder) {
+// It asks only for the memory that stepping takes, so that any run opens that can.
+OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder,
+                  const ReplayObserver& observer) {
   Descriptor lock = lockOf(folder);
   logInfo(fmt::format("resuming {}", folder.path.string()));
   if (!options.scenario.empty() || !options.assignments.empty()) {
     logWarning("a resumed run keeps its own settings: the scenario and --set are not used");
   }
-  RunAt at = recoverRun(folder, simdNamed(options.simd));
+  RunAt at = recoverRun(folder, simdNamed(options.simd), observer);
   at.moment.rate = options.rate.value_or(at.moment.rate);
   if (options.paused) at.moment.paused = 1;
   return {std::move(at), std::make_unique<Keeper>(folder, std::move(lock), policyFor(options))};
@@ -76,7 +87,6 @@ OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder) {
 std::unique_ptr<Keeper> keepNewRun(const DaemonOptions& options, const Json& scenario,
                                    const Moment& start) {
   const Keeper::Policy policy = policyFor(options);
-  thinRunsIn(policy.other_runs, policy.cap_bytes);
   const RunFolder folder = options.run_dir.empty() ? newRunIn(policy.other_runs)
                                                    : RunFolder{fs::absolute(options.run_dir)};
   fs::create_directories(folder.path);
@@ -90,6 +100,7 @@ std::unique_ptr<Keeper> keepNewRun(const DaemonOptions& options, const Json& sce
 OpenRun startRun(const DaemonOptions& options, const Json& scenario) {
   const Moment start{.rate = options.rate.value_or(kDefaultRate),
                      .paused = options.paused ? 1U : 0U};
+  const MemoryScope memory(kServingMemory);
   RunAt at{Run(scenario, simdNamed(options.simd)), start};
   try {
     return {std::move(at), options.no_run_dir ? nullptr : keepNewRun(options, scenario, start)};
@@ -98,21 +109,59 @@ OpenRun startRun(const DaemonOptions& options, const Json& scenario) {
   }
 }
 
-void serve(Listener& listener, Mailbox& mailbox, OpenRun run) {
-  const std::string ready = fmt::format(
-      "ready at {}: {} agents, tick {}{}", listener.control_endpoint, run.at.run.world().count(),
-      run.at.run.world().tick(), run.at.moment.paused != 0 ? ", paused" : "");
-  logWarningsOf(run.at.run);
-  Vitals vitals;
-  Publisher publisher(listener.stream, listener.events);
-  Stepper stepper(std::move(run.at), mailbox, vitals, publisher, run.keeper.get());
-  const ControlThread control(listener, mailbox, vitals, run.keeper.get());
-  logInfo(ready);
-  sd_notify(0, "READY=1");
-  stepper.run();
-  sd_notify(0, "STOPPING=1");
-  logInfo(fmt::format("stopped at tick {}", vitals.tick()));
-}
+class Daemon {
+ public:
+  Daemon(Listener& listener, Mailbox& mailbox)
+      : listener_(listener), mailbox_(mailbox), alarm_(mailbox.stepFlag()) {}
+
+  void run(const std::function<OpenRun(const ReplayObserver&)>& open_run) {
+    std::optional<RunAt> at = start(open_run);
+    if (!at) return logInfo("stopped before the run was ready");
+    const std::string ready = fmt::format(
+        "ready at {}: {} agents, tick {}{}", listener_.control_endpoint, at->run.world().count(),
+        at->run.world().tick(), at->moment.paused != 0 ? ", paused" : "");
+    logWarningsOf(at->run);
+    const MemoryScope memory(kServingMemory);
+    Publisher publisher(listener_.stream, listener_.events);
+    Stepper stepper(std::move(*at), mailbox_, vitals_, publisher, keeper_.get());
+    openControl();
+    logInfo(ready);
+    sd_notify(0, "READY=1");
+    stepper.run();
+    sd_notify(0, "STOPPING=1");
+    logInfo(fmt::format("stopped at tick {}", vitals_.tick()));
+    control_.reset();  // the last replies do not wait for a large world to be freed
+  }
+
+ private:
+  // Gives nothing if `shutdown` came first.
+  std::optional<RunAt> start(const std::function<OpenRun(const ReplayObserver&)>& open_run) {
+    StartWatch watch(mailbox_, [this] { openControl(); });
+    const auto observe = [&](const RunAt& now, const Moment& end) {
+      vitals_.noteState({.tick = now.run.world().tick(), .rate = end.rate, .paused = end.paused},
+                        now.run.world().count());
+      watch.expectTick(end.tick);
+    };
+    std::optional<OpenRun> opened;
+    unlessAbandoned(watch.abandon(), [&] { opened = open_run(observe); });
+    const bool was_paused = watch.finish();
+    if (*watch.abandon()) return std::nullopt;
+    keeper_ = std::move(opened->keeper);
+    if (was_paused) opened->at.moment.paused = 1;
+    return std::move(opened->at);
+  }
+
+  void openControl() {
+    if (!control_) control_.emplace(listener_, mailbox_, vitals_);
+  }
+
+  Listener& listener_;
+  Mailbox& mailbox_;
+  AllocationAlarm alarm_;
+  std::unique_ptr<Keeper> keeper_;
+  Vitals vitals_;
+  std::optional<ControlThread> control_;
+};
 
 }  // namespace
 
@@ -124,6 +173,7 @@ void checkDaemon(const DaemonOptions& options) {
     report["resume"] = folder->path.string();
   } else {
     report["scenario"] = loadScenario(options.scenario, options.assignments);
+    const MemoryScope memory(kServingMemory);
     logWarningsOf(Run(report["scenario"]));  // some faults show only once the agents are placed
   }
   fmt::print("{}\n", toText(report));
@@ -138,7 +188,9 @@ void runDaemon(const DaemonOptions& options) {
   Mailbox mailbox;                    // outlives the keeper, whose threads answer through it
   askForTimeSlice(kSteppingSlice);
   withThreads(options.threads, [&] {
-    serve(listener, mailbox, resumed ? resumeRun(options, *resumed) : startRun(options, scenario));
+    Daemon(listener, mailbox).run([&](const ReplayObserver& observer) {
+      return resumed ? resumeRun(options, *resumed, observer) : startRun(options, scenario);
+    });
   });
 }
 

@@ -19,7 +19,7 @@ constexpr size_t kBytesPerEvent = 384;
 Json commandEvent(const Run& run, const Json& command) {
   const std::string text = encodeMessage(command)[0];
   const Json shown = text.size() <= kLongestCommandShown
-                         ? parseJson(text)
+                         ? parseJson(text, kMaxWrittenJsonDepth)
                          : Json{{"cmd", command.at("cmd")}, {"bytes", text.size()}};
   return {{"event", "command"}, {"tick", run.world().tick()}, {"command", shown}};
 }
@@ -43,28 +43,21 @@ void EventPublisher::update(const Run& run) {
 }
 
 void EventPublisher::afterStep(const Run& run) {
-  if (sendAgentEvents(run)) return;
-  const std::vector<Event>& events = run.world().events();
-  const uint64_t caught = std::ranges::count(events, Event::Kind::kCaught, &Event::kind);
-  skip("caught", caught);
-  skip("arrived", events.size() - caught);
-  for (const Json& event : run.ownEvents()) publish(event);
-}
-
-// Sends the step's other events too. Returns false if it sent none.
-bool EventPublisher::sendAgentEvents(const Run& run) {
-  if (!audience_.wants("caught") && !audience_.wants("arrived")) return false;
-  // They are all made at once, which takes more memory than queueing them.
-  if (run.world().events().size() * kBytesPerEvent > clientLimits().queued_event_bytes)
-    return false;
-  Json events;
+  const AgentEvents& events = run.agentEvents();
+  const bool is_wanted = audience_.wants("caught") || audience_.wants("arrived");
+  // More could not be queued, so no time goes on describing them.
+  const size_t most = is_wanted ? clientLimits().queued_event_bytes / kBytesPerEvent : 0;
+  std::span<const Event> left = events.list();
   try {
-    events = run.events();
+    for (size_t sent = 0; !left.empty() && sent < most; ++sent, left = left.subspan(1))
+      publish(events.describe(left.front()));
   } catch (const std::bad_alloc&) {
-    return false;
+    is_tally_due_ = true;
   }
-  for (Json& event : events) publish(Json(std::move(event)));
-  return true;
+  const uint64_t caught = std::ranges::count(left, Event::Kind::kCaught, &Event::kind);
+  skip("caught", caught);
+  skip("arrived", left.size() - caught);
+  for (const Json& event : run.ownEvents()) publish(event);
 }
 
 void EventPublisher::afterCommand(const Run& run, const Json& command) {

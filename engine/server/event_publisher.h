@@ -24,7 +24,6 @@ class EventPublisher {
   void afterCommand(const Run& run, const Json& command);
 
  private:
-  bool sendAgentEvents(const Run& run);
   void publish(const Json& event);
   void skip(std::string_view kind, uint64_t count);
 

@@ -2,6 +2,8 @@
 
 #include <sys/eventfd.h>
 
+#include <algorithm>
+#include <set>
 #include <thread>
 
 namespace flockd {
@@ -13,9 +15,8 @@ void Mailbox::post(std::vector<Errand> errands) {
   {
     const std::lock_guard lock(mutex_);
     for (Errand& errand : errands) {
-      if (errand.handling == Handling::kUrgent) urgent_since_.push_back(Clock::now());
-      if (errand.handling == Handling::kInTurn) in_turn_since_.push_back(Clock::now());
-      errands_.push_back(std::move(errand));
+      errands_.push_back({std::move(errand), Clock::now()});
+      urgent_ += errands_.back().errand.handling == Handling::kUrgent ? 1 : 0;
     }
   }
   has_errands_ = true;
@@ -29,21 +30,41 @@ std::vector<Answer> Mailbox::collect() {
   return std::exchange(answers_, {});
 }
 
+Mailbox::Queue::iterator Mailbox::overdue(Handling handling, const std::string* but_for) {
+  if (handling == Handling::kUrgent && urgent_ == 0) return errands_.end();
+  const Clock::time_point late = Clock::now() - kGrace;
+  for (auto waiting = errands_.begin(); waiting != errands_.end() && waiting->since < late;
+       ++waiting) {
+    const Errand& errand = waiting->errand;
+    if (errand.handling == handling && (but_for == nullptr || errand.client != *but_for))
+      return waiting;
+  }
+  return errands_.end();
+}
+
 bool Mailbox::enforceGrace() {
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
-  const auto is_overdue = [&](const std::deque<Clock::time_point>& since) {
-    return !since.empty() && now - since.front() > kGrace;
-  };
-  if (is_overdue(urgent_since_)) abandon_ = abandon_step_ = true;
-  if (is_overdue(in_turn_since_) && now > step_safe_until_) abandon_step_ = true;
-  return !urgent_since_.empty() || !in_turn_since_.empty();
+  if (now > command_safe_until_ && overdue(Handling::kUrgent, &served_client_) != errands_.end())
+    abandon_command_ = true;
+  if (overdue(Handling::kUrgent) != errands_.end() ||
+      (now > step_safe_until_ && overdue(Handling::kInTurn) != errands_.end()))
+    abandon_step_ = true;
+  return !errands_.empty();
+}
+
+const std::atomic<bool>* Mailbox::beginCommand(const std::string& client) {
+  const std::lock_guard lock(mutex_);
+  served_client_ = client;
+  command_safe_until_ = Clock::now() + kGrace;
+  abandon_command_ = false;
+  return &abandon_command_;
 }
 
 const std::atomic<bool>* Mailbox::beginStep(Clock::time_point safe_until) {
   const std::lock_guard lock(mutex_);
   step_safe_until_ = safe_until;
-  abandon_step_ = abandon_.load();
+  abandon_step_ = overdue(Handling::kUrgent) != errands_.end();
   return &abandon_step_;
 }
 
@@ -54,13 +75,27 @@ std::optional<Errand> Mailbox::take(Clock::time_point deadline) {
     if (Clock::now() >= deadline) return std::nullopt;
     posted_.wait_until(lock, deadline);
   }
-  Errand errand = std::move(errands_.front());
-  errands_.pop_front();
-  if (errand.handling == Handling::kInTurn) in_turn_since_.pop_front();
-  if (errand.handling == Handling::kUrgent) {
-    urgent_since_.pop_front();
-    abandon_ = false;
+  const auto urgent = overdue(Handling::kUrgent);
+  if (urgent == errands_.end()) return remove(errands_.begin());
+  return remove(std::find_if(errands_.begin(), urgent, [&](const Waiting& waiting) {
+    return waiting.errand.client == urgent->errand.client;
+  }));
+}
+
+std::optional<Errand> Mailbox::takeIf(const std::function<bool(const Errand&)>& is_wanted) {
+  const std::lock_guard lock(mutex_);
+  std::set<std::string_view> clients;
+  for (auto waiting = errands_.begin(); waiting != errands_.end(); ++waiting) {
+    if (clients.insert(waiting->errand.client).second && is_wanted(waiting->errand))
+      return remove(waiting);
   }
+  return std::nullopt;
+}
+
+Errand Mailbox::remove(const Queue::iterator& waiting) {
+  Errand errand = std::move(waiting->errand);
+  errands_.erase(waiting);
+  urgent_ -= errand.handling == Handling::kUrgent ? 1 : 0;
   return errand;
 }
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -50,34 +51,52 @@ class Mailbox {
   int bell() const { return bell_.number(); }  // readable while there is something to collect
   bool isClosed() const { return closed_; }
 
-  // Has the work in a command's way abandoned, if it is time. Returns whether any such waits.
+  // Has the work in a command's way abandoned, if it is time. Returns whether any waits.
   bool enforceGrace();
 
   // For the stepping thread. Any thread may answer.
+  // Errands come in order, except that the client of an urgent one that has waited goes first.
   std::optional<Errand> take(Clock::time_point deadline);
   void answer(std::string client, Json reply);
   void close();
 
-  // The flag by which a command gives way to an urgent one.
-  const std::atomic<bool>* abandon() const { return &abandon_; }
+  // The first that is wanted, of those that are next for their clients.
+  std::optional<Errand> takeIf(const std::function<bool(const Errand&)>& is_wanted);
 
-  // The flag by which a step does, and after `safe_until` to any command that comes in turn.
+  // The flag by which a long command gives way to another client's urgent one. A client's own
+  // commands are carried out in the order sent.
+  const std::atomic<bool>* beginCommand(const std::string& client);
+
+  // The flag by which a step gives way to any urgent command, and after `safe_until` to any that
+  // comes in turn.
   const std::atomic<bool>* beginStep(Clock::time_point safe_until);
+  std::atomic<bool>& stepFlag() { return abandon_step_; }
 
   // Stays awake for a moment, or until an errand comes. Waking a sleeping core takes longer than a
   // small flock's step, and a script that has just been answered is about to ask again.
   void linger() const;
 
  private:
+  struct Waiting {
+    Errand errand;
+    Clock::time_point since;
+  };
+  using Queue = std::deque<Waiting>;
+
+  // The first with this handling that has waited past the grace, perhaps of any client but one.
+  Queue::iterator overdue(Handling handling, const std::string* but_for = nullptr);
+  Errand remove(const Queue::iterator& waiting);
   void ring() const;
 
   std::mutex mutex_;
   std::condition_variable posted_;
-  std::deque<Errand> errands_;
-  std::deque<Clock::time_point> urgent_since_, in_turn_since_;
-  Clock::time_point step_safe_until_;
+  Queue errands_;
+  size_t urgent_ = 0;  // of them
+  std::string served_client_;
+  Clock::time_point command_safe_until_, step_safe_until_;
   std::vector<Answer> answers_;
-  std::atomic<bool> has_errands_ = false, abandon_ = false, abandon_step_ = false, closed_ = false;
+  std::atomic<bool> has_errands_ = false, abandon_command_ = false, abandon_step_ = false,
+                    closed_ = false;
   Descriptor bell_;
 };
 

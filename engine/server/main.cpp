@@ -6,6 +6,7 @@
 
 #include "common/command_line.h"
 #include "common/error.h"
+#include "common/limits.h"
 #include "common/system.h"
 #include "engine/server/commands.h"
 #include "engine/server/daemon.h"
@@ -55,6 +56,7 @@ void prepareProcess() {
   // A closed log or a file past its size limit is an error to report, not a reason to die.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
   allowManySockets();
+  fitAllocatorToLimits();
   // Otherwise the memory of each large reply goes back to the system, and is faulted in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread yet
   mallopt(M_TRIM_THRESHOLD, 64 << 20);  // NOLINT(concurrency-mt-unsafe)

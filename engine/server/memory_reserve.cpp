@@ -1,31 +1,48 @@
 #include "engine/server/memory_reserve.h"
 
+#include <sys/mman.h>
+
 #include <cstdlib>
-#include <memory>
 #include <new>
 
 namespace flockd {
 namespace {
 
-constexpr size_t kReserveBytes = size_t{4} << 20;
+constexpr size_t kReserveBytes = 8 << 20;
 
-// From malloc(), whose failure does not call the handler.
-thread_local std::unique_ptr<void, decltype([](void* block) { std::free(block); })> reserve;
+std::atomic<void*> reserve = nullptr;
+std::atomic<bool> has_failed = false;
+std::atomic<std::atomic<bool>*> alarm_flag = nullptr;
 
+// When it returns, the allocation is tried again.
 void giveUpReserve() {
-  if (!reserve) throw std::bad_alloc();
-  reserve.reset();
+  has_failed = true;
+  if (std::atomic<bool>* flag = alarm_flag) *flag = true;
+  void* memory = reserve.exchange(nullptr);
+  if (memory == nullptr) throw std::bad_alloc();
+  munmap(memory, kReserveBytes);
 }
 
 }  // namespace
 
-void refillMemoryReserve() noexcept {
-  if (reserve) return;
-  reserve.reset(std::malloc(kReserveBytes));
+bool refillMemoryReserve() noexcept {
+  if (reserve != nullptr) return true;
   std::set_new_handler(giveUpReserve);
+  // As much again must stay free, since ZeroMQ aborts if it finds no memory.
+  void* memory =
+      mmap(nullptr, 2 * kReserveBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return false;
+  munmap(static_cast<char*>(memory) + kReserveBytes, kReserveBytes);
+  if (void* other = reserve.exchange(memory)) munmap(other, kReserveBytes);
+  return true;
 }
 
-void requireMemory(size_t bytes) {
+bool hasAllocationFailed() { return has_failed.exchange(false); }
+
+AllocationAlarm::AllocationAlarm(std::atomic<bool>& flag) { alarm_flag = &flag; }
+AllocationAlarm::~AllocationAlarm() { alarm_flag = nullptr; }
+
+void probeMemory(size_t bytes) {
   void* volatile block = std::malloc(bytes);  // volatile, or the compiler leaves the call out
   if (block == nullptr) throw std::bad_alloc();
   std::free(block);

@@ -1,15 +1,30 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 
+// Some megabytes are held back, and given up when `new` fails on any thread. So a large allocation
+// still throws, but the small ones at the end of a tick succeed, and so do those that report the
+// failure. Any thread may call these.
 namespace flockd {
 
-// Sets a few megabytes aside for the calling thread, unless it has them. They are given up when
-// `new` fails on that thread. So a large allocation still throws, but the small ones that follow
-// it, and those of bookkeeping, succeed.
-void refillMemoryReserve() noexcept;
+// Returns whether the reserve is held, now or again.
+bool refillMemoryReserve() noexcept;
 
-// Throws std::bad_alloc unless so much could be allocated now.
-void requireMemory(size_t bytes);
+// Whether an allocation has failed since the last call.
+bool hasAllocationFailed();
+
+// While it lives, a failure also sets this flag, so that no step begins its end without the
+// reserve.
+class AllocationAlarm {
+ public:
+  explicit AllocationAlarm(std::atomic<bool>& flag);
+  AllocationAlarm(const AllocationAlarm&) = delete;
+  AllocationAlarm& operator=(const AllocationAlarm&) = delete;
+  ~AllocationAlarm();
+};
+
+// Throws std::bad_alloc unless so much could be allocated now. That is no failure.
+void probeMemory(size_t bytes);
 
 }  // namespace flockd

@@ -4,7 +4,14 @@
 
 #include "common/error.h"
 #include "common/log.h"
+#include "common/message.h"
+#include "engine/scenario/named_files.h"
+#include "engine/scenario/scenario.h"
+#include "engine/server/client_limits.h"
+#include "engine/server/memory_reserve.h"
 #include "engine/server/state_encoder.h"
+#include "engine/sim/abandon.h"
+#include "engine/store/upgrade.h"
 #include "protocol/snapshot.h"
 
 namespace flockd {
@@ -15,6 +22,8 @@ constexpr std::chrono::milliseconds kTimeForCommands{5};
 
 // Ticks that are later than this are given up, not caught up.
 constexpr std::chrono::milliseconds kLongestCatchUp{100};
+
+constexpr const char* kNoMemory = "the process has run out of memory";
 
 std::chrono::nanoseconds periodOf(double rate) {
   constexpr double kLongestSeconds = 1e9;
@@ -48,13 +57,19 @@ Stepper::Stepper(RunAt start, Mailbox& mailbox, Vitals& vitals, Publisher& publi
       publisher_(publisher),
       keeper_(keeper) {
   vitals_.noteState(moment(), run_.world().count());
+  vitals_.noteStarted(keeper);
 }
 
 void Stepper::run() {
   while (!stopping_) {
-    if (Clock::now() >= nextStepTime()) step();
-    publisher_.publishDue(run_, !isRunning(), nextStepTime());
-    if (keeper_ != nullptr) keeper_->upkeep(run_, moment());
+    try {
+      if (hasAllocationFailed()) halt("limit", kNoMemory);
+      if (Clock::now() >= nextStepTime()) step();
+      publisher_.publishDue(run_, !isRunning(), nextStepTime());
+      if (keeper_ != nullptr) keeper_->upkeep(run_, moment());
+    } catch (const std::bad_alloc&) {
+      halt("limit", kNoMemory);
+    }
     serveCommands();
   }
 }
@@ -79,7 +94,7 @@ void Stepper::serveCommands() {
 void Stepper::serve(Errand errand) {
   const Handling handling = errand.handling;
   if (handling == Handling::kAtOnce) return mailbox_.answer(errand.client, {});
-  if (errand.unread_bytes && *errand.unread_bytes >= kMaxUnreadBytes) {
+  if (errand.unread_bytes && *errand.unread_bytes >= clientLimits().unread_bytes) {
     return mailbox_.answer(errand.client,
                            refusal("busy", "clients have left too many bytes of replies unread"));
   }
@@ -105,7 +120,8 @@ Json Stepper::perform(const Errand& errand) {
     return setPace(command);
   }
   if (name == "snapshot") return snapshotOf(run_.world());
-  if (!errand.spec->changes_world) return run_.apply(command, mailbox_.abandon());
+  const AbandonScope scope(mailbox_.beginCommand(errand.client));
+  if (!errand.spec->changes_world) return run_.apply(command);
   if (name == "act") return act(command);
   Json reply = name == "load" ? load(command.at("name")) : change(command);
   publisher_.afterCommand(run_, command, /*changed_world=*/true);
@@ -113,13 +129,23 @@ Json Stepper::perform(const Errand& errand) {
 }
 
 Json Stepper::change(const Json& command) {
-  if (keeper_ == nullptr) return applyChange(run_, command, mailbox_.abandon());
-  Json reply;
-  keeper_->record(command, [&] {
-    reply = applyChange(run_, command, mailbox_.abandon());
+  Json whole = command, reply;
+  readNamedScenarios(whole, shippedScenario);
+  record(whole, [&] { reply = run_.apply(whole); });
+  return reply;
+}
+
+void Stepper::record(const Json& command, const std::function<void()>& apply) {
+  if (keeper_ == nullptr) return apply();
+  const std::vector<std::string> parts = encodeMessage(command);
+  recordParts({parts.begin(), parts.end()}, apply);
+}
+
+void Stepper::recordParts(const EntryParts& parts, const std::function<void()>& apply) {
+  keeper_->record(parts, [&] {
+    apply();
     return moment();
   });
-  return reply;
 }
 
 // Its tick is part of the command, so the journal counts no step for it. It is no event either:
@@ -128,7 +154,9 @@ Json Stepper::act(const Json& command) {
   const Clock::time_point start = Clock::now();
   const auto was_paused = std::exchange(now_.paused, 1);
   try {
-    Json reply = change(command);
+    Json reply;
+    record(command, [&] { reply = run_.apply(command); });
+    clearHalt();
     vitals_.noteStep(start, Clock::now(), false);
     publisher_.afterStep(run_, 0);
     return reply;
@@ -141,7 +169,11 @@ Json Stepper::act(const Json& command) {
 Json Stepper::load(const std::string& name) {
   const MappedFile file(requireKeeper().findSave(name));
   try {
-    return change(loadCommand(name, file.bytes()));
+    const CheckpointFile save = decodeCheckpoint(file.bytes());
+    Json reply{{"count", save.state.agents.size()}};
+    for (const std::string& warning : modelWarningsOf(save)) reply["warnings"].push_back(warning);
+    recordParts({loadCommand(name), file.bytes()}, [&] { run_.restore(save.state); });
+    return reply;
   } catch (const InputError& error) {
     throw error.within(fmt::format("the save '{}'", name));
   }
@@ -151,6 +183,7 @@ Json Stepper::setPace(const Json& command) {
   const Json& name = command.at("cmd");
   if (name == "rate") now_.rate = command.at("hz");
   if (name == "pause" || name == "resume") now_.paused = name == "pause" ? 1 : 0;
+  if (name == "resume") clearHalt();
   if (name != "rate") interruptJobs(name.get_ref<const std::string&>());
   stopping_ = name == "shutdown";
   const Clock::time_point time = Clock::now();
@@ -164,7 +197,7 @@ Json Stepper::setPace(const Json& command) {
 void Stepper::keepAfterTheFact(const Json& command) {
   publisher_.afterCommand(run_, command, /*changed_world=*/false);
   try {
-    if (keeper_ != nullptr) keeper_->record(command, [&] { return moment(); });
+    record(command, [] {});
   } catch (const StorageError& error) {
     throw StorageError(fmt::format("done, but not kept: {}", error.what()));
   }
@@ -183,14 +216,40 @@ void Stepper::save(const Errand& errand) {
   }
 }
 
+// Where it returns false, the run is at the tick that it was.
+bool Stepper::tryStep(Clock::time_point start) {
+  const std::atomic<bool>* abandon = mailbox_.beginStep(start + step_allowance_);
+  if (!refillMemoryReserve()) throw std::bad_alloc();
+  try {
+    if (unlessAbandoned(abandon, [&] { run_.step(); })) return true;
+    step_allowance_ = std::min<Clock::duration>(2 * step_allowance_, std::chrono::hours(24));
+  } catch (const InputError& error) {
+    halt(error.code(), error.what());
+  }
+  return false;
+}
+
+void Stepper::halt(const std::string& code, const std::string& reason) {
+  now_.paused = 1;
+  const std::string message = fmt::format("paused at tick {}: {}", moment().tick, reason);
+  if (!std::exchange(is_halted_, true)) logWarning(message);
+  vitals_.notePauseReason(reason);
+  vitals_.noteState(moment(), run_.world().count());
+  for (const Job& job : std::exchange(jobs_, {}))
+    mailbox_.answer(job.errand.client, refusal(code, message));
+}
+
+void Stepper::clearHalt() {
+  if (std::exchange(is_halted_, false)) vitals_.notePauseReason("");
+}
+
 void Stepper::step() {
   const Clock::time_point start = Clock::now();
-  if (!run_.step(mailbox_.beginStep(start + step_allowance_))) {
-    step_allowance_ *= 2;
-    return;
-  }
-  step_allowance_ = Mailbox::kGrace;
+  if (!tryStep(start)) return;
   ++now_.steps;
+  if (!jobs_.empty()) --jobs_.front().steps_left;
+  clearHalt();
+  step_allowance_ = Mailbox::kGrace;
   const Clock::time_point end = Clock::now();
   const bool paced = isRunning() && now_.rate > 0;
   const auto period = periodOf(now_.rate);
@@ -202,7 +261,6 @@ void Stepper::step() {
     warned_at_ = end;
   }
   publisher_.afterStep(run_, paced ? now_.rate : 0);
-  if (!jobs_.empty()) --jobs_.front().steps_left;
   finishJobs();
 }
 

@@ -34,6 +34,8 @@ class Stepper {
   void serve(Errand errand);
   Json perform(const Errand& errand);
   Json change(const Json& command);
+  void record(const Json& command, const std::function<void()>& apply);
+  void recordParts(const EntryParts& parts, const std::function<void()>& apply);
   Json act(const Json& command);
   Json load(const std::string& name);
   Json setPace(const Json& command);
@@ -43,6 +45,9 @@ class Stepper {
   bool isRunning() const { return now_.paused == 0; }
   Clock::time_point nextStepTime() const;
   void step();
+  bool tryStep(Clock::time_point start);
+  void halt(const std::string& code, const std::string& reason);
+  void clearHalt();
   void finishJobs();
   void interruptJobs(std::string_view cause);
 
@@ -63,7 +68,7 @@ class Stepper {
   // How long a step is safe from commands that are not urgent. It doubles each time that one is
   // given up, so that no stream of commands can keep a slow run from going on.
   Clock::duration step_allowance_ = Mailbox::kGrace;
-  bool has_served_ = false, stopping_ = false;
+  bool has_served_ = false, is_halted_ = false, stopping_ = false;
 };
 
 }  // namespace flockd

@@ -91,7 +91,7 @@ void Switchboard::check(Ticket& ticket) {
     }
     requireAtMost(parts[0].size(), clientLimits().json_bytes, "bytes of JSON");
     requireAtMost(ticket.bytes, clientLimits().message_bytes, "bytes");
-    if (ticket.bytes > kSmallCommandBytes) requireMemory(bytesToParse(parts[0].to_string_view()));
+    if (ticket.bytes > kSmallCommandBytes) probeMemory(bytesToParse(parts[0].to_string_view()));
     ticket.command = decodeMessage(viewsOf(parts));
     if (ticket.command.contains("id")) {
       ticket.id = std::move(ticket.command["id"]);
@@ -104,7 +104,6 @@ void Switchboard::check(Ticket& ticket) {
     ticket.may_have_large_reply = mayHaveLargeReply(spec);
   } catch (const std::exception&) {
     ticket.reply = refusal(std::current_exception());
-    refillMemoryReserve();
   }
 }
 
@@ -209,7 +208,6 @@ Parts Switchboard::replyTo(const Line& line, Ticket& ticket) {
     ticket.reply = refusal("limit", fmt::format("{}there is not enough memory for the reply",
                                                 is_done ? "done, but " : ""));
     body = encodeReply(line, ticket);
-    refillMemoryReserve();
   }
   dismantle(ticket.reply);
   Parts reply = std::move(ticket.message);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "common/json.h"
+#include "engine/store/keeper.h"
 #include "protocol/percentiles.h"
 
 namespace flockd {
@@ -33,6 +34,17 @@ void Vitals::noteStep(Clock::time_point start, Clock::time_point end, bool late)
   if (steps_.size() == kStepsRemembered) steps_.pop_front();
   steps_.push_back({end, 1000 * Seconds(end - start).count()});
   if (late) ++late_ticks_;
+}
+
+void Vitals::noteStarted(const Keeper* keeper) {
+  const std::lock_guard lock(mutex_);
+  is_starting_ = false;
+  keeper_ = keeper;
+}
+
+void Vitals::notePauseReason(std::string reason) {
+  const std::lock_guard lock(mutex_);
+  pause_reason_ = std::move(reason);
 }
 
 uint64_t Vitals::tick() const {
@@ -71,9 +83,13 @@ Json Vitals::report() const {
                  {"tick_rate", tickRate()},
                  {"late_ticks", late_ticks_},
                  {"recent_step_ms", recentStepTime()}};
+  if (is_starting_) report["starting"] = true;
+  if (!pause_reason_.empty()) report["pause_reason"] = pause_reason_;
+  const Keeper* keeper = keeper_;
   std::vector<double> step_times;
   for (const Step& step : steps_) step_times.push_back(step.milliseconds);
   lock.unlock();
+  if (keeper != nullptr) report.update(keeper->status());
   report["step_ms"] = percentilesOf(std::move(step_times));
   report["memory_bytes"] = residentBytes();
   report["uptime_seconds"] = Seconds(Clock::now() - started_).count();

@@ -10,6 +10,8 @@
 
 namespace flockd {
 
+class Keeper;
+
 // What the stepping thread leaves for `status`, so that the answer never waits for a step.
 class Vitals {
  public:
@@ -17,6 +19,12 @@ class Vitals {
 
   void noteState(const Moment& moment, size_t count);
   void noteStep(Clock::time_point start, Clock::time_point end, bool late);
+
+  // The run is there. Its keeper, if any, must outlive all calls of report().
+  void noteStarted(const Keeper* keeper);
+
+  // Why the daemon has paused the run by itself; empty if it has not.
+  void notePauseReason(std::string reason);
 
   uint64_t tick() const;
   Json report() const;
@@ -36,6 +44,9 @@ class Vitals {
   mutable std::mutex mutex_;
   Moment moment_;
   size_t count_ = 0;
+  bool is_starting_ = true;
+  const Keeper* keeper_ = nullptr;
+  std::string pause_reason_;
   uint64_t late_ticks_ = 0;
   std::deque<Step> steps_;
 };

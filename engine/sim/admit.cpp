@@ -10,7 +10,8 @@
 namespace flockd {
 namespace {
 
-constexpr float kFastest = 1e9F;
+// Keys allow speeds of up to 1e9, and what a world then holds has been rounded.
+constexpr float kFastest = 1.001e9F;
 
 void checkAgent(const Scene& scene, const Agent& agent) {
   const auto refuse = [&](const std::string& why) {
@@ -25,6 +26,7 @@ void checkAgent(const Scene& scene, const Agent& agent) {
 }
 
 void checkAgents(const Scene& scene, const Agents& agents) {
+  stopIfAbandoned();
   const auto fits = [&](const char* name, const auto& column) {
     if (column.empty() || column.size() == agents.size()) return;
     throw InputError("bad_value",
@@ -49,13 +51,16 @@ void checkAgents(const Scene& scene, const Agents& agents) {
 
 }  // namespace
 
-void admit(Scene& scene, const Agents& agents, std::vector<Agents> past) {
+void admit(Scene& scene, const Agents& agents, Past past) {
   checkAgents(scene, agents);
   if (past.size() > scene.settings.sensing.delay_ticks)
     throw InputError("bad_value", "the agents' past is longer than 'sensing.delay_ticks'");
-  for (const Agents& table : past) checkAgents(scene, table);
+  for (const auto& table : past) checkAgents(scene, *table);
   scene.past = std::move(past);
   scene.add(agents);
+}
+
+void requireFreePlaces(Scene& scene) {
   requireSafe(scene);
 
   // One that stands on an outline is nudged off it.

@@ -27,7 +27,23 @@ void Agents::set(size_t i, const Agent& agent) {
   put(party, agent.party);
 }
 
+void Agents::reserve(size_t count, Columns columns) {
+  const auto grow = [count](auto& column, bool wanted) {
+    if (wanted) reserveFor(column, count);
+  };
+  grow(id, true);
+  grow(species, true);
+  for (int axis = 0; axis < 3; ++axis) {
+    grow(position[axis], axis < 2 || columns.depth);
+    grow(velocity[axis], axis < 2 || columns.depth);
+  }
+  grow(energy, columns.energy);
+  grow(waypoint, columns.waypoint);
+  grow(party, columns.party);
+}
+
 void Agents::resize(size_t count, Columns columns) {
+  reserve(count, columns);
   const auto fit = [count](auto& column, bool wanted, auto fill) {
     column.resize(wanted ? count : 0, fill);
   };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "common/space.h"
@@ -23,6 +24,9 @@ struct Agent {
 struct Columns {
   bool depth = false, energy = false, waypoint = false, party = false;
 
+  size_t bytesPerAgent() const {
+    return sizeof(uint32_t) * ((depth ? 8 : 6) + size_t{energy} + size_t{waypoint} + size_t{party});
+  }
   bool operator==(const Columns&) const = default;
 };
 
@@ -49,6 +53,8 @@ struct Agents {
   Agent get(size_t i) const;
   void set(size_t i, const Agent& agent);
 
+  void reserve(size_t count, Columns columns);
+
   // Rows that this adds are unset. A column that it adds has the default in the existing rows.
   void resize(size_t count, Columns columns);
 
@@ -61,6 +67,9 @@ struct Agents {
   // The indices ascend. The other rows keep their order.
   void erase(std::span<const uint32_t> indices);
 };
+
+// The agents of earlier ticks, oldest first. A table never changes, so copies of a world share it.
+using Past = std::vector<std::shared_ptr<const Agents>>;
 
 // Calls visit(name, column...) with the matching column of each table, empty ones too.
 template <class Visit, class... Tables>

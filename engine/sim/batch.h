@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/sim/abandon.h"
 #include "engine/sim/scene.h"
 #include "engine/sim/terrain/near_solid.h"
 
@@ -36,23 +37,18 @@ struct Batch {
       : std::array<T, kCapacity + kWidestVectorBytes / sizeof(T)> {};
   using Vectors = std::array<Values<float>, 3>;
 
-  Batch(const Scene& of_scene, uint32_t of_population,
-        const std::atomic<bool>* abandon_flag = nullptr)
-      : Batch(of_scene, of_population, of_scene.populations[of_population].crowd, abandon_flag) {}
+  Batch(const Scene& of_scene, uint32_t of_population)
+      : Batch(of_scene, of_population, of_scene.populations[of_population].crowd) {}
 
   // Of a copy of some of the population's agents.
   // The columns are left unset: clearing them would cost more than stepping a small flock.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
-  Batch(const Scene& of_scene, uint32_t of_population, const Crowd& of_crowd,
-        const std::atomic<bool>* abandon_flag)
+  Batch(const Scene& of_scene, uint32_t of_population, const Crowd& of_crowd)
       : scene(of_scene),
         population(of_population),
         profile(scene.populations[population].profile),
         crowd(of_crowd),
-        agents(crowd.agents()),
-        abandon(abandon_flag) {}
-
-  bool abandoned() const { return abandon != nullptr && abandon->load(std::memory_order_relaxed); }
+        agents(crowd.agents()) {}
 
   const Species& speciesOf(size_t i) const {
     return scene.settings.species[agents.species[first + i]];
@@ -95,7 +91,7 @@ struct Batch {
   const Profile& profile;
   const Crowd& crowd;
   const Agents& agents;
-  const std::atomic<bool>* abandon;
+  const std::atomic<bool>* abandon = AbandonScope::current();
   size_t first = 0, size = 0;
 
   // The sums over neighbours for separation, alignment and cohesion, in the law's own terms.

@@ -38,4 +38,10 @@ struct PaddedAllocator {
 template <class T>
 using Column = std::vector<T, PaddedAllocator<T>>;
 
+// Leaves an eighth to spare where a vector would double, which the largest flocks cannot afford.
+template <class T>
+void reserveFor(Column<T>& column, size_t count) {
+  if (count > column.capacity()) column.reserve(count + (column.capacity() > 0 ? count / 8 : 0));
+}
+
 }  // namespace flockd

@@ -37,6 +37,11 @@ void Crowd::erase(std::span<const uint32_t> ascending_indices) {
     *start = count;
 }
 
+void Crowd::reserve(size_t count, Columns columns) {
+  front_.reserve(count, columns);
+  back_.reserve(count, columns);
+}
+
 void Crowd::swapBuffers() {
   std::swap(edit().position, back_.position);
   std::swap(front_.velocity, back_.velocity);
@@ -46,11 +51,16 @@ void Crowd::swapBuffers() {
 void Crowd::sort(const RowLayout& layout, Simd simd, bool one_species) {
   if (layout != grid_.layout || grid_.starts.back() > size()) {
     grid_ = {layout};
+    sorted_ = false;
   } else if (sorted_) {
     return;
   }
-  forEachColumn([](auto, auto& back, auto& front) { back.resize(front.size()); }, back_, front_);
-  if (one_species) back_.species.clear();  // so that it is not copied
+  const auto fit = [&](const char* /*name*/, auto& back, const auto& front) {
+    const bool is_copied = !one_species || static_cast<const void*>(&front) != &front_.species;
+    reserveFor(back, is_copied ? front.size() : 0);
+    back.resize(is_copied ? front.size() : 0);
+  };
+  forEachColumn(fit, back_, front_);
   const RowPasses passes = rowPasses(simd);
   cutIntoBands();
   inParallel(bands_.size(), 1, [&](size_t begin, size_t end) {
@@ -61,6 +71,10 @@ void Crowd::sort(const RowLayout& layout, Simd simd, bool one_species) {
     for (size_t band = begin; band < end; ++band) sortBand(bands_[band], passes);
   });
 
+  size_t rows = 0;
+  for (const Band& band : bands_) rows += band.keys.size();
+  reserveFor(grid_.keys, rows);  // nothing may fail once the buffers are swapped
+  reserveFor(grid_.starts, rows + 1);
   std::swap(front_, back_);
   if (one_species) std::swap(front_.species, back_.species);
   grid_.keys.clear();
@@ -74,15 +88,16 @@ void Crowd::sort(const RowLayout& layout, Simd simd, bool one_species) {
 }
 
 void Crowd::findRows(const RowLayout& layout) {
-  grid_ = {layout, {}, {}};
+  Grid grid{layout, {}, {}};
   const RowView view(edit(), layout);
   for (uint32_t i = 0; i < size(); ++i) {
     const uint32_t key = view.keyOf(i);
-    if (i > 0 && key <= grid_.keys.back()) continue;
-    grid_.keys.push_back(key);
-    grid_.starts.push_back(i);
+    if (i > 0 && key <= grid.keys.back()) continue;
+    grid.keys.push_back(key);
+    grid.starts.push_back(i);
   }
-  grid_.starts.push_back(static_cast<uint32_t>(size()));
+  grid.starts.push_back(static_cast<uint32_t>(size()));
+  grid_ = std::move(grid);
 }
 
 std::vector<uint32_t> Crowd::rowsIn(const Space& space, const Box& box) const {

@@ -18,6 +18,13 @@ namespace flockd {
 // present state alone, which is why every sum over neighbours has the same bits.
 class Crowd {
  public:
+  Crowd() = default;
+  // A copy has no back buffer until it is sorted.
+  Crowd(const Crowd& other)
+      : front_(other.front_), grid_(other.grid_), sorted_(false), filed_(other.filed_) {}
+  Crowd(Crowd&& other) = default;
+  Crowd& operator=(Crowd&& other) = default;
+
   const Agents& agents() const { return front_; }
   size_t size() const { return front_.size(); }
 
@@ -32,6 +39,9 @@ class Crowd {
     return front_;
   }
   void erase(std::span<const uint32_t> ascending_indices);
+
+  // In both buffers.
+  void reserve(size_t count, Columns columns);
 
   // Quick when little has moved. With `one_species`, that column need not be copied.
   void sort(const RowLayout& layout, Simd simd, bool one_species = false);

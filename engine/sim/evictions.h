@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/sim/scene.h"
@@ -14,7 +15,7 @@ struct Eviction {
 };
 
 // Changes nothing. Throws InputError if one has nowhere to go.
-std::vector<Eviction> planEvictions(Scene& scene);
+std::vector<Eviction> planEvictions(Scene& scene, const std::optional<Box>& within = {});
 
 void evict(const std::vector<Eviction>& evictions);
 

@@ -10,6 +10,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "engine/sim/abandon.h"
 
 namespace flockd {
 namespace {
@@ -51,10 +52,13 @@ void withThreads(int threads, const std::function<void()>& work) {
 
 void inParallel(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work) {
   if (count <= grain) return work(0, count);
+  const std::atomic<bool>* abandon = AbandonScope::current();
   // Isolated, so that a thread that waits here takes up no other world's work.
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(tbb::blocked_range<size_t>(0, count, grain),
-                      [&](const auto& range) { work(range.begin(), range.end()); });
+    tbb::parallel_for(tbb::blocked_range<size_t>(0, count, grain), [&](const auto& range) {
+      const AbandonScope scope(abandon);
+      work(range.begin(), range.end());
+    });
   });
 }
 

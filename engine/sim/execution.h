@@ -19,7 +19,7 @@ Simd availableSimd(Simd ceiling = Simd::kAvx512);
 void withThreads(int threads, const std::function<void()>& work);
 
 // Calls work(begin, end) on pieces of [0, count), on the arena's threads. A count of `grain` or
-// less stays on this thread.
+// less stays on this thread. Each piece is within this thread's AbandonScope.
 void inParallel(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work);
 
 }  // namespace flockd

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 namespace flockd {
-namespace {
 
-bool polygonContains(const std::vector<Vec3>& points, Vec3 point) {
+bool polygonContains(std::span<const Vec3> points, Vec3 point) {
   bool inside = false;
   Vec3 from = points.back();
   for (const Vec3& to : points) {
@@ -17,8 +16,6 @@ bool polygonContains(const std::vector<Vec3>& points, Vec3 point) {
   }
   return inside;
 }
-
-}  // namespace
 
 Box boundsOf(const Shape& shape) {
   if (shape.kind == Shape::Kind::kBall) return widened({shape.center, shape.center}, shape.radius);
@@ -70,7 +67,7 @@ Vec3 closestOnSegment(Vec3 from, Vec3 to, Vec3 point) {
                      : from;
 }
 
-Vec3 closestOnOutline(const std::vector<Vec3>& polygon, Vec3 point) {
+Vec3 closestOnOutline(std::span<const Vec3> polygon, Vec3 point) {
   Vec3 from = polygon.back(), best = from;
   for (const Vec3& to : polygon) {
     const Vec3 near = closestOnSegment(from, to, point);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "common/shape.h"
 
@@ -38,13 +39,14 @@ Shape shifted(Shape shape, Vec3 by);
 // The outline counts as inside, but for a polygon's, which may fall either way.
 bool contains(const Box& box, Vec3 point);
 bool contains(const Shape& shape, Vec3 point);
+bool polygonContains(std::span<const Vec3> points, Vec3 point);
 
 // The point itself, where it is inside.
 Vec3 closestPoint(const Box& box, Vec3 point);
 Vec3 closestPoint(const Shape& shape, Vec3 point);
 
 Vec3 closestOnSegment(Vec3 from, Vec3 to, Vec3 point);
-Vec3 closestOnOutline(const std::vector<Vec3>& polygon, Vec3 point);
+Vec3 closestOnOutline(std::span<const Vec3> polygon, Vec3 point);
 
 // A quarter turn about z; for a vertical direction, along x.
 inline Vec3 leftOf(Vec3 direction) {

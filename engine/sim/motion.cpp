@@ -79,7 +79,9 @@ void limitLanes(Batch& batch) {
     const Floats speed = length(next);
     const Floats allowed =
         hn::Min(hn::Max(speed, block.tired(&Traits::min_speed)), block.tired(&Traits::max_speed));
-    store(onlyIf(speed > all(0), next * (allowed / speed)), batch.next, at);
+    // Whatever overflowed on the way here stops the agent, so that no state holds a NaN.
+    const Mask is_usable = hn::And(speed > all(0), speed < all(INFINITY));
+    store(onlyIf(is_usable, next * (allowed / speed)), batch.next, at);
   }
 }
 

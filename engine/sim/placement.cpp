@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "common/error.h"
+#include "engine/sim/abandon.h"
 #include "engine/sim/bodies.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/geometry.h"
@@ -98,6 +99,7 @@ class Placer {
 
   std::optional<Place> findPlace(Random& random, bool follows) const {
     for (int attempt = 0; attempt < tries(); ++attempt) {
+      stopIfAbandoned(abandon_);
       Vec3 point = pointInBounds(random);
       if (follows && attempt < kSourceTries / 2) {
         point = scene_.space.point(leader_.place) +
@@ -137,6 +139,7 @@ class Placer {
   std::optional<Bodies> bodies_;
   const Destination* must_reach_ = nullptr;
   Agent leader_;
+  const std::atomic<bool>* abandon_ = AbandonScope::current();
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "engine/sim/rearrange.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/sim/evictions.h"
 #include "engine/sim/placement.h"
@@ -52,8 +53,10 @@ void copyAgents(const Scene& from, const std::vector<uint32_t>& indices, Scene& 
   Agents copies;
   copies.resize(from.count(), to.columns);
   size_t count = 0;
+  const std::atomic<bool>* abandon = AbandonScope::current();
   for (const Population& population : from.populations) {
     for (size_t row = 0; row < population.crowd.size(); ++row) {
+      stopIfAbandoned(abandon);
       Agent agent = population.crowd.agents().get(row);
       const Species& species = from.settings.species[agent.species];
       agent.species = indices[agent.species];
@@ -93,6 +96,19 @@ void recount(Scene& scene, const std::vector<uint32_t>& recounted) {
   }
 }
 
+uint64_t plannedAgents(const Scene& scene, const Settings& after,
+                       const std::vector<uint32_t>& indices,
+                       const std::vector<uint32_t>& recounted) {
+  if (recounted.empty()) return scene.count();
+  std::vector<uint64_t> counts(after.species.size());
+  const std::vector<uint64_t> before = scene.countsOfSpecies();
+  for (size_t old = 0; old < indices.size(); ++old) {
+    if (indices[old] != kGone) counts[indices[old]] = before[old];
+  }
+  for (const uint32_t species : recounted) counts[species] = after.species[species].count;
+  return std::reduce(counts.begin(), counts.end());
+}
+
 void swapCrowds(Scene& a, Scene& b) {
   for (size_t i = 0; i < a.populations.size(); ++i)
     std::swap(a.populations[i].crowd, b.populations[i].crowd);
@@ -101,8 +117,9 @@ void swapCrowds(Scene& a, Scene& b) {
 }  // namespace
 
 void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted) {
-  Scene next(std::move(settings), scene.simd, &scene);
-  const std::vector<uint32_t> indices = matchSpecies(scene.settings, next.settings);
+  const std::vector<uint32_t> indices = matchSpecies(scene.settings, settings);
+  const uint64_t planned = plannedAgents(scene, settings, indices, recounted);
+  Scene next(std::move(settings), scene.simd, planned, &scene);
   next.progress.tick = scene.progress.tick;
   next.progress.next_id = scene.progress.next_id;
   for (size_t old = 0; old < indices.size(); ++old) {

@@ -87,7 +87,7 @@ void gatherReports(Scene& scene) {
     const auto& [profile, crowd] = scene.populations[population];
     Crowd& reports = scene.reports[population];
     Agents& heard = reports.edit();
-    hear(scene, scene.past.empty() ? crowd.agents() : scene.past.front(), population, heard);
+    hear(scene, scene.past.empty() ? crowd.agents() : *scene.past.front(), population, heard);
     reports.findRows(profile.layout);
     inParallel(scene.settings.sensing.position_error > 0 ? heard.size() : 0, kReportsAtOnce,
                [&](size_t begin, size_t end) {

@@ -21,11 +21,14 @@ Landmarks landmarksOf(const Scene& scene, const auto& things, double radius) {
 
 }  // namespace
 
-Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
+Scene::Scene(Settings of_settings, Simd of_simd, uint64_t planned_agents, const Scene* before)
     : settings(std::move(of_settings)),
       space(settings.space()),
       simd(of_simd),
-      columns(columnsFor(settings)) {
+      columns(columnsFor(settings)),
+      footprint(settings) {
+  requireMemory((before != nullptr ? before : this)->bytesFor(footprint, planned_agents),
+                planned_agents, before != nullptr ? before->bytes() : 0);
   std::vector<Profile> profiles = profilesFor(settings);
   memberships = membershipsOf(profiles);
   for (Profile& profile : profiles) populations.push_back({std::move(profile), {}});
@@ -42,9 +45,22 @@ Scene::Scene(Settings of_settings, Simd of_simd, const Scene* before)
   layOutAttractors();
 }
 
+uint64_t Scene::bytesFor(const Footprint& of_footprint, uint64_t agents) const {
+  size_t past_agents = 0;
+  for (const auto& table : past) past_agents = std::max(past_agents, table->size());
+  return of_footprint.bytesFor(agents, past_agents);
+}
+
+void Scene::requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const {
+  requireMemory(bytesFor(footprint, agents) + extra_bytes, agents, bytes());
+}
+
 void Scene::layOutTerrain() {
   const Scenery& scenery = settings.scenery;
-  std::vector<Shape> shapes = settings.safety.no_fly;  // so that paths go round them too
+  has_passing_obstacles = std::ranges::any_of(
+      scenery.obstacles, [](const Obstacle& obstacle) { return obstacle.lifetime.has_value(); });
+  const std::shared_ptr<const Terrain> old_terrain = terrain;  // the old routes refer to it
+  std::vector<Shape> shapes = settings.safety.no_fly;          // so that paths go round them too
   for (const Obstacle& obstacle : scenery.obstacles) shapes.push_back(obstacle.shape);
   if (shapes.empty() && !scenery.map) {
     terrain = nullptr;
@@ -52,7 +68,7 @@ void Scene::layOutTerrain() {
              terrain->shapes() != shapes) {
     terrain = std::make_shared<Terrain>(space, std::move(shapes), scenery.map);
   }
-  routes = std::make_shared<Routes>(settings, terrain, routes.get());
+  routes = std::make_shared<Routes>(settings, terrain.get(), routes.get());
 }
 
 void Scene::layOutFood() {
@@ -84,9 +100,15 @@ std::vector<uint64_t> Scene::countsOfSpecies() const {
 void Scene::add(const Agents& agents) {
   std::vector<size_t> arriving(populations.size()), next_row;
   for (const uint32_t species : agents.species) ++arriving[memberships[species].population];
+  // All the room first, so that a failure leaves no row unset.
   for (size_t population = 0; population < populations.size(); ++population) {
     Crowd& crowd = populations[population].crowd;
     next_row.push_back(crowd.size());
+    if (arriving[population] > 0)
+      crowd.extend().reserve(crowd.size() + arriving[population], columns);
+  }
+  for (size_t population = 0; population < populations.size(); ++population) {
+    Crowd& crowd = populations[population].crowd;
     if (arriving[population] > 0)
       crowd.extend().resize(crowd.size() + arriving[population], columns);
   }
@@ -99,6 +121,7 @@ void Scene::add(const Agents& agents) {
 void Scene::sort() {
   for (auto& [profile, crowd] : populations)
     crowd.sort(profile.layout, simd, profile.species.size() == 1);
+  if (food.crowd.size() > 0) food.crowd.sort(food.crowd.grid().layout, simd);
 }
 
 }  // namespace flockd

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/sim/execution.h"
+#include "engine/sim/footprint.h"
 #include "engine/sim/population.h"
 #include "engine/sim/records.h"
 #include "engine/sim/settings.h"
@@ -23,8 +24,16 @@ struct Landmarks {
 
 // The whole state of a world, with all that is derived from its settings.
 struct Scene {
-  // With no agents. It shares with `before` whatever is costly to derive and still holds.
-  Scene(Settings of_settings, Simd of_simd, const Scene* before = nullptr);
+  // With no agents yet, but memory for so many. It shares with `before` whatever is costly to
+  // derive and still holds.
+  Scene(Settings of_settings, Simd of_simd, uint64_t planned_agents, const Scene* before = nullptr);
+
+  // As Footprint::bytesFor, with this scene's past.
+  uint64_t bytesFor(const Footprint& of_footprint, uint64_t agents) const;
+  uint64_t bytes() const { return bytesFor(footprint, count()); }
+
+  // Throws InputError unless there is memory for so many agents in all, and some bytes beside them.
+  void requireMemoryFor(uint64_t agents, uint64_t extra_bytes = 0) const;
 
   // Derive again after a change to the scenery.
   void layOutTerrain();
@@ -35,16 +44,16 @@ struct Scene {
   std::vector<uint64_t> countsOfSpecies() const;
   void add(const Agents& agents);
   void eraseIf(auto doomed) {
-    for (Population& population : populations) {
-      std::vector<uint32_t> rows;
-      for (uint32_t row = 0; row < population.crowd.size(); ++row) {
-        if (doomed(population.crowd.agents(), row)) rows.push_back(row);
+    std::vector<std::vector<uint32_t>> rows(populations.size());
+    for (size_t i = 0; i < populations.size(); ++i) {
+      for (uint32_t row = 0; row < populations[i].crowd.size(); ++row) {
+        if (doomed(populations[i].crowd.agents(), row)) rows[i].push_back(row);
       }
-      population.crowd.erase(rows);
     }
+    for (size_t i = 0; i < populations.size(); ++i) populations[i].crowd.erase(rows[i]);
   }
 
-  // Readies the populations for a search.
+  // Readies the populations and the food for a search.
   void sort();
 
   // A population as others know it.
@@ -56,17 +65,19 @@ struct Scene {
   Space space;
   Simd simd;
   Columns columns;
+  Footprint footprint;
   Progress progress;
   std::vector<Event> events;  // of the last step
 
   std::vector<Population> populations;
-  std::vector<Membership> memberships;     // of each species
-  std::shared_ptr<const Terrain> terrain;  // null when nothing is solid
+  std::vector<Membership> memberships;  // of each species
+  std::shared_ptr<Terrain> terrain;  // null when nothing is solid; it changes only while unshared
   std::shared_ptr<const Routes> routes;
   Landmarks food, attractors;
+  bool has_passing_obstacles = false;  // some have a lifetime
 
   std::shared_ptr<const Fence> fence;  // null when safety is off
-  std::vector<Agents> past;            // of the last sensing.delay_ticks, oldest first
+  Past past;                           // of the last sensing.delay_ticks
   std::vector<Crowd> reports;          // of each population; none if senses are perfect
 };
 

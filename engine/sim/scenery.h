@@ -57,6 +57,7 @@ struct FloorMap {
 
   std::vector<std::string> rows;
   double cell_size = 0;
+  size_t wall_pieces = 0;  // at most so many boxes make its walls
 
   bool isWall(size_t x, size_t y) const { return kFree.find(rows[y][x]) == std::string_view::npos; }
   bool operator==(const FloorMap&) const = default;

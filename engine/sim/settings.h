@@ -95,6 +95,7 @@ struct Settings {
   Scenery scenery;
   Safety safety;
   Sensing sensing;
+  uint64_t document_bytes = 0;  // what its keys, figures and timeline take as JSON in memory
 
   Space space() const { return {world, boundary_mode == Boundary::kWrapping}; }
 

@@ -90,7 +90,54 @@ bool age(std::vector<T>& things) {
   return std::erase_if(things, [](const T& thing) { return thing.expired(); }) > 0;
 }
 
+uint32_t speciesOf(const Scene& scene, const Source& source) {
+  return source.species ? scene.settings.speciesNamed(*source.species) : 0;
+}
+
+// After this tick. A blocked source does not save up for a burst.
+double owedBy(const Scene& scene, const Source& source) {
+  const double per_tick = source.rate * scene.settings.dt;
+  const uint64_t together = scene.settings.species[speciesOf(scene, source)].party_size;
+  return std::min(source.owed + per_tick, per_tick + static_cast<double>(together));
+}
+
+// With so many agents in the world.
+uint64_t dueFrom(const Scene& scene, const Source& source, double owed, uint64_t count) {
+  const uint64_t together = scene.settings.species[speciesOf(scene, source)].party_size;
+  return std::min({static_cast<uint64_t>(owed + 1e-9) / together * together,
+                   source.max_count - std::min(count, source.max_count),
+                   source.remaining.value_or(UINT64_MAX), kMostIds - scene.progress.next_id});
+}
+
 }  // namespace
+
+size_t prepareToSettle(Scene& scene, size_t claims) {
+  const uint64_t fewest = scene.count() - std::min(claims, scene.count());
+  uint64_t released = 0, ceiling = 0;
+  bool places_bodies = false;
+  for (const Source& source : scene.settings.scenery.sources) {
+    const uint64_t due = dueFrom(scene, source, owedBy(scene, source), fewest);
+    if (due == 0) continue;
+    released += due;
+    ceiling = std::max(ceiling, source.max_count);
+    places_bodies |= roomOf(scene.settings, scene.settings.species[speciesOf(scene, source)]) > 0;
+  }
+  if (released > 0) {
+    released = std::min(released, ceiling - fewest);
+    scene.requireMemoryFor(std::min(scene.count() + released, ceiling));
+    for (const Source& source : scene.settings.scenery.sources) {
+      Crowd& crowd =
+          scene.populations[scene.memberships[speciesOf(scene, source)].population].crowd;
+      crowd.reserve(crowd.size() + released, scene.columns);
+    }
+  }
+  const auto expires = [](const Thing& thing) {
+    return thing.lifetime && thing.age + 1 >= *thing.lifetime;
+  };
+  if (scene.has_passing_obstacles && std::ranges::any_of(scene.settings.scenery.obstacles, expires))
+    return SIZE_MAX;
+  return claims + released + (places_bodies ? scene.count() / 8 : 0);
+}
 
 void settle(Scene& scene, std::vector<Claim> claims) {
   scene.events.clear();
@@ -112,22 +159,15 @@ void ageScenery(Scene& scene) {
   const bool eaten =
       std::erase_if(scenery.food, [](const Food& food) { return food.amount == 0; }) > 0;
   if (age(scenery.food) || eaten) scene.layOutFood();
-  if (age(scenery.obstacles)) scene.layOutTerrain();
+  if (scene.has_passing_obstacles && age(scenery.obstacles)) scene.layOutTerrain();
 }
 
 void releaseFromSources(Scene& scene) {
   bool sorted = false;
   for (Source& source : scene.settings.scenery.sources) {
-    const uint32_t species = source.species ? scene.settings.speciesNamed(*source.species) : 0;
-    const uint64_t together = scene.settings.species[species].party_size;
-    const double per_tick = source.rate * scene.settings.dt;
-    // A blocked source does not save up for a burst.
-    source.owed = std::min(source.owed + per_tick, per_tick + static_cast<double>(together));
-    const uint64_t room =
-        std::min({source.max_count - std::min<uint64_t>(scene.count(), source.max_count),
-                  source.remaining.value_or(UINT64_MAX), kMostIds - scene.progress.next_id});
-    const uint64_t due =
-        std::min(static_cast<uint64_t>(source.owed + 1e-9) / together * together, room);
+    const uint32_t species = speciesOf(scene, source);
+    source.owed = owedBy(scene, source);
+    const uint64_t due = dueFrom(scene, source, source.owed, scene.count());
     if (due == 0) continue;
     // Once sorted, the scene need not be searched whole for the bodies near each source.
     if (roomOf(scene.settings, scene.settings.species[species]) > 0 && !std::exchange(sorted, true))

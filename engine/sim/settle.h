@@ -7,6 +7,10 @@
 // What happens once everyone has moved.
 namespace flockd {
 
+// Takes the memory for the agents that sources may release in this tick. Returns about how many
+// agents' worth of work the functions below have before them; SIZE_MAX if the terrain changes.
+size_t prepareToSettle(Scene& scene, size_t claims);
+
 // Grants the claims in order of distance and then id, so the order of work does not show.
 void settle(Scene& scene, std::vector<Claim> claims);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/sim/abandon.h"
 #include "engine/sim/geometry.h"
 
 namespace flockd {
@@ -46,6 +47,7 @@ void pairUp(std::span<Spot> all_agents, std::span<Spot> all_slots) {
   while (!groups.empty()) {
     const auto [first, count] = groups.back();
     groups.pop_back();
+    stopIfAbandoned();
     const auto agents = all_agents.subspan(first, count), slots = all_slots.subspan(first, count);
     const int axis = widestAxis(slots);
     const auto along = [axis](const Spot& spot) { return std::pair(spot.point[axis], spot.key); };
@@ -91,6 +93,17 @@ void assignSlots(Scene& scene) {
   for (uint32_t kind = 0; kind < scene.settings.species.size(); ++kind) {
     if (scene.settings.species[kind].slots) assignSlotsOf(scene, kind);
   }
+}
+
+size_t agentsWithoutSlots(const Scene& scene) {
+  size_t count = 0;
+  for (const auto& [profile, crowd] : scene.populations) {
+    const Agents& agents = crowd.agents();
+    for (size_t row = 0; profile.has_formations && row < agents.size(); ++row)
+      count +=
+          agents.waypoint[row] == 0 && scene.settings.species[agents.species[row]].slots ? 1 : 0;
+  }
+  return count;
 }
 
 }  // namespace flockd

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "common/all_or_nothing.h"
 #include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/motion.h"
 #include "engine/sim/safety/safety.h"
@@ -58,7 +59,7 @@ void addUp(std::vector<Interventions>& total, const std::vector<Interventions>& 
 }
 
 // The batches of all populations are numbered through, so that the threads share them all at once.
-Deeds stepPopulations(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders) {
+Deeds stepPopulations(Scene& scene, const Orders* orders) {
   std::vector<size_t> firsts{0};
   for (const Population& population : scene.populations) {
     firsts.push_back(firsts.back() +
@@ -70,11 +71,12 @@ Deeds stepPopulations(Scene& scene, const std::atomic<bool>* abandon, const Orde
     for (uint32_t population = 0; number < end; ++population) {
       if (number >= firsts[population + 1]) continue;
       Crowd& crowd = scene.populations[population].crowd;
-      Batch batch(scene, population, abandon);
+      Batch batch(scene, population);
       for (; number < std::min(end, firsts[population + 1]); ++number) {
         batch.first = (number - firsts[population]) * Batch::kCapacity;
         batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
-        if (!batch.abandoned()) stepBatch(batch, crowd.back(), orders);
+        stopIfAbandoned(batch.abandon);
+        stepBatch(batch, crowd.back(), orders);
       }
       if (batch.claims.empty() && batch.interventions.empty()) continue;
       const std::scoped_lock lock(deeds_mutex);
@@ -86,14 +88,9 @@ Deeds stepPopulations(Scene& scene, const std::atomic<bool>* abandon, const Orde
   return deeds;
 }
 
-}  // namespace
-
-bool step(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders) {
-  scene.sort();
-  gatherReports(scene);
-  Deeds deeds = stepPopulations(scene, abandon, orders);
-  if (abandon != nullptr && *abandon) return false;
-  remember(scene);
+// The only part of a step that changes the state.
+void finishTick(Scene& scene, Deeds deeds, std::shared_ptr<const Agents> present) {
+  remember(scene, std::move(present));
   for (Population& population : scene.populations) population.crowd.swapBuffers();
   ++scene.progress.tick;
   addUp(scene.progress.interventions, deeds.interventions);
@@ -101,7 +98,27 @@ bool step(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders) 
   ageScenery(scene);
   releaseFromSources(scene);
   assignSlots(scene);
-  return true;
+}
+
+// Within a few megabytes and a fraction of a second, as nearly every tick does.
+bool finishesQuickly(Scene& scene, const Deeds& deeds) {
+  constexpr size_t kMostSettled = 20'000, kMostSlots = 2000;
+  return prepareToSettle(scene, deeds.claims.size()) <= kMostSettled &&
+         (scene.count() <= kMostSlots || agentsWithoutSlots(scene) <= kMostSlots);
+}
+
+}  // namespace
+
+void step(Scene& scene, const Orders* orders) {
+  scene.sort();
+  gatherReports(scene);
+  Deeds deeds = stepPopulations(scene, orders);
+  std::shared_ptr<const Agents> present = presentOf(scene);
+  const auto finish = [&] { finishTick(scene, std::move(deeds), std::move(present)); };
+  if (!finishesQuickly(scene, deeds)) return allOrNothing(scene, finish);
+  stopIfAbandoned();
+  const AbandonScope to_the_end(nullptr);
+  finish();
 }
 
 LawPasses lawOf(const Batch& batch) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <span>
 #include <string_view>
 
@@ -10,8 +9,8 @@
 
 namespace flockd {
 
-// One tick. Returns false, with the state as it was, if `abandon` turned true.
-bool step(Scene& scene, const std::atomic<bool>* abandon, const Orders* orders);
+// One tick. If it is abandoned or memory is short, it throws and the state is as it was.
+void step(Scene& scene, const Orders* orders);
 
 // The parts of a step that the inspector runs too.
 LawPasses lawOf(const Batch& batch);

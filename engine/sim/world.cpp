@@ -4,11 +4,13 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <utility>
 
 #include "common/error.h"
 #include "engine/sim/admit.h"
+#include "engine/sim/append.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/inspect.h"
 #include "engine/sim/measure/measure.h"
@@ -25,18 +27,28 @@ InputError noSuchAgent(uint32_t id) {
   return {"unknown_agent", "no agent has the id " + std::to_string(id)};
 }
 
+std::unique_ptr<Scene> sceneFor(Settings settings, Simd ceiling, uint64_t agents) {
+  return std::make_unique<Scene>(std::move(settings), availableSimd(ceiling), agents);
+}
+
 }  // namespace
 
-World::World(Settings settings, Simd ceiling)
-    : scene_(std::make_unique<Scene>(std::move(settings), availableSimd(ceiling))) {
+World::World(Settings settings, Simd ceiling) {
+  uint64_t count = 0;
+  for (const Species& species : settings.species) count += species.count;
+  scene_ = sceneFor(std::move(settings), ceiling, count);
   for (uint32_t species = 0; species < scene_->settings.species.size(); ++species) {
     spawn({.species = species, .count = scene_->settings.species[species].count});
   }
 }
 
-World::World(Settings settings, const Agents& agents, Progress progress, Simd ceiling,
-             std::vector<Agents> past)
-    : scene_(std::make_unique<Scene>(std::move(settings), availableSimd(ceiling))) {
+World::World(Settings settings, const Agents& agents, Progress progress, Simd ceiling)
+    : World(std::move(settings), agents, {}, std::move(progress), ceiling) {
+  requireFreePlaces(*scene_);
+}
+
+World::World(Settings settings, const Agents& agents, Past past, Progress progress, Simd ceiling)
+    : scene_(sceneFor(std::move(settings), ceiling, agents.size())) {
   progress.next_id = std::min(progress.next_id, kMostIds);
   progress.caught.resize(scene_->settings.species.size());
   progress.arrived.resize(scene_->settings.species.size());
@@ -45,19 +57,29 @@ World::World(Settings settings, const Agents& agents, Progress progress, Simd ce
   admit(*scene_, agents, std::move(past));
 }
 
+World::World(const World& other) : scene_(std::make_unique<Scene>(*other.scene_)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-bool World::step(const std::atomic<bool>* abandon, const Orders* orders) {
-  return flockd::step(*scene_, abandon, orders);
+std::vector<Event> World::step(const Orders* orders) {
+  flockd::step(*scene_, orders);
+  return std::move(scene_->events);
 }
 
 void World::configure(Settings settings, const std::vector<uint32_t>& recounted) {
   rearrange(*scene_, std::move(settings), recounted);
 }
 
+void World::add(const Obstacle& obstacle) { append(*scene_, obstacle); }
+void World::add(const Food& food) { append(*scene_, food); }
+
+void World::requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const {
+  scene_->requireMemoryFor(agents, extra_bytes);
+}
+
 uint32_t World::spawn(const Spawn& spawn) {
+  scene_->requireMemoryFor(count() + spawn.count);
   const Agents agents = placeAgents(*scene_, spawn);
   scene_->add(agents);
   return std::exchange(scene_->progress.next_id, scene_->progress.next_id + agents.size());
@@ -81,15 +103,14 @@ void World::remove(std::vector<uint32_t> ids) {
 }
 
 const Progress& World::progress() const { return scene_->progress; }
-const std::vector<Event>& World::events() const { return scene_->events; }
-const std::vector<Agents>& World::past() const { return scene_->past; }
+const Past& World::past() const { return scene_->past; }
 size_t World::count() const { return scene_->count(); }
 const Settings& World::settings() const { return scene_->settings; }
 Simd World::simd() const { return scene_->simd; }
 
-Measurement World::measure(Passes passes, const std::atomic<bool>* abandon) const {
+Measurement World::measure(Passes passes) const {
   scene_->sort();
-  return flockd::measure(*scene_, passes, abandon);
+  return flockd::measure(*scene_, passes);
 }
 
 std::vector<const Agents*> World::tables() const {

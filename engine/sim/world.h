@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -16,26 +15,37 @@ namespace flockd {
 
 struct Scene;
 
-// Equal inputs give equal bits within one model version.
-constexpr int kModelVersion = 1;
+// Equal inputs give equal bits within one model version. engine/control/model_changes.cpp lists
+// what each has changed.
+constexpr int kModelVersion = 2;
 
 // The simulation. One thread at a time may use a world, its const methods included.
-// Where a method throws InputError, nothing has changed.
+// Where a method throws, nothing has changed. Each gives up as AbandonScope says.
 class World {
  public:
   // Places each species' `count` at random.
   explicit World(Settings settings, Simd ceiling = Simd::kAvx512);
-  World(Settings settings, const Agents& agents, Progress progress, Simd ceiling = Simd::kAvx512,
-        std::vector<Agents> past = {});
+  // With agents that a user has placed, which must be safe and clear of all that is solid.
+  World(Settings settings, const Agents& agents, Progress progress, Simd ceiling = Simd::kAvx512);
+  // As another world was. It takes whatever a world can come to hold.
+  World(Settings settings, const Agents& agents, Past past, Progress progress, Simd ceiling);
+  World(const World& other);
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
 
-  // Makes one tick. If `abandon` turns true meanwhile, it returns false and nothing has changed.
-  bool step(const std::atomic<bool>* abandon = nullptr, const Orders* orders = nullptr);
+  // Makes one tick, and gives its catches and arrivals.
+  std::vector<Event> step(const Orders* orders = nullptr);
 
   // The size of the world stays. Each species in `recounted` is brought to its `count`.
   void configure(Settings settings, const std::vector<uint32_t>& recounted = {});
+
+  // As configure() with one thing more, but quick however many there are.
+  void add(const Obstacle& obstacle);
+  void add(const Food& food);
+
+  // Throws InputError unless there is memory for so many agents in all, and some bytes beside them.
+  void requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const;
 
   // Gives the first of the new ids, which are consecutive.
   uint32_t spawn(const Spawn& spawn);
@@ -43,7 +53,6 @@ class World {
 
   uint64_t tick() const { return progress().tick; }
   const Progress& progress() const;
-  const std::vector<Event>& events() const;  // of the last step
   size_t count() const;
   const Settings& settings() const;
   Space space() const { return settings().space(); }
@@ -57,13 +66,12 @@ class World {
   Agents agents() const;
 
   // The agents of the ticks whose reports are still on their way, oldest first.
-  const std::vector<Agents>& past() const;
+  const Past& past() const;
 
   // Of every agent's whole state.
   uint64_t hash() const;
 
-  // If `abandon` turns true, the result means nothing.
-  Measurement measure(Passes passes = {}, const std::atomic<bool>* abandon = nullptr) const;
+  Measurement measure(Passes passes = {}) const;
   Inspection inspect(uint32_t id) const;
   Observations observe(const Roster& roster, size_t neighbours) const;
   std::vector<Stranded> stranded() const;

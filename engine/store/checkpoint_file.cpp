@@ -5,7 +5,9 @@
 #include <map>
 
 #include "common/error.h"
-#include "common/json.h"
+#include "engine/sim/abandon.h"
+#include "engine/sim/footprint.h"
+#include "engine/store/migration.h"
 
 // The records: the heading, the run's JSON text, and then a name and the values for each column.
 namespace flockd {
@@ -19,6 +21,7 @@ struct Heading {
 };
 
 std::string_view requireRecord(RecordReader& reader) {
+  stopIfAbandoned();
   if (const std::optional<std::string_view> record = reader.next()) return *record;
   throw InputError("bad_file", fmt::format("damaged or cut short at byte {}", reader.offset()));
 }
@@ -26,12 +29,26 @@ std::string_view requireRecord(RecordReader& reader) {
 std::string pastPrefix(size_t index) { return fmt::format("past{}.", index); }
 
 // Calls visit(name, column) for the agents, and then for each table of their past.
-void forEachStoredColumn(auto& state, auto visit) {
+void forEachStoredColumn(const Checkpoint& state, auto visit) {
   forEachColumn(visit, state.agents);
   for (size_t index = 0; index < state.past.size(); ++index) {
     forEachColumn([&](const char* name, auto& column) { visit(pastPrefix(index) + name, column); },
-                  state.past[index]);
+                  *state.past[index]);
   }
+}
+
+using StoredColumns = std::map<std::string, std::string_view>;
+
+Agents tableIn(StoredColumns& columns, const std::string& prefix) {
+  Agents table;
+  const auto fill = [&](const char* name, auto& column) {
+    stopIfAbandoned();
+    const std::string_view values = columns[prefix + name];
+    column.resize(values.size() / sizeof column[0]);
+    values.copy(reinterpret_cast<char*>(column.data()), column.size() * sizeof column[0]);
+  };
+  forEachColumn(fill, table);
+  return table;
 }
 
 }  // namespace
@@ -65,41 +82,22 @@ CheckpointFile decodeCheckpoint(std::string_view bytes) {
   RecordReader reader(bytes, kCheckpointFormat);
   std::string_view first = requireRecord(reader);
   const auto heading = takeValue<Heading>(first);
-  if (heading.model > kModelVersion) {
-    throw InputError("newer_format", fmt::format("made by model {}, and this flockd has model {}",
-                                                 heading.model, kModelVersion));
-  }
-  CheckpointFile file{heading.moment, heading.journal_offset};
+  requireKnownModel(heading.model);
+  CheckpointFile file{heading.moment, heading.journal_offset, {}, heading.model};
   file.state.tick = heading.moment.tick;
   file.state.run = requireRecord(reader);
-  std::map<std::string, std::string_view> columns;
+  StoredColumns columns;
   for (uint32_t i = 0; i < heading.columns; ++i) {
     const std::string name(requireRecord(reader));
     columns[name] = requireRecord(reader);
   }
-  while (columns.contains(pastPrefix(file.state.past.size()) + "id"))
-    file.state.past.emplace_back();
-  forEachStoredColumn(file.state, [&](std::string_view name, auto& column) {
-    const std::string_view values = columns[std::string(name)];
-    column.resize(values.size() / sizeof column[0]);
-    values.copy(reinterpret_cast<char*>(column.data()), column.size() * sizeof column[0]);
-  });
+  // The file, its tables and the world that is made from them.
+  requireMemory(3 * bytes.size(), columns["id"].size() / sizeof(uint32_t));
+  file.state.agents = tableIn(columns, "");
+  for (size_t index = 0; columns.contains(pastPrefix(index) + "id"); ++index)
+    file.state.past.push_back(std::make_shared<Agents>(tableIn(columns, pastPrefix(index))));
+  migrate(file.state, file.model);
   return file;
-}
-
-Json loadCommand(const std::string& name, std::string_view file) {
-  Json command = {{"cmd", "load"}, {"name", name}};
-  command["file"] = Json::binary(std::vector<uint8_t>(file.begin(), file.end()));
-  return command;
-}
-
-Json applyChange(Run& run, const Json& command, const std::atomic<bool>* abandon) {
-  if (!command.contains("file") || !command["file"].is_binary()) return run.apply(command, abandon);
-  const auto& bytes = command["file"].get_binary();
-  const CheckpointFile file =
-      decodeCheckpoint({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  run.restore(file.state);
-  return {{"count", run.world().count()}};
 }
 
 }  // namespace flockd

@@ -15,6 +15,7 @@ struct CheckpointFile {
   Moment moment;
   uint64_t journal_offset = 0;  // of the first entry that it does not include
   Checkpoint state;
+  uint32_t model = kModelVersion;  // that computed it
 };
 
 // Hands the file's bytes to `write`, in pieces.
@@ -23,13 +24,7 @@ void encodeCheckpoint(const CheckpointFile& file,
 
 uint64_t checkpointBytes(const CheckpointFile& file);
 
-// Throws InputError.
+// What an earlier model wrote comes out as today's would hold it. Throws InputError.
 CheckpointFile decodeCheckpoint(std::string_view bytes);
-
-// The command `load` as the journal keeps it: with the file, so that a replay needs no other.
-Json loadCommand(const std::string& name, std::string_view file);
-
-// Applies a command that changes the world: Run's own, or one from loadCommand().
-Json applyChange(Run& run, const Json& command, const std::atomic<bool>* abandon = nullptr);
 
 }  // namespace flockd

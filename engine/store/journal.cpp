@@ -2,18 +2,57 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <array>
 
 #include "common/error.h"
 #include "common/json.h"
 #include "common/message.h"
-#include "engine/sim/world.h"
+#include "engine/sim/abandon.h"
+#include "engine/store/migration.h"
 
 namespace flockd {
 namespace {
 
-void stamp(std::string& record, const Moment& moment) {
-  record.replace(0, sizeof moment, bytesOf(moment));
-}
+// An entry as it is stored, in pieces. A large part is a piece of its own, and is never copied.
+class StoredEntry {
+ public:
+  explicit StoredEntry(const EntryParts& parts) {
+    constexpr size_t kLargePartBytes = 1 << 20;
+    texts_.reserve(parts.size() + 1);
+    texts_.emplace_back(kRecordHeaderBytes + sizeof(Moment), '\0');
+    for (const std::string_view part : parts) {
+      texts_.back().append(bytesOf(uint64_t{part.size()}));
+      if (part.size() < kLargePartBytes) {
+        texts_.back().append(part);
+        continue;
+      }
+      pieces_.insert(pieces_.end(), {texts_.back(), part});
+      texts_.emplace_back();
+    }
+    pieces_.emplace_back(texts_.back());
+  }
+
+  // An unfinished entry has a wrong checksum.
+  void seal(const Moment& moment, bool is_finished) {
+    char* front = texts_.front().data();
+    bytesOf(moment).copy(front + kRecordHeaderBytes, sizeof moment);
+    std::vector<std::string_view> payload = pieces_;
+    payload.front().remove_prefix(kRecordHeaderBytes);
+    recordHeader(payload).copy(front, kRecordHeaderBytes);
+    front[kRecordHeaderBytes - 1] ^= is_finished ? 0 : 1;
+  }
+
+  std::span<const std::string_view> pieces() const { return pieces_; }
+  std::string_view sealed() const {
+    return pieces_[0].substr(0, kRecordHeaderBytes + sizeof(Moment));
+  }
+
+ private:
+  std::vector<std::string> texts_;
+  std::vector<std::string_view> pieces_;
+};
 
 }  // namespace
 
@@ -21,71 +60,98 @@ JournalEntry::JournalEntry(std::string_view record) : moment(takeValue<Moment>(r
   while (!record.empty()) parts.push_back(takeBytes(record, takeValue<uint64_t>(record)));
 }
 
-Json JournalEntry::command() const { return parts.empty() ? Json() : decodeMessage(parts); }
+Json JournalEntry::command() const {
+  if (parts.empty()) return {};
+  Json text = parseJson(parts[0], kMaxWrittenJsonDepth);
+  const bool is_whole = parts.size() == 1 || (text.contains("cmd") && text["cmd"] == "load");
+  return is_whole ? std::move(text) : decodeMessage(parts, kMaxWrittenJsonDepth);
+}
 
-std::string journalRecord(Json command) {
-  std::string record(sizeof(Moment), '\0');
-  if (command.is_null()) return record;
-  for (const std::string& part : encodeMessage(std::move(command))) {
-    record.append(bytesOf(uint64_t{part.size()})).append(part);
-  }
-  return record;
+std::string loadCommand(const std::string& name, std::optional<uint32_t> model) {
+  Json command = {{"cmd", "load"}, {"name", name}, {"file", {{"$binary", 0}}}};
+  if (model) command["model"] = *model;
+  return toText(command);
 }
 
 std::string startJournal(const Json& scenario, const Moment& moment) {
-  std::string record = journalRecord(
-      {{"version", FLOCKD_VERSION}, {"model", kModelVersion}, {"scenario", scenario}});
-  stamp(record, moment);
-  return fileHeader(kJournalFormat) + recordHeader(record) + record;
+  const std::string text =
+      toText({{"version", FLOCKD_VERSION}, {"model", kModelVersion}, {"scenario", scenario}});
+  StoredEntry entry({text});
+  entry.seal(moment, /*is_finished=*/true);
+  std::string bytes = fileHeader(kJournalFormat);
+  for (const std::string_view piece : entry.pieces()) bytes.append(piece);
+  return bytes;
 }
 
-Json scenarioOf(const JournalEntry& first) {
+JournalStart::JournalStart(const JournalEntry& first) {
   Json start = first.command();
-  if (!start.contains("scenario")) throw InputError("bad_file", "it starts with no scenario");
-  if (start["model"] != kModelVersion) {
-    throw InputError("newer_format",
-                     fmt::format("model {} made this run, and model {} would not repeat it",
-                                 excerpt(toText(start["model"])), kModelVersion));
-  }
-  return start["scenario"];
+  if (!start.contains("scenario") || !start["model"].is_number_unsigned())
+    throw InputError("bad_file", "it starts with no scenario");
+  requireKnownModel(start["model"]);
+  model = start["model"];
+  migrate(start["scenario"], model);
+  scenario = std::make_shared<Json>(std::move(start["scenario"]));
 }
 
 JournalWriter::JournalWriter(const std::filesystem::path& path)
-    : path_(path),
-      file_(open(path.c_str(), O_WRONLY | O_CLOEXEC)),
-      size_(std::filesystem::file_size(path)) {
+    : path_(path), file_(open(path.c_str(), O_WRONLY | O_CLOEXEC)) {
   if (!file_.isOpen()) fail();
+  size_ = std::filesystem::file_size(path);
 }
 
-void JournalWriter::append(std::string record, const std::function<Moment()>& apply) {
+uint64_t JournalWriter::bytesOfEntry(const EntryParts& parts) {
+  uint64_t bytes = kRecordHeaderBytes + sizeof(Moment);
+  for (const std::string_view part : parts) bytes += sizeof(uint64_t) + part.size();
+  return bytes;
+}
+
+void JournalWriter::append(const EntryParts& parts, const std::function<Moment()>& apply) {
   if (lost_entry_) {
     throw StorageError(path_.string() + " has lost an entry; restart flockd with --resume");
   }
-  std::string header = recordHeader(record);
-  header.back() ^= 1;  // a wrong checksum
+  requireInPlace();
+  StoredEntry entry(parts);
+  entry.seal({}, /*is_finished=*/false);
   try {
-    writeAtEnd(header + record);
-    stamp(record, apply());
-    lost_entry_ = true;  // unless the next line succeeds
-    writeAtEnd(recordHeader(record).append(record, 0, sizeof(Moment)));
+    writeAtEnd(entry.pieces());
+    const Moment moment = apply();
+    lost_entry_ = true;  // unless the next lines succeed
+    entry.seal(moment, /*is_finished=*/true);
+    writeAtEnd(std::array{entry.sealed()});
     lost_entry_ = false;
   } catch (...) {
     if (ftruncate(file_.number(), static_cast<off_t>(size())) != 0) fail();
     throw;
   }
-  size_ += header.size() + record.size();
+  size_ += bytesOfEntry(parts);
 }
 
 void JournalWriter::sync() const {
+  requireInPlace();
   if (fdatasync(file_.number()) != 0) fail();
 }
 
-void JournalWriter::writeAtEnd(std::string_view bytes) const {
-  for (auto offset = static_cast<off_t>(size()); !bytes.empty();) {
-    const ssize_t written = pwrite(file_.number(), bytes.data(), bytes.size(), offset);
-    if (written < 0) fail();
-    bytes.remove_prefix(written);
-    offset += written;
+// A file that has been deleted can still be written to, and nothing would ever read it.
+void JournalWriter::requireInPlace() const {
+  struct stat named {
+  }, opened{};
+  if (stat(path_.c_str(), &named) != 0 || fstat(file_.number(), &opened) != 0) fail();
+  if (named.st_ino != opened.st_ino || named.st_dev != opened.st_dev)
+    throw StorageError(fmt::format("cannot write {}: it has been replaced", path_.string()));
+}
+
+void JournalWriter::writeAtEnd(std::span<const std::string_view> pieces) const {
+  constexpr size_t kMostAtOnce = 16 << 20;
+  auto offset = static_cast<off_t>(size());
+  for (std::string_view bytes : pieces) {
+    while (!bytes.empty()) {
+      if (bytes.size() > kMostAtOnce) stopIfAbandoned();
+      const ssize_t written =
+          pwrite(file_.number(), bytes.data(), std::min(bytes.size(), kMostAtOnce), offset);
+      if (written < 0) fail();
+      bytes.remove_prefix(written);
+      offset += written;
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -34,43 +35,56 @@ struct Moment {
   bool operator==(const Moment&) const = default;
 };
 
+// The text of a command, and then its binary parts. A mark has none.
+using EntryParts = std::vector<std::string_view>;
+
 struct JournalEntry {
   explicit JournalEntry(std::string_view record);  // throws InputError
-  Json command() const;                            // null for a mark
+
+  // Null for a mark. A `load` has its file in the second part, and that is not copied.
+  Json command() const;
 
   Moment moment;  // just after the command
-  std::vector<std::string_view> parts;
+  EntryParts parts;
 };
 
-// The record for an entry, with room in front for its moment.
-std::string journalRecord(Json command);
+// The text of a `load`, which the journal keeps with the file, so that a replay needs no other.
+// With `model`, the entries after it are of that model.
+std::string loadCommand(const std::string& name, std::optional<uint32_t> model = {});
 
-// The bytes of a new journal, and the scenario in its first entry.
-// Reading throws InputError if another version of the model made the run.
+// The bytes of a new journal.
 std::string startJournal(const Json& scenario, const Moment& moment);
-Json scenarioOf(const JournalEntry& first);
+
+struct JournalStart {
+  explicit JournalStart(const JournalEntry& first);  // throws InputError
+
+  std::shared_ptr<const Json> scenario;  // as today's model would hold it
+  uint32_t model = 0;
+};
 
 class JournalWriter {
  public:
   // Goes on at the end of the file.
   explicit JournalWriter(const std::filesystem::path& path);
 
-  // Writes the record as an unfinished one, calls `apply`, and then finishes it in place. So a
+  // Writes the entry as an unfinished one, calls `apply`, and then finishes it in place. So a
   // full disk throws StorageError before anything has changed, and a command that is refused, or
   // that kills the process, is never replayed.
-  void append(std::string record, const std::function<Moment()>& apply);
+  void append(const EntryParts& parts, const std::function<Moment()>& apply);
+  static uint64_t bytesOfEntry(const EntryParts& parts);
 
   // Any thread may call these.
   void sync() const;
+  void requireInPlace() const;  // throws StorageError if it has been deleted or moved
   uint64_t size() const { return size_; }
 
  private:
-  void writeAtEnd(std::string_view bytes) const;
+  void writeAtEnd(std::span<const std::string_view> pieces) const;
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
   Descriptor file_;
-  std::atomic<uint64_t> size_;
+  std::atomic<uint64_t> size_ = 0;
   bool lost_entry_ = false;  // then later ones would replay on another world
 };
 

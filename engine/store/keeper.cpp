@@ -5,10 +5,29 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "common/limits.h"
 #include "common/log.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
+namespace {
+
+uint64_t rowsOf(const World& world) {
+  uint64_t rows = world.count();
+  for (const auto& table : world.past()) rows += table->size();
+  return rows;
+}
+
+// The world's memory has room for two copies that wait. More must be small.
+size_t mostWaiting(const World& world) {
+  constexpr uint64_t kRowBytes = 44, kThingBytes = 300, kShareOfMemory = 32;
+  const Scenery& scenery = world.settings().scenery;
+  const uint64_t bytes = 1 + kRowBytes * rowsOf(world) + 2 * world.settings().document_bytes +
+                         kThingBytes * (scenery.obstacles.size() + scenery.food.size());
+  return std::clamp<uint64_t>(memoryLimit() / kShareOfMemory / bytes, 2, Keeper::kMaxWaitingSaves);
+}
+
+}  // namespace
 
 Keeper::Keeper(RunFolder folder, Descriptor lock, Policy policy)
     : folder_(std::move(folder)),
@@ -20,12 +39,14 @@ Keeper::Keeper(RunFolder folder, Descriptor lock, Policy policy)
       writer_([this](const std::stop_token& stop) { writeAsAsked(stop); }),
       syncer_([this](const std::stop_token& stop) { syncEachSecond(stop); }) {}
 
-void Keeper::record(const Json& command, const std::function<Moment()>& apply) {
-  std::string entry = journalRecord(command);
+void Keeper::record(const EntryParts& parts, const std::function<Moment()>& apply) {
   try {
-    const uint64_t size = entry.size() + kRecordHeaderBytes;
+    const uint64_t size = JournalWriter::bytesOfEntry(parts);
     if (journal_.size() + bytes_beside_journal_ + size > policy_.cap_bytes) makeRoom(size);
-    journal_.append(std::move(entry), [&] { return recorded_ = apply(); });
+    journal_.append(parts, [&] { return recorded_ = apply(); });
+  } catch (const fs::filesystem_error& error) {
+    noteTrouble(journal_trouble_, error.what());
+    throw StorageError(error.what());
   } catch (const StorageError& error) {
     noteTrouble(journal_trouble_, error.what());
     throw;
@@ -41,18 +62,22 @@ void Keeper::upkeep(const Run& run, const Moment& now) {
   marked_at_ = time;
   if (checkpoint_due) checkpointed_at_ = time;
   try {
-    if (now != recorded_) record({}, [&] { return now; });
+    mark(now);
   } catch (const StorageError&) {
     return;  // it has been logged, and the next try is in a second
   }
   if (checkpoint_due) startCheckpoint(run, now);
 }
 
+void Keeper::mark(const Moment& now) {
+  if (now != recorded_) record({}, [&] { return now; });
+}
+
 void Keeper::startCheckpoint(const Run& run, const Moment& now) {
   if (journal_.size() == checkpointed_offset_) return;
   if (const std::lock_guard lock(mutex_); !writes_.empty()) return;
-  checkpointed_offset_ = journal_.size();
   enqueue(checkpointOf(run, now));
+  checkpointed_offset_ = journal_.size();
 }
 
 Keeper::Write Keeper::checkpointOf(const Run& run, const Moment& now) const {
@@ -62,10 +87,10 @@ Keeper::Write Keeper::checkpointOf(const Run& run, const Moment& now) const {
 void Keeper::save(const std::string& name, bool overwrite, const Run& run, const Moment& now,
                   Done done) {
   const fs::path path = folder_.save(name);
-  if (const std::lock_guard lock(mutex_); writes_.size() >= kMaxWaitingSaves) {
-    throw InputError("busy", fmt::format("{} saves are waiting for the disk", kMaxWaitingSaves));
+  if (const std::lock_guard lock(mutex_); writes_.size() >= mostWaiting(run.world())) {
+    throw InputError("busy", fmt::format("{} saves are waiting for the disk", writes_.size()));
   }
-  if (now != recorded_) record({}, [&] { return now; });
+  mark(now);
   enqueue({path, {now, journal_.size(), run.checkpoint()}, std::move(done), overwrite});
 }
 
@@ -75,6 +100,7 @@ fs::path Keeper::findSave(const std::string& name) const {
   if (runs.empty()) runs.push_back(folder_);
   std::vector<std::string> known;
   for (const RunFolder& run : runs) {
+    if (access(run.path.c_str(), R_OK | X_OK) != 0) continue;
     if (fs::exists(run.save(name))) return run.save(name);
     for (const fs::path& file : run.saves()) known.push_back(file.stem());
   }
@@ -82,11 +108,11 @@ fs::path Keeper::findSave(const std::string& name) const {
 }
 
 void Keeper::close(const Run& run, const Moment& now) {
-  constexpr size_t kMostAgentsWrittenQuickly = 1'000'000;
+  constexpr size_t kMostRowsWrittenQuickly = 1'000'000;
   writer_ = {};
   syncer_ = {};
-  if (run.world().count() <= kMostAgentsWrittenQuickly) carryOut(checkpointOf(run, now), {});
   journal_.sync();
+  if (rowsOf(run.world()) <= kMostRowsWrittenQuickly) carryOut(checkpointOf(run, now), {});
 }
 
 Json Keeper::status() const {
@@ -138,8 +164,8 @@ void Keeper::writeOne(const Write& write, const std::stop_token& stop) {
                                  write.path.stem().string()));
   }
   journal_.sync();  // so that no power cut leaves a checkpoint ahead of the journal
-  makeRoom(checkpointBytes(write.content));
   const bool optional = !write.done;
+  makeRoom(checkpointBytes(write.content), /*replaces_checkpoint=*/optional);
   AtomicFile file(write.path);
   encodeCheckpoint(write.content, [&](std::string_view bytes) {
     if (!optional || !stop.stop_requested()) file.write(bytes);
@@ -151,7 +177,7 @@ void Keeper::writeOne(const Write& write, const std::stop_token& stop) {
   while (folder_.checkpoints().size() > kCheckpointsKept) {
     fs::remove(folder_.checkpoints().front());
   }
-  bytes_beside_journal_ = folder_.bytesBesideJournal();
+  dropOlderCheckpoints(0);
 }
 
 void Keeper::syncEachSecond(const std::stop_token& stop) {
@@ -161,6 +187,7 @@ void Keeper::syncEachSecond(const std::stop_token& stop) {
     change_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
     lock.unlock();
     try {
+      journal_.requireInPlace();
       if (const uint64_t size = journal_.size(); size != synced) {
         journal_.sync();
         synced = size;
@@ -172,18 +199,28 @@ void Keeper::syncEachSecond(const std::stop_token& stop) {
   } while (!stop.stop_requested());
 }
 
-void Keeper::makeRoom(uint64_t bytes) {
+// The newest checkpoint goes only once a newer one is whole: it may be all that a damaged journal
+// or a later model can go on from.
+void Keeper::makeRoom(uint64_t bytes, bool replaces_checkpoint) {
   const std::lock_guard lock(room_mutex_);
-  bytes_beside_journal_ = folder_.bytesBesideJournal();
-  const uint64_t needed = journal_.size() + bytes_beside_journal_ + bytes;
-  if (needed <= policy_.cap_bytes) return;
-  if (needed - policy_.cap_bytes > bytesOfFiles(folder_.checkpoints())) {
+  const uint64_t spare =
+      bytesOfFiles(replaces_checkpoint ? folder_.checkpoints() : folder_.olderCheckpoints());
+  if (journal_.size() + folder_.bytesBesideJournal() + bytes > policy_.cap_bytes + spare) {
     throw StorageError(
         fmt::format("{} has no room within its cap of {:g} MiB; resume it with a "
                     "larger --disk-cap, or delete saves",
                     folder_.path.string(), double(policy_.cap_bytes) / (1 << 20)));
   }
-  bytes_beside_journal_ -= folder_.dropCheckpoints(needed - policy_.cap_bytes);
+  dropOlderCheckpoints(bytes);
+}
+
+void Keeper::dropOlderCheckpoints(uint64_t wanted_bytes) {
+  bytes_beside_journal_ = folder_.bytesBesideJournal();
+  for (const fs::path& file : folder_.olderCheckpoints()) {
+    if (journal_.size() + bytes_beside_journal_ + wanted_bytes <= policy_.cap_bytes) return;
+    bytes_beside_journal_ -= bytesOfFiles({file});
+    fs::remove(file);
+  }
 }
 
 // Logs a trouble when it begins, so that a full disk is not made to hold a flood of lines too.

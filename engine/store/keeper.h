@@ -30,7 +30,7 @@ class Keeper {
   Keeper(RunFolder folder, Descriptor lock, Policy policy);
 
   // As JournalWriter::append, within the cap.
-  void record(const Json& command, const std::function<Moment()>& apply);
+  void record(const EntryParts& parts, const std::function<Moment()>& apply);
 
   // Call often. It marks the run's progress each second, and starts a checkpoint when one is due.
   void upkeep(const Run& run, const Moment& now);
@@ -55,6 +55,7 @@ class Keeper {
     bool overwrite = true;
   };
 
+  void mark(const Moment& now);
   void startCheckpoint(const Run& run, const Moment& now);
   Write checkpointOf(const Run& run, const Moment& now) const;
   void enqueue(Write write);
@@ -62,7 +63,8 @@ class Keeper {
   void carryOut(const Write& write, const std::stop_token& stop);
   void writeOne(const Write& write, const std::stop_token& stop);
   void syncEachSecond(const std::stop_token& stop);
-  void makeRoom(uint64_t bytes);
+  void makeRoom(uint64_t bytes, bool replaces_checkpoint = false);
+  void dropOlderCheckpoints(uint64_t wanted_bytes);  // with room_mutex_ held
   void noteTrouble(std::string& slot, const std::string& trouble);
 
   const RunFolder folder_;

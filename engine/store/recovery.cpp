@@ -7,6 +7,7 @@
 #include "common/json.h"
 #include "common/log.h"
 #include "engine/store/checkpoint_file.h"
+#include "engine/store/upgrade.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
@@ -19,22 +20,6 @@ struct Restored {
 };
 
 fs::path asideName(const fs::path& file) { return unusedName(file.string() + ".aside"); }
-
-std::optional<Restored> newestGoodCheckpoint(const RunFolder& folder, Simd ceiling) {
-  const std::vector<fs::path> files = folder.checkpoints();
-  for (auto path = files.rbegin(); path != files.rend(); ++path) {
-    try {
-      const CheckpointFile file = decodeCheckpoint(MappedFile(*path).bytes());
-      return Restored{{Run(file.state, ceiling), file.moment}, file.journal_offset, *path};
-    } catch (const InputError& error) {
-      const fs::path aside = asideName(*path);
-      fs::rename(*path, aside);
-      logWarning(fmt::format("{}: {}. It is now {}; the journal makes up for it", path->string(),
-                             error.what(), aside.filename().string()));
-    }
-  }
-  return std::nullopt;
-}
 
 void cutJournal(const RunFolder& folder, std::string_view bytes, const RecordReader& end) {
   if (end.ending() == RecordReader::Ending::kClean) return;
@@ -50,67 +35,116 @@ void cutJournal(const RunFolder& folder, std::string_view bytes, const RecordRea
   fs::resize_file(folder.journal(), end.offset());
 }
 
-// The journal has lost entries that a checkpoint includes. Entering the checkpoint as a `load`
-// makes it the whole run again. Checkpoints go by offsets in the journal, so the later ones no
-// longer fit.
-RunAt bridgeGap(const RunFolder& folder, Restored restored, uint64_t good_bytes) {
-  logWarning(fmt::format("{} ends before {}, so that checkpoint is copied into it",
-                         folder.journal().string(), restored.file.filename().string()));
-  const Json load = loadCommand("recovered", MappedFile(restored.file).bytes());
-  JournalWriter journal(folder.journal());
-  journal.append(journalRecord(load), [&] {
-    for (const fs::path& file : folder.checkpoints()) {
-      if (file > folder.checkpoint(good_bytes)) fs::rename(file, asideName(file));
-    }
-    return restored.at.moment;
-  });
-  journal.sync();
-  return std::move(restored.at);
-}
-
-// Why the journal has no first entry to go by; empty if it has one. Throws for a newer format.
+// Why the journal has no first entry to go by; empty if it has one.
 std::string faultAtStart(const RunFolder& folder) {
   try {
     const MappedFile file(folder.journal());
     RecordReader journal(file.bytes(), kJournalFormat);
-    scenarioOf(firstEntry(journal));
+    const JournalStart readable(firstEntry(journal));
     return "";
   } catch (const InputError& error) {
-    if (error.code() == "newer_format") throw;
+    if (error.isTemporary() || error.code() == "newer_format") throw;
     return error.what();
   }
 }
 
-RunAt recoverWithNewJournal(const RunFolder& folder, Restored restored, const std::string& fault) {
-  logWarning(fmt::format("{}: {}. A new journal starts from the checkpoint",
-                         folder.journal().string(), fault));
-  if (fs::exists(folder.journal())) fs::rename(folder.journal(), asideName(folder.journal()));
-  writeFile(folder.journal(), startJournal({{"count", 0}}, {.steps = restored.at.moment.steps}));
-  return bridgeGap(folder, std::move(restored), 0);
-}
+// It changes no file until it holds the run.
+class Recovery {
+ public:
+  Recovery(const RunFolder& folder, Simd ceiling) : folder_(folder), ceiling_(ceiling) {}
 
-RunAt recoverWithJournal(const RunFolder& folder, std::optional<Restored> restored, Simd ceiling) {
-  const MappedFile file(folder.journal());
-  RecordReader journal(file.bytes(), kJournalFormat);
-  RecordReader end = endOf(journal);
-  if (restored && restored->journal_offset >= file.bytes().size() &&
-      restored->journal_offset > end.offset()) {
-    cutJournal(folder, file.bytes(), end);
-    return bridgeGap(folder, std::move(*restored), end.offset());
+  RunAt recover(const ReplayObserver& observer) {
+    const std::string fault = faultAtStart(folder_);
+    if (fault.empty()) const JournalWriter writable(folder_.journal());
+    std::optional<Restored> restored = newestGoodCheckpoint();
+    if (fault.empty()) return withJournal(std::move(restored), observer);
+    if (!restored) throw InputError("bad_file", fault + ", and there is no good checkpoint");
+    return withNewJournal(std::move(*restored), fault);
   }
-  if (restored) journal.seek(restored->journal_offset);
-  if (journal.offset() > end.offset()) {
+
+ private:
+  std::optional<Restored> newestGoodCheckpoint() {
+    const std::vector<fs::path> files = folder_.checkpoints();
+    for (auto path = files.rbegin(); path != files.rend(); ++path) {
+      try {
+        const CheckpointFile file = decodeCheckpoint(MappedFile(*path).bytes());
+        return Restored{
+            {Run(file.state, ceiling_), file.moment, file.model}, file.journal_offset, *path};
+      } catch (const InputError& error) {
+        if (error.isTemporary()) throw;
+        unusable_.emplace_back(*path, error.what());
+      }
+    }
+    return std::nullopt;
+  }
+
+  void tidyUp() const {
+    for (const fs::path& draft : folder_.drafts()) fs::remove(draft);
+    for (const auto& [file, fault] : unusable_) {
+      const fs::path aside = asideName(file);
+      fs::rename(file, aside);
+      logWarning(fmt::format("{}: {}. It is now {}; the journal makes up for it", file.string(),
+                             fault, aside.filename().string()));
+    }
+  }
+
+  RunAt withJournal(std::optional<Restored> restored, const ReplayObserver& observer) const {
+    const MappedFile file(folder_.journal());
+    RecordReader journal(file.bytes(), kJournalFormat);
+    RecordReader end = endOf(journal);
+    if (restored && restored->journal_offset >= file.bytes().size() &&
+        restored->journal_offset > end.offset()) {
+      tidyUp();
+      cutJournal(folder_, file.bytes(), end);
+      return bridgeGap(std::move(*restored), end.offset());
+    }
+    if (restored) journal.seek(restored->journal_offset);
+    if (journal.offset() > end.offset()) {
+      logWarning(
+          fmt::format("{}: damaged at byte {}. A later checkpoint makes up for it, but a "
+                      "replay stops there",
+                      folder_.journal().string(), end.offset()));
+      end = endOf(journal);
+    }
+    RunAt at = restored ? std::move(restored->at) : replayStart(journal, ceiling_);
+    replayEntries(at, journal, end.offset(), std::nullopt, observer);
+    tidyUp();
+    cutJournal(folder_, file.bytes(), end);
+    return at;
+  }
+
+  RunAt withNewJournal(Restored restored, const std::string& fault) const {
+    const fs::path journal = folder_.journal();
+    tidyUp();
     logWarning(
-        fmt::format("{}: damaged at byte {}. A later checkpoint makes up for it, but a "
-                    "replay stops there",
-                    folder.journal().string(), end.offset()));
-    end = endOf(journal);
+        fmt::format("{}: {}. A new journal starts from the checkpoint", journal.string(), fault));
+    if (fs::exists(journal)) fs::rename(journal, asideName(journal));
+    writeFile(journal, startJournal({{"count", 0}}, {.steps = restored.at.moment.steps}));
+    return bridgeGap(std::move(restored), 0);
   }
-  RunAt at = restored ? std::move(restored->at) : replayStart(journal, ceiling);
-  replayEntries(at, journal, end.offset());
-  cutJournal(folder, file.bytes(), end);
-  return at;
-}
+
+  // The journal has lost entries that a checkpoint includes. Entering the checkpoint as a `load`
+  // makes it the whole run again. Checkpoints go by offsets in the journal, so the later ones no
+  // longer fit.
+  RunAt bridgeGap(Restored restored, uint64_t good_bytes) const {
+    logWarning(fmt::format("{} ends before {}, so that checkpoint is copied into it",
+                           folder_.journal().string(), restored.file.filename().string()));
+    const MappedFile checkpoint(restored.file);
+    JournalWriter journal(folder_.journal());
+    journal.append({loadCommand("recovered", restored.at.model), checkpoint.bytes()}, [&] {
+      for (const fs::path& file : folder_.checkpoints()) {
+        if (file > folder_.checkpoint(good_bytes)) fs::rename(file, asideName(file));
+      }
+      return restored.at.moment;
+    });
+    journal.sync();
+    return std::move(restored.at);
+  }
+
+  const RunFolder& folder_;
+  Simd ceiling_;
+  std::vector<std::pair<fs::path, std::string>> unusable_;  // checkpoints, each with its fault
+};
 
 }  // namespace
 
@@ -119,14 +153,11 @@ void beginRun(const RunFolder& folder, const Json& scenario, const Moment& momen
   writeFile(folder.scenario(), toText(scenario, 2) + '\n');  // for people: the journal has its own
 }
 
-RunAt recoverRun(const RunFolder& folder, Simd ceiling) {
+RunAt recoverRun(const RunFolder& folder, Simd ceiling, const ReplayObserver& observer) {
   try {
-    const std::string fault = faultAtStart(folder);
-    for (const fs::path& draft : folder.drafts()) fs::remove(draft);
-    std::optional<Restored> restored = newestGoodCheckpoint(folder, ceiling);
-    if (fault.empty()) return recoverWithJournal(folder, std::move(restored), ceiling);
-    if (!restored) throw InputError("bad_file", fault + ", and there is no good checkpoint");
-    return recoverWithNewJournal(folder, std::move(*restored), fault);
+    RunAt at = Recovery(folder, ceiling).recover(observer);
+    upgradeJournal(at, folder.journal());
+    return at;
   } catch (const InputError& error) {
     throw error.within(folder.journal().string());
   }

@@ -10,8 +10,8 @@ namespace flockd {
 void beginRun(const RunFolder& folder, const Json& scenario, const Moment& moment);
 
 // Brings back the latest state that the files allow, and leaves the journal ready to go on.
-// What is damaged is logged and set aside under another name. Throws InputError, with the journal
-// untouched, if it is of a newer format or nothing can be recovered.
-RunAt recoverRun(const RunFolder& folder, Simd ceiling);
+// What is damaged is logged and set aside under another name. It throws, with no file touched, if
+// the run is of a newer flockd, cannot be read or held in memory, or is damaged past recovery.
+RunAt recoverRun(const RunFolder& folder, Simd ceiling, const ReplayObserver& observer);
 
 }  // namespace flockd

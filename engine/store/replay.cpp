@@ -2,14 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <fstream>
 #include <set>
 
 #include "common/error.h"
 #include "common/json.h"
 #include "common/log.h"
+#include "engine/sim/abandon.h"
 #include "engine/store/checkpoint_file.h"
+#include "engine/store/migration.h"
 #include "engine/store/run_folder.h"
+#include "engine/store/upgrade.h"
 
 namespace flockd {
 namespace {
@@ -20,19 +24,73 @@ bool onlyPaces(const Json& command) {
   return command.is_null() || (command.contains("cmd") && kNames.contains(command["cmd"]));
 }
 
+void applyLoad(RunAt& at, const JournalEntry& entry, const Json& command) {
+  const Json model = command.value("model", Json());
+  if (model.is_number_unsigned()) requireKnownModel(model);
+  if (entry.parts.size() != 2) throw InputError("bad_file", "a load comes without its file");
+  at.run.restore(decodeCheckpoint(entry.parts[1]).state);
+  if (model.is_number_unsigned()) at = {std::move(at.run), at.moment, model};
+}
+
+void applyEntry(RunAt& at, const JournalEntry& entry) {
+  Json command = entry.command();
+  if (onlyPaces(command)) return;
+  const Json name = command.contains("cmd") ? command["cmd"] : Json();
+  try {
+    if (name == "load") return applyLoad(at, entry, command);
+    migrate(command, at.model);
+    at.run.apply(command);
+  } catch (const InputError& error) {
+    if (at.model == kModelVersion || error.isTemporary() || error.code() == "newer_format") throw;
+    at.dropped_commands.push_back(fmt::format("{} at tick {} no longer applies: {}", toText(name),
+                                              at.run.world().tick(), error.what()));
+    if (name == "act") at.run.step();  // its tick still passes
+  }
+}
+
+class ProgressLog {
+ public:
+  ProgressLog(RecordReader journal, uint64_t end) {
+    for (; journal.offset() < end; ++entries_)
+      last_ = JournalEntry(journal.next().value_or("")).moment;
+  }
+
+  const Moment& last() const { return last_; }
+
+  void note(const RunAt& at, uint64_t entries_done) {
+    if (Clock::now() < due_) return;
+    due_ = Clock::now() + kEvery;
+    logInfo(fmt::format("replaying: at tick {}, with {} steps and {} entries to go",
+                        at.run.world().tick(), last_.steps - std::min(last_.steps, at.moment.steps),
+                        entries_ - entries_done));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::seconds kEvery{2};
+
+  Moment last_;
+  uint64_t entries_ = 0;
+  Clock::time_point due_ = Clock::now() + kEvery / 2;
+};
+
 // Returns false if it stopped at `until`.
-bool replayEntry(RunAt& at, const JournalEntry& entry, std::optional<uint64_t> until) {
-  for (; at.moment.steps < entry.moment.steps; ++at.moment.steps) {
-    if (at.run.world().tick() == until) return false;
+bool replayEntry(RunAt& at, const JournalEntry& entry, std::optional<uint64_t> until,
+                 const std::function<void()>& between_steps) {
+  const auto tick = [&] { return at.run.world().tick(); };
+  for (; between_steps(), at.moment.steps < entry.moment.steps; ++at.moment.steps) {
+    if (tick() == until) return false;
     at.run.step();
   }
-  if (at.run.world().tick() == until && entry.moment.tick != until) return false;
-  if (const Json command = entry.command(); !onlyPaces(command)) applyChange(at.run, command);
-  if (at.run.world().tick() != entry.moment.tick) {
+  if (tick() == until && entry.moment.tick != until) return false;
+  applyEntry(at, entry);
+  if (tick() != entry.moment.tick && at.model == kModelVersion) {
     throw InputError("bad_file", fmt::format("it is for tick {}, but the run is at tick {}",
-                                             entry.moment.tick, at.run.world().tick()));
+                                             entry.moment.tick, tick()));
   }
+  at.has_other_ticks |= tick() != entry.moment.tick;
   at.moment = entry.moment;
+  at.moment.tick = tick();
   return true;
 }
 
@@ -72,13 +130,23 @@ JournalEntry firstEntry(RecordReader& journal) {
 
 RunAt replayStart(RecordReader& journal, Simd ceiling) {
   const JournalEntry first = firstEntry(journal);
-  return {Run(scenarioOf(first), ceiling), first.moment};
+  const JournalStart start(first);
+  return {Run(*start.scenario, ceiling), first.moment, start.model};
 }
 
-void replayEntries(RunAt& at, RecordReader journal, uint64_t end, std::optional<uint64_t> until) {
-  for (uint64_t offset = journal.offset(); offset < end; offset = journal.offset()) {
+void replayEntries(RunAt& at, RecordReader journal, uint64_t end, std::optional<uint64_t> until,
+                   const ReplayObserver& observer) {
+  ProgressLog progress(journal, end);
+  uint64_t entries_done = 0;
+  const std::function<void()> between_steps = [&] {
+    stopIfAbandoned();
+    progress.note(at, entries_done);
+    if (observer) observer(at, progress.last());
+  };
+  for (uint64_t offset = journal.offset(); offset < end;
+       offset = journal.offset(), ++entries_done) {
     try {
-      if (!replayEntry(at, JournalEntry(journal.next().value_or("")), until)) return;
+      if (!replayEntry(at, JournalEntry(journal.next().value_or("")), until, between_steps)) return;
     } catch (const InputError& error) {
       throw error.within(fmt::format("the entry at byte {}", offset));
     }
@@ -99,6 +167,7 @@ Run replayRun(const std::filesystem::path& folder, std::optional<uint64_t> until
     const JournalEnd end = endOfLiveJournal(path, file.bytes().size());
     RunAt at = replayStart(journal, ceiling);
     replayEntries(at, journal, end.offset, until);
+    logModelChanges(at, file.bytes().substr(0, end.offset), path);
     const uint64_t tick = at.run.world().tick();
     if (tick == until) return std::move(at.run);
     if (end.ending == RecordReader::Ending::kDamaged) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "engine/control/run.h"
@@ -11,7 +12,15 @@ namespace flockd {
 struct RunAt {
   Run run;
   Moment moment;
+  uint32_t model = kModelVersion;  // that wrote the entries which come next
+
+  // What went another way than under an earlier model.
+  std::vector<std::string> dropped_commands = {};  // each with its reason
+  bool has_other_ticks = false;
 };
+
+// Is told how far a replay has come, and where it will end.
+using ReplayObserver = std::function<void(const RunAt& now, const Moment& end)>;
 
 // A journal's first entry, and the run that it starts. These throw InputError.
 JournalEntry firstEntry(RecordReader& journal);
@@ -19,9 +28,10 @@ RunAt replayStart(RecordReader& journal, Simd ceiling);
 
 // Steps and commands a run as the entries up to the offset `end` say. With `until`, it stops the
 // first time that the run is at that tick, after the commands given there.
-// Throws InputError if an entry does not fit the run.
-void replayEntries(RunAt& at, RecordReader journal, uint64_t end,
-                   std::optional<uint64_t> until = {});
+// A long replay logs its progress. Throws InputError if an entry does not fit the run, unless an
+// earlier model wrote it.
+void replayEntries(RunAt& at, RecordReader journal, uint64_t end, std::optional<uint64_t> until,
+                   const ReplayObserver& observer = {});
 
 // Reads on to the last good entry. The reader's offset() and ending() then tell of the rest.
 RecordReader endOf(RecordReader journal);

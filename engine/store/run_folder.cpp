@@ -14,8 +14,8 @@ namespace {
 
 std::vector<fs::path> filesEndingIn(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+  if (!fs::is_directory(folder)) return files;  // one that is locked away throws
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (entry.path().string().ends_with(extension)) files.push_back(entry.path());
   }
   std::ranges::sort(files);
@@ -60,14 +60,10 @@ Descriptor RunFolder::tryLock() const {
   return flock(folder.number(), LOCK_EX | LOCK_NB) == 0 ? std::move(folder) : Descriptor();
 }
 
-uint64_t RunFolder::dropCheckpoints(uint64_t wanted_bytes) const {
-  uint64_t freed = 0;
-  for (const fs::path& file : checkpoints()) {
-    if (freed >= wanted_bytes) break;
-    freed += bytesOfFiles({file});
-    fs::remove(file);
-  }
-  return freed;
+std::vector<fs::path> RunFolder::olderCheckpoints() const {
+  std::vector<fs::path> files = checkpoints();
+  if (!files.empty()) files.pop_back();
+  return files;
 }
 
 fs::path defaultRunsFolder() {
@@ -83,9 +79,14 @@ fs::path defaultRunsFolder() {
 std::vector<RunFolder> runsIn(const fs::path& runs) {
   std::vector<std::pair<fs::file_time_type, fs::path>> dated;
   for (const fs::path& path : filesEndingIn(runs, "")) {
-    std::error_code no_journal;
-    const fs::file_time_type written = fs::last_write_time(RunFolder{path}.journal(), no_journal);
-    if (!no_journal) dated.emplace_back(written, path);
+    // A run that cannot be read is still a run: passing over it would resume an older one.
+    std::error_code failure;
+    const fs::file_time_type written = fs::last_write_time(RunFolder{path}.journal(), failure);
+    if (!failure) {
+      dated.emplace_back(written, path);
+    } else if (failure == std::errc::permission_denied || !RunFolder{path}.checkpoints().empty()) {
+      dated.emplace_back(fs::last_write_time(path), path);
+    }
   }
   std::ranges::sort(dated, std::greater());
   std::vector<RunFolder> found;
@@ -101,18 +102,6 @@ RunFolder newRunIn(const fs::path& runs) {
     folder.path = unusedName(runs / name);
   } while (!fs::create_directory(folder.path));  // another daemon was quicker
   return folder;
-}
-
-void thinRunsIn(const fs::path& runs, uint64_t cap_bytes) {
-  const std::vector<RunFolder> all = runsIn(runs);
-  uint64_t total = 0;
-  for (const RunFolder& run : all)
-    total += bytesOfFiles({run.journal()}) + run.bytesBesideJournal();
-  for (auto run = all.rbegin(); run != all.rend() && total > cap_bytes; ++run) {
-    if (const Descriptor lock = run->tryLock(); lock.isOpen()) {
-      total -= std::min(total, run->dropCheckpoints(total - cap_bytes));
-    }
-  }
 }
 
 fs::path unusedName(const fs::path& path) {

@@ -19,16 +19,14 @@ struct RunFolder {
   std::filesystem::path save(const std::string& name) const;  // throws InputError for a bad name
 
   bool holdsRun() const { return std::filesystem::exists(journal()) || !checkpoints().empty(); }
-  std::vector<std::filesystem::path> checkpoints() const;  // oldest first
+  std::vector<std::filesystem::path> checkpoints() const;       // oldest first
+  std::vector<std::filesystem::path> olderCheckpoints() const;  // than the newest
   std::vector<std::filesystem::path> saves() const;
   std::vector<std::filesystem::path> drafts() const;  // of writes that a crash cut short
   uint64_t bytesBesideJournal() const;
 
   // Keeps other daemons out while the result lives. It is not open if one is here already.
   Descriptor tryLock() const;
-
-  // Deletes the oldest checkpoints until so many bytes are freed, and gives the number freed.
-  uint64_t dropCheckpoints(uint64_t wanted_bytes) const;
 };
 
 // Where runs go when no folder is named: flockd/runs in the user's state directory.
@@ -39,10 +37,6 @@ std::vector<RunFolder> runsIn(const std::filesystem::path& runs);
 
 // Makes an empty folder there, named for the time.
 RunFolder newRunIn(const std::filesystem::path& runs);
-
-// Drops checkpoints of the oldest idle runs until all together are within the cap.
-// Journals and saves stay, so nothing is lost but time on resuming.
-void thinRunsIn(const std::filesystem::path& runs, uint64_t cap_bytes);
 
 // The path itself if no file has it, or else the first free one of PATH-2, PATH-3...
 std::filesystem::path unusedName(const std::filesystem::path& path);

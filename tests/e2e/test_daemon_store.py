@@ -1,14 +1,16 @@
 """The run folder: crashes, damage, a full disk and saves."""
 import json
+import os
 import random
 import resource
 import shutil
 import struct
+import subprocess
 import threading
 
 import pytest
 
-from daemon_driver import wait_for
+from daemon_driver import PATIENCE, wait_for
 
 KEEP = ("--run-dir", "run")
 RESUME = (*KEEP, "--resume", "--paused")
@@ -199,7 +201,7 @@ def test_only_the_last_few_checkpoints_are_kept(start_daemon, run):
     assert len(list(run.glob("*.checkpoint"))) == 3
 
 
-def test_the_cap_drops_checkpoints_and_never_a_save(start_daemon, run):
+def test_the_cap_drops_older_checkpoints_and_never_a_save(start_daemon, run):
     daemon = start_daemon({"count": 1000}, *KEEP, "--checkpoint-every", 0.01, "--disk-cap", 0.1)
     wait_for(lambda: len(list(run.glob("*.checkpoint"))) == 3)
     saved = 0
@@ -207,8 +209,57 @@ def test_the_cap_drops_checkpoints_and_never_a_save(start_daemon, run):
         saved += 1
     assert "--disk-cap" in reply["error"]["message"]
     daemon.stop()
-    assert len(list(run.glob("*.save"))) == saved >= 3
+    assert len(list(run.glob("*.save"))) == saved >= 2
+    assert len(list(run.glob("*.checkpoint"))) == 1
     assert sum(file.stat().st_size for file in run.iterdir()) <= 0.1 * 2**20
+
+
+def test_a_cap_with_room_for_one_checkpoint_keeps_the_newest(start_daemon, run):
+    daemon = start_daemon({"count": 1500}, *KEEP, "--checkpoint-every", 0.01, "--disk-cap", 0.05)
+    seen = set()
+    wait_for(lambda: seen.update(run.glob("*.checkpoint")) or len(seen) > 3)
+    while daemon.request("set", values={"description": "x" * 2000})["ok"]:
+        pass
+    daemon.kill()
+    assert max(run.glob("*.checkpoint")) >= max(seen)
+
+
+def test_a_small_cap_leaves_other_runs_alone(start_daemon, site):
+    start_daemon({"count": 5000}).stop()
+    files = sorted(site.runs.glob("*/*"))
+    assert any(file.suffix == ".checkpoint" for file in files)
+    start_daemon({"count": 1}, "--disk-cap", 0.01).stop()
+    assert all(file.exists() for file in files)
+
+
+@pytest.mark.parametrize("locked, mode", [("journal", 0), ("journal", 0o400),
+                                          ("*.checkpoint", 0), (".", 0o300)])
+def test_files_that_are_locked_away_stop_a_resume_untouched(site, run, crashed, locked, mode):
+    (run / "1.checkpoint.9.part").touch()
+    before = {file: file.read_bytes() for file in run.iterdir()}
+    files = [run] if locked == "." else list(run.glob(locked))
+    for file in files:
+        file.chmod(mode)
+    # Root could read them all the same.
+    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    done = subprocess.run([*as_user, *site.words("flockd", *RESUME)], cwd=site.folder, env=site.env,
+                          capture_output=True, text=True, timeout=PATIENCE)
+    for file in files:
+        file.chmod(0o700)
+    assert done.returncode != 0 and "Permission denied" in done.stderr
+    assert {file: file.read_bytes() for file in run.iterdir()} == before
+
+
+@pytest.mark.parametrize("is_taken_over", [False, True])
+def test_a_deleted_folder_is_a_storage_error(start_daemon, site, run, is_taken_over):
+    daemon = start_daemon({"count": 30}, *KEEP, "--paused")
+    shutil.rmtree(run)
+    if is_taken_over:
+        start_daemon(*KEEP, "--paused", "--control", f"ipc://{run}-other")
+    assert "journal" in wait_for(lambda: daemon("status").get("storage_error"))
+    for command in ({"cmd": "spawn"}, {"cmd": "save", "name": "a"}, {"cmd": "step"}):
+        assert daemon.refusal(**command)["code"] == "storage"
+    assert daemon("status")["count"] == 30 and not list(run.glob("*.save"))
 
 
 def test_a_new_run_never_overwrites_an_old_one(start_daemon, site, run):

@@ -6,6 +6,7 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "common/message.h"
 #include "engine/store/replay.h"
 #include "protocol/flockctl/state.h"
 #include "protocol/percentiles.h"
@@ -43,6 +44,16 @@ TEST_F(Files, ARecordingOfFormat1Plays) {
   EXPECT_EQ(parseJson(recording.scenarioAt(4))["max_speed"], 4);
   EXPECT_EQ(ViewFrame(recording.frame(4)).tick, ViewFrame(recording.frame(0)).tick + 4);
   EXPECT_EQ(recording.indexAt(recording.timeOf(3) - std::chrono::microseconds(1)), 2);
+}
+
+TEST_F(Files, RecordingsOfPeopleAndDronesOfFormat1Play) {
+  for (const auto& [name, count] :
+       {std::pair("runs/people.flockrec", 24), {"runs/drones.flockrec", 16}}) {
+    const Recording recording(holding(fixture(name)));
+    ASSERT_EQ(recording.frameCount(), 4);
+    EXPECT_EQ(ViewFrame(recording.frame(3)).count, count);
+    EXPECT_EQ(parseJson(recording.scenarioAt(3))["count"], count);
+  }
 }
 
 TEST_F(Files, ARecordingCutAnywherePlaysUpToTheCut) {
@@ -102,8 +113,9 @@ TEST_F(Files, TheJournalKeepsBinaryPartsButNoRefusedCommand) {
     EXPECT_EQ(endOf({at_a_crash.bytes(), kJournalFormat}).offset(), writer.size());
     throw InputError("bad_value", "no");
   };
-  EXPECT_THROW(writer.append(journalRecord(Json(std::string(500, 'x'))), refuse), InputError);
-  writer.append(journalRecord(command), [] { return Moment{.tick = 7}; });
+  EXPECT_THROW(writer.append({std::string(500, 'x')}, refuse), InputError);
+  const std::vector<std::string> parts = encodeMessage(command);
+  writer.append({parts.begin(), parts.end()}, [] { return Moment{.tick = 7}; });
 
   const MappedFile file(path);
   RecordReader journal(file.bytes(), kJournalFormat);

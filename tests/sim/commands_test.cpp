@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "common/random.h"
 #include "engine/scenario/scenario.h"
 #include "tests/sim/worlds.h"
 
@@ -100,6 +101,76 @@ TEST(Commands, ResetKeepsOutsideChangesAndUndoesTheTimeline) {
   send(run, R"({"cmd": "reset"})");
   EXPECT_EQ(run.world().settings().species[0].fov, 360);
   EXPECT_EQ(run.world().settings().scenery.obstacles.size(), 1);
+}
+
+TEST(Commands, ResetKeepsThePartOfAChangeThatNeedsNothingOfTheTimeline) {
+  flockd::Run run(R"({"count": 3, "timeline": [
+      {"tick": 1, "cmd": "add_species", "species": {"name": "owl"}},
+      {"tick": 1, "cmd": "set", "values": {"max_speed": 10}}]})"_j);
+  run.step();
+  send(run, R"({"cmd": "set", "values": {"noise": 0.4, "species.owl.fov": 9}})");
+  send(run, R"({"cmd": "set", "values": {"min_speed": 8, "fov": 200}})");
+  send(run, R"({"cmd": "add_species", "species": {"name": "vole", "flees": ["owl", "boids"],
+                "min_speed": 0}})");
+  send(run, R"({"cmd": "reset"})");
+  const std::vector<Species>& species = run.world().settings().species;
+  ASSERT_EQ(species.size(), 2);
+  EXPECT_EQ(species[0].noise, 0.4);
+  EXPECT_EQ(species[0].fov, 200);
+  EXPECT_EQ(species[0].min_speed, 1.5);
+  EXPECT_EQ(species[1].flees, Names{"boids"});
+}
+
+TEST(Commands, MinusZeroIsZero) {
+  const auto hash_with = [](double zero) {
+    flockd::Run run(Json{{"count", 20},
+                         {"home", {5, 5}},
+                         {"home_radius", zero},
+                         {"attractors", {{{"position", {9, 9}}, {"radius", zero}}}}});
+    advance(run, 3);
+    return run.stateHash();
+  };
+  EXPECT_EQ(hash_with(-0.0), hash_with(0.0));
+}
+
+TEST(Commands, NoThingGetsAnIdThatACheckpointCouldNotHold) {
+  flockd::Run run(R"({"food": [{"id": 4611686018427387903, "position": [5, 5]}]})"_j);
+  send(run, R"({"cmd": "add_food", "food": {}})");
+  EXPECT_THAT(refusalOf([&] { send(run, R"({"cmd": "add_food", "food": {}})"); }),
+              HasSubstr("no id is left"));
+  EXPECT_EQ(flockd::Run(run.checkpoint()).world().settings().scenery.food.size(), 2);
+}
+
+TEST(Commands, WhatResetStartsFromKeepsWithinTheLimits) {
+  Json scenario{{"count", 1}};
+  for (int i = 0; i < 1000; ++i)
+    scenario["attractors"].push_back({{"position", {5, 5}}, {"lifetime", 1}});
+  flockd::Run run(scenario);
+  run.step();
+  send(run, R"({"cmd": "add_attractor", "attractor": {"position": [9, 9]}})");
+  EXPECT_EQ(flockd::Run(run.checkpoint()).world().settings().scenery.attractors.size(), 1);
+}
+
+// A run that is restored files all its obstacles and food at once.
+TEST(Commands, ThingsAddedOneByOneGiveTheBitsOfThoseAddedAtOnce) {
+  for (const char* keys : {R"({"count": 150})", R"({"count": 150, "safety": {"min_distance": 1}})",
+                           R"({"count": 150, "waypoints": [[9, 9]], "path_cell_size": 50})"}) {
+    flockd::Run run(parseJson(keys));
+    Random random(1, 0, 0, 0);
+    for (int round = 0; round < 6; ++round) {
+      for (int i = 0; i < 40; ++i) {
+        const Json point{random.uniform(0, 1000), random.uniform(0, 700)};
+        const Json pillar{{"shape", "circle"}, {"center", point}, {"radius", 15}};
+        refusalOf([&] { run.apply({{"cmd", "add_obstacle"}, {"obstacle", pillar}}); });
+        send(run, R"({"cmd": "add_food", "food": {}})");
+      }
+      flockd::Run restored(run.checkpoint());
+      advance(run, 10);
+      advance(restored, 10);
+      ASSERT_EQ(run.stateHash(), restored.stateHash()) << keys;
+    }
+    EXPECT_GT(run.world().settings().scenery.obstacles.size(), 150);
+  }
 }
 
 TEST(Commands, WhatGetGivesStartsTheSameRun) {

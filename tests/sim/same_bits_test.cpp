@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/scenario/scenario.h"
+#include "engine/sim/abandon.h"
 #include "tests/sim/worlds.h"
 
 namespace flockd {
@@ -65,7 +66,7 @@ TEST(SameBits, AcrossACheckpointAndWhileMeasured) {
 
 // A change of these needs a new kModelVersion.
 TEST(SameBits, AsStoredForThisModelVersion) {
-  EXPECT_EQ(kModelVersion, 1);
+  EXPECT_EQ(kModelVersion, 2);
   const std::map<std::string, std::string> stored{
       {"classic", "82180be816e6bd57"},     {"aquarium", "23c850ba15df4f9b"},
       {"predator", "2202af0cdf2d98ab"},    {"murmuration", "28adafe3a611ac5f"},
@@ -82,7 +83,11 @@ TEST(SameBits, AnAbandonedStepLeavesNoTrace) {
   flockd::Run run(Json::object());
   const std::atomic<bool> abandon = true;
   advance(run, 5);
-  EXPECT_FALSE(run.step(&abandon));
+  EXPECT_THAT(refusalOf([&] {
+                const AbandonScope scope(&abandon);
+                run.step();
+              }),
+              testing::HasSubstr("gave way"));
   advance(run, 5);
   EXPECT_EQ(run.stateHash(), hashAfter(Json::object(), 10));
 }

@@ -81,5 +81,46 @@ TEST(Terrain, AgreesWithLookingAtEverySolid) {
   EXPECT_GT(hits, 200);
 }
 
+// The bounds of the solids of each cell, in order, and its clearance.
+std::vector<double> contentOf(const SolidIndex& index) {
+  std::vector<double> content;
+  for (uint32_t cell = 0; cell < index.raster().size(); ++cell) {
+    content.push_back(index.clearanceOf(cell));
+    index.forEachNear(cell, [&](const Solid& solid) {
+      content.insert(content.end(), {solid.bounds.min.x, solid.bounds.min.y, solid.bounds.max.z});
+    });
+  }
+  return content;
+}
+
+TEST(SolidIndex, GrowsIntoWhatItWouldBeIfItWereMadeAnew) {
+  for (uint32_t seed = 0; seed < 6; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed, 0, 0, 0);
+    const Space space({400, 300, seed % 3 == 0 ? 200.0 : 0}, seed % 2 == 0);
+    const Solid wall{Solid::Kind::kBox, Solid::kOfMap, {{}, {50, 50, 50}}};
+    std::vector<Solid> solids;
+    const auto made_anew = [&] {
+      std::vector<Solid> all = solids;
+      all.push_back(wall);
+      return SolidIndex(space, all);
+    };
+    SolidIndex index = made_anew();
+    int rebuilt = 0;
+    for (int i = 0; i < 200; ++i) {
+      std::vector<Solid> more;
+      appendSolids(ballAt(randomPoint(random, space.size() / (seed < 4 ? 1 : 4)), 4), 0, 1, more);
+      const bool fits = index.append(more), is_undone = random.below(4) == 0;
+      if (is_undone && fits) index.undoAppend();
+      if (is_undone) continue;
+      solids.push_back(more[0]);
+      if (!fits) index = made_anew(), ++rebuilt;
+      if (i % 20 != 19) continue;
+      ASSERT_EQ(contentOf(index), contentOf(made_anew())) << i;
+    }
+    EXPECT_LT(rebuilt, 100);
+  }
+}
+
 }  // namespace
 }  // namespace flockd

@@ -21,8 +21,8 @@ double growthFor(double share, int dimensions) {
 
 class Lookout {
  public:
-  Lookout(const Groups& groups, uint32_t population, const std::atomic<bool>* abandon)
-      : groups_(groups), scene_(groups.scene), population_(population), abandon_(abandon) {}
+  Lookout(const Groups& groups, uint32_t population)
+      : groups_(groups), scene_(groups.scene), population_(population) {}
 
   void measure(const float* surveyed, std::vector<Distances>& distances) {
     const Profile& profile = scene_.populations[population_].profile;
@@ -33,7 +33,7 @@ class Lookout {
     });
     const double diagonal = length(scene_.space.size());
     double radius = std::max<double>(profile.traits.perception_radius.largest, diagonal * 1e-6);
-    for (size_t sought = crowd.size(); loners_.size() > 0 && !(abandon_ != nullptr && *abandon_);) {
+    for (size_t sought = crowd.size(); loners_.size() > 0;) {
       const double found = 1 - static_cast<double>(loners_.size()) / static_cast<double>(sought);
       radius *= growthFor(found, scene_.space.dimensions());
       sought = loners_.size();
@@ -86,7 +86,7 @@ class Lookout {
 
   void search(const Crowd& observed, double radius, std::vector<float>& nearest) const {
     inParallel(loners_.size(), Batch::kCapacity, [&](size_t begin, size_t end) {
-      Batch batch(scene_, population_, loners_, abandon_);
+      Batch batch(scene_, population_, loners_);
       Batch::Values<float> found{};
       for (batch.first = begin; batch.first < end; batch.first += batch.size) {
         batch.size = std::min(Batch::kCapacity, end - batch.first);
@@ -100,18 +100,16 @@ class Lookout {
   const Groups& groups_;
   const Scene& scene_;
   uint32_t population_;
-  const std::atomic<bool>* abandon_;
   Crowd loners_;
   std::map<uint32_t, std::pair<Crowd, double>> coarse_;  // a population's copy, and its row height
 };
 
 }  // namespace
 
-std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey,
-                                     const std::atomic<bool>* abandon) {
+std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey) {
   std::vector<Distances> distances(groups.scene.settings.species.size());
   for (uint32_t population = 0; population < groups.scene.populations.size(); ++population) {
-    Lookout(groups, population, abandon)
+    Lookout(groups, population)
         .measure(survey.nearest.data() + survey.first_number[population], distances);
   }
   return distances;

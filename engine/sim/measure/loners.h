@@ -19,7 +19,6 @@ struct Distances {
 };
 
 // For each species, the distances to the nearest other from those for whom the survey found none.
-std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey,
-                                     const std::atomic<bool>* abandon);
+std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey);
 
 }  // namespace flockd

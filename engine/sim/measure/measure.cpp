@@ -25,24 +25,23 @@ void countAgents(Groups& groups) {
   }
 }
 
-std::vector<Metrics> measureGroups(const Scene& scene, bool by_species, Passes passes,
-                                   const std::atomic<bool>* abandon) {
+std::vector<Metrics> measureGroups(const Scene& scene, bool by_species, Passes passes) {
   Groups groups{scene, by_species};
   groups.metrics.resize(by_species ? scene.settings.species.size() : 1);
   countAgents(groups);
   if (passes.motion) measureMotion(groups);
-  if (passes.neighbors) measureNeighbours(groups, abandon);
+  if (passes.neighbors) measureNeighbours(groups);
   return std::move(groups.metrics);
 }
 
 }  // namespace
 
-Measurement measure(const Scene& scene, Passes passes, const std::atomic<bool>* abandon) {
-  Measurement measurement{measureGroups(scene, false, passes, abandon).front()};
+Measurement measure(const Scene& scene, Passes passes) {
+  Measurement measurement{measureGroups(scene, false, passes).front()};
   if (!passes.each_species) return measurement;
   const std::vector<Species>& species = scene.settings.species;
-  std::vector<Metrics> each = species.size() == 1 ? std::vector{measurement.world}
-                                                  : measureGroups(scene, true, passes, abandon);
+  std::vector<Metrics> each =
+      species.size() == 1 ? std::vector{measurement.world} : measureGroups(scene, true, passes);
   for (size_t i = 0; i < species.size(); ++i) {
     measurement.species[species[i].name] = std::move(each[i]);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <vector>
 
 #include "engine/sim/measure/metrics.h"
@@ -8,8 +7,8 @@
 
 namespace flockd {
 
-// The scene must be sorted. If `abandon` turns true, the result means nothing.
-Measurement measure(const Scene& scene, Passes passes, const std::atomic<bool>* abandon);
+// The scene must be sorted.
+Measurement measure(const Scene& scene, Passes passes);
 
 // What is measured side by side: each species alone, or the world as a single group.
 struct Groups {
@@ -21,7 +20,7 @@ struct Groups {
 };
 
 void measureMotion(Groups& groups);
-void measureNeighbours(Groups& groups, const std::atomic<bool>* abandon);
+void measureNeighbours(Groups& groups);
 
 // Consecutive agents of one population. Slices are cut by the state alone, so sums that are made
 // within each and then added in order have the same bits on any number of threads.

@@ -14,11 +14,10 @@ namespace flockd {
 namespace {
 
 // Calls work(batch, index of its slice) on the arena's threads.
-void forEachSlice(const Scene& scene, const std::vector<Slice>& slices,
-                  const std::atomic<bool>* abandon, auto work) {
+void forEachSlice(const Scene& scene, const std::vector<Slice>& slices, auto work) {
   inParallel(slices.size(), 1, [&](size_t first, size_t last) {
     for (size_t index = first; index < last; ++index) {
-      Batch batch(scene, slices[index].population, abandon);
+      Batch batch(scene, slices[index].population);
       batch.first = slices[index].begin;
       batch.size = slices[index].end - batch.first;
       work(batch, index);
@@ -41,7 +40,7 @@ void joinTrees(Column<uint32_t>& labels, Bridge bridge) {
 }
 
 // Ends with each agent labelled by the lowest number in its cluster.
-Survey takeSurvey(const Groups& groups, const std::atomic<bool>* abandon) {
+Survey takeSurvey(const Groups& groups) {
   const Scene& scene = groups.scene;
   Survey survey{groups.by_species, {0}};
   for (const Population& population : scene.populations) {
@@ -52,12 +51,11 @@ Survey takeSurvey(const Groups& groups, const std::atomic<bool>* abandon) {
   survey.label.resize(survey.first_number.back());
 
   const std::vector<Slice> slices = slicesOf(scene, Batch::kCapacity);
-  forEachSlice(scene, slices, abandon,
-               [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, survey); });
+  forEachSlice(scene, slices, [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, survey); });
   pointAtRoots(survey.label);
 
   std::vector<std::vector<Bridge>> bridges(slices.size());
-  forEachSlice(scene, slices, abandon,
+  forEachSlice(scene, slices,
                [&](Batch& batch, size_t slice) { findBridges(batch, survey, bridges[slice]); });
   for (const std::vector<Bridge>& of_slice : bridges) {
     for (const Bridge& bridge : of_slice) joinTrees(survey.label, bridge);
@@ -127,11 +125,11 @@ void readHistograms(Metrics& metrics) {
 
 }  // namespace
 
-void measureNeighbours(Groups& groups, const std::atomic<bool>* abandon) {
+void measureNeighbours(Groups& groups) {
   const Scene& scene = groups.scene;
-  const Survey survey = takeSurvey(groups, abandon);
+  const Survey survey = takeSurvey(groups);
   const std::vector<SpeciesTotals> totals = totalsBySpecies(scene, survey);
-  const std::vector<Distances> of_loners = measureLoners(groups, survey, abandon);
+  const std::vector<Distances> of_loners = measureLoners(groups, survey);
   std::vector<double> nearest_sums(groups.metrics.size());
   for (uint32_t species = 0; species < totals.size(); ++species) {
     const SpeciesTotals& total = totals[species];

@@ -17,6 +17,7 @@ void refuseAgents(const Scene& scene, std::string_view where, auto offends) {
   for (const Population& population : scene.populations) {
     const Agents& agents = population.crowd.agents();
     for (size_t row = 0; row < agents.size(); ++row) {
+      stopIfAbandoned();
       if (offends(scene.space.point(agents.placeOf(row)))) ids.push_back(agents.id[row]);
     }
   }

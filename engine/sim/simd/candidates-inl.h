@@ -59,7 +59,8 @@ class Candidates {
   HWY_INLINE bool next() {
     for (runs_ = {}; runs_.count == 0;) {
       first_ += size_;
-      if (first_ >= end_ || batch_.abandoned()) return false;
+      if (first_ >= end_) return false;
+      stopIfAbandoned(batch_.abandon);
       if (first_ >= windows_end_ && startRow()) continue;
       size_ = std::min(kLanes, windows_end_ - first_);
       if (is_outnumbered_) stopAtGap();

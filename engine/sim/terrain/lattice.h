@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "engine/sim/terrain/terrain.h"
@@ -13,10 +12,10 @@ namespace flockd {
 class Lattice {
  public:
   // Paths keep `margin` cells from the walls where they can. A map's cells must be whole cells
-  // here.
-  Lattice(std::shared_ptr<const Terrain> terrain, const Raster& raster, int margin);
+  // here. The terrain must outlive it.
+  Lattice(const Terrain& terrain, const Raster& raster, int margin);
 
-  const Terrain& terrain() const { return *terrain_; }
+  const Terrain& terrain() const { return terrain_; }
   const Raster& raster() const { return raster_; }
   int margin() const { return margin_; }
 
@@ -45,7 +44,7 @@ class Lattice {
   void linkCells();
   void measureDepths();
 
-  std::shared_ptr<const Terrain> terrain_;
+  const Terrain& terrain_;
   Raster raster_;
   int margin_;
   std::array<std::array<int, 6>, 2> strides_{};

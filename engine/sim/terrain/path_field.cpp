@@ -4,6 +4,7 @@
 #include <bit>
 #include <queue>
 
+#include "engine/sim/abandon.h"
 #include "engine/sim/geometry.h"
 
 namespace flockd {
@@ -23,10 +24,12 @@ PathField::PathField(std::shared_ptr<const Lattice> lattice, const std::vector<S
 std::vector<uint32_t> PathField::seed(const std::vector<Shape>& targets) {
   const Raster& raster = lattice_->raster();
   const Terrain& terrain = lattice_->terrain();
+  const std::atomic<bool>* abandon = AbandonScope::current();
   std::vector<uint32_t> seeds;
   for (const Shape& target : targets) {
     raster.forEachIn(raster.span(widened(boundsOf(target), diagonal_)),
                      [&](uint32_t index, const Raster::Cell& cell) {
+                       stopIfAbandoned(abandon);
                        const Vec3 middle = raster.middle(cell),
                                   way = closestPoint(target, middle) - middle;
                        const auto distance = static_cast<float>(length(way));
@@ -42,7 +45,8 @@ std::vector<uint32_t> PathField::seed(const std::vector<Shape>& targets) {
 void PathField::march(const std::vector<uint32_t>& seeds) {
   // A distance above an index: the bits of positive floats sort as their values do.
   std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> front;
-  const auto spread_from = [&](uint32_t cell) {
+  const auto spread_from = [&, abandon = AbandonScope::current()](uint32_t cell) {
+    stopIfAbandoned(abandon);
     for (int side = 0; side < 2 * dimensions_; ++side) {
       if (!lattice_->isOpen(cell, side)) continue;
       const uint32_t next = lattice_->neighbour(cell, side);

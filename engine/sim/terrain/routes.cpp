@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "engine/sim/abandon.h"
 #include "engine/sim/execution.h"
 #include "engine/sim/geometry.h"
 
@@ -23,6 +24,24 @@ std::vector<Shapes> legsOf(const Species& species, const Scenery& scenery) {
   for (const Goal* goal : goalsOf(species, scenery)) goals.push_back(goal->shape);
   if (!goals.empty()) legs.push_back(std::move(goals));
   return legs;
+}
+
+struct DistinctLegs {
+  std::vector<Shapes> legs;
+  std::vector<std::vector<size_t>> of_species;  // indices into those
+};
+
+DistinctLegs distinctLegsOf(const Settings& settings) {
+  DistinctLegs distinct;
+  for (const Species& species : settings.species) {
+    std::vector<size_t>& indices = distinct.of_species.emplace_back();
+    for (Shapes& leg : legsOf(species, settings.scenery)) {
+      stopIfAbandoned();
+      indices.push_back(std::ranges::find(distinct.legs, leg) - distinct.legs.begin());
+      if (indices.back() == distinct.legs.size()) distinct.legs.push_back(std::move(leg));
+    }
+  }
+  return distinct;
 }
 
 Raster rasterForPaths(const Settings& settings, double fields) {
@@ -46,8 +65,7 @@ Raster rasterForPaths(const Settings& settings, double fields) {
   return {space, {width * per_square, height * per_square, 1}};
 }
 
-std::shared_ptr<const Lattice> latticeFor(const Settings& settings,
-                                          const std::shared_ptr<const Terrain>& terrain,
+std::shared_ptr<const Lattice> latticeFor(const Settings& settings, const Terrain* terrain,
                                           size_t fields,
                                           const std::shared_ptr<const Lattice>& before) {
   if (terrain == nullptr || fields == 0) return nullptr;
@@ -59,9 +77,9 @@ std::shared_ptr<const Lattice> latticeFor(const Settings& settings,
           room, one.law == Law::kPedestrian ? 2 * one.body_radius : one.max_speed * settings.dt);
   }
   const int margin = static_cast<int>(std::min(room / raster.cellSize().x + 0.5, 32.0));
-  const bool holds = before && &before->terrain() == terrain.get() && before->raster() == raster &&
+  const bool holds = before && &before->terrain() == terrain && before->raster() == raster &&
                      before->margin() == margin;
-  return holds ? before : std::make_shared<Lattice>(terrain, raster, margin);
+  return holds ? before : std::make_shared<Lattice>(*terrain, raster, margin);
 }
 
 }  // namespace
@@ -106,18 +124,9 @@ std::optional<size_t> Destination::touchedBy(Vec3 from, Vec3 move) const {
   return std::nullopt;
 }
 
-Routes::Routes(const Settings& settings, const std::shared_ptr<const Terrain>& terrain,
-               const Routes* before)
+Routes::Routes(const Settings& settings, const Terrain* terrain, const Routes* before)
     : space_(settings.space()) {
-  std::vector<Shapes> legs;
-  std::vector<std::vector<size_t>> legs_of_species;
-  for (const Species& species : settings.species) {
-    legs_of_species.emplace_back();
-    for (Shapes& leg : legsOf(species, settings.scenery)) {
-      legs_of_species.back().push_back(std::ranges::find(legs, leg) - legs.begin());
-      if (legs_of_species.back().back() == legs.size()) legs.push_back(std::move(leg));
-    }
-  }
+  const auto [legs, legs_of_species] = distinctLegsOf(settings);
   lattice_ =
       latticeFor(settings, terrain, legs.size(), before != nullptr ? before->lattice_ : nullptr);
 
@@ -127,6 +136,7 @@ Routes::Routes(const Settings& settings, const std::shared_ptr<const Terrain>& t
           : Route();
   std::vector<std::shared_ptr<Destination>> fresh;
   for (const Shapes& leg : legs) {
+    stopIfAbandoned();
     const auto kept = std::ranges::find(reusable, leg, &Destination::shapes);
     if (kept == reusable.end()) fresh.push_back(std::make_shared<Destination>(space_, leg));
     distinct_.push_back(kept == reusable.end() ? fresh.back() : *kept);
@@ -138,6 +148,16 @@ Routes::Routes(const Settings& settings, const std::shared_ptr<const Terrain>& t
     routes_.emplace_back();
     for (const size_t index : indices) routes_.back().push_back(distinct_[index]);
   }
+}
+
+uint64_t bytesOfPaths(const Settings& settings) {
+  constexpr uint64_t kLatticeBytes = 8, kFieldBytes = 8;  // for each cell
+  const Scenery& scenery = settings.scenery;
+  if (scenery.obstacles.empty() && !scenery.map && settings.safety.no_fly.empty()) return 0;
+  const size_t fields = distinctLegsOf(settings).legs.size();
+  if (fields == 0) return 0;
+  return rasterForPaths(settings, static_cast<double>(fields)).size() *
+         (kLatticeBytes + fields * kFieldBytes);
 }
 
 std::vector<const Goal*> goalsOf(const Species& species, const Scenery& scenery) {

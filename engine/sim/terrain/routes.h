@@ -64,9 +64,11 @@ class Routes {
  public:
   using Route = std::vector<std::shared_ptr<const Destination>>;
 
-  // Takes from `before` every field that still holds.
-  Routes(const Settings& settings, const std::shared_ptr<const Terrain>& terrain,
-         const Routes* before);
+  // Takes from `before` every field that still holds. The terrain, if any, must outlive it.
+  Routes(const Settings& settings, const Terrain* terrain, const Routes* before);
+
+  // Without, nothing is in the way, or nobody has anywhere to go.
+  bool haveFields() const { return lattice_ != nullptr; }
 
   const Route& of(uint32_t species) const { return routes_[species]; }
 
@@ -82,6 +84,9 @@ class Routes {
   Route distinct_;
   std::vector<Route> routes_;
 };
+
+// The memory that making the Routes of these settings takes. Throws InputError for too many cells.
+uint64_t bytesOfPaths(const Settings& settings);
 
 // The goals that a species heads for, in the order of its last destination's shapes.
 std::vector<const Goal*> goalsOf(const Species& species, const Scenery& scenery);

@@ -62,7 +62,7 @@ Vec3 exitFromBox(const Box& box, Vec3 point, double gap, int dimensions) {
 
 bool Solid::contains(Vec3 point) const {
   if (!flockd::contains(bounds, point)) return false;
-  return kind == Kind::kInterior ? flockd::contains(*polygon, point - a)
+  return kind == Kind::kInterior ? polygonContains(polygon, point - a)
                                  : cast(point, {}).has_value();
 }
 
@@ -85,29 +85,33 @@ Vec3 Solid::exitFrom(Vec3 point, double gap, int dimensions) const {
   if (kind == Kind::kBall)
     return a + (point == a ? Vec3{1, 0, 0} : unit(point - a)) * (radius + gap);
   const Vec3 outline = kind == Kind::kEdge ? closestOnSegment(a, b, point)
-                                           : a + closestOnOutline(polygon->points, point - a);
+                                           : a + closestOnOutline(polygon, point - a);
   return outline + unit(outline - point) * (kind == Kind::kEdge ? -2 * gap : 2 * gap);
 }
 
 Solid Solid::shifted(Vec3 by) const {
-  return {kind, {bounds.min + by, bounds.max + by}, a + by, b + by, radius, polygon};
+  return {kind, tier, {bounds.min + by, bounds.max + by}, a + by, b + by, radius, polygon};
+}
+
+int piecesOfEdge(double edge, double longest) {
+  return static_cast<int>(std::min(std::ceil(edge / longest), 16.0));
 }
 
 void appendSolids(const Shape& shape, double coat, double longest, std::vector<Solid>& solids) {
   const Box bounds = widened(boundsOf(shape), coat);
   if (shape.kind == Shape::Kind::kBall)
-    return solids.push_back({Solid::Kind::kBall, bounds, shape.center, {}, shape.radius + coat});
-  if (shape.kind == Shape::Kind::kBox) return solids.push_back({Solid::Kind::kBox, bounds});
-  solids.push_back({.kind = Solid::Kind::kInterior, .bounds = bounds, .polygon = &shape});
+    return solids.push_back({Solid::Kind::kBall, 0, bounds, shape.center, {}, shape.radius + coat});
+  if (shape.kind == Shape::Kind::kBox) return solids.push_back({Solid::Kind::kBox, 0, bounds});
+  solids.push_back({.kind = Solid::Kind::kInterior, .bounds = bounds, .polygon = shape.points});
   Vec3 from = shape.points.back();
   for (const Vec3& to : shape.points) {
-    const int pieces = static_cast<int>(std::min(std::ceil(length(to - from) / longest), 16.0));
+    const int pieces = piecesOfEdge(length(to - from), longest);
     for (int piece = 0; piece < pieces; ++piece) {
       const Vec3 start = from + (to - from) * piece / pieces,
                  end = from + (to - from) * (piece + 1) / pieces;
       if (start != end)
         solids.push_back(
-            {Solid::Kind::kEdge, widened(boxAround(start, end), 2 * coat), start, end, coat});
+            {Solid::Kind::kEdge, 0, widened(boxAround(start, end), 2 * coat), start, end, coat});
     }
     from = to;
   }

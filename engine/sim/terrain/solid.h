@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "common/shape.h"
@@ -15,14 +17,18 @@ struct Hit {
 
 // A simple piece of a shape. A polygon is its edges, which stop moves, and its interior.
 struct Solid {
-  enum class Kind { kBall, kBox, kEdge, kInterior };
+  enum class Kind : uint8_t { kBall, kBox, kEdge, kInterior };
+
+  static constexpr uint8_t kOfMap = 1, kImageAlongX = 2;
 
   Kind kind;
+  uint8_t tier = 0;   // kOfMap, and for a copy round a torus, kImageAlongX << axis for each shift
   Box bounds;         // a box's own
   Vec3 a, b;          // a ball's center; an edge's ends; how far an interior is shifted
   double radius = 0;  // of a ball, or round an edge
-  const Shape* polygon = nullptr;  // of an interior
+  std::span<const Vec3> polygon = {};  // of an interior
 
+  bool isImage() const { return tier >= kImageAlongX; }
   bool contains(Vec3 point) const;
 
   // A move that starts inside hits at once.
@@ -37,7 +43,12 @@ struct Solid {
   Solid shifted(Vec3 by) const;
 };
 
-// The shape, thickened by `coat`, with edges no longer than `longest`. It must outlive the result.
+// In a terrain, an edge is cut into pieces of about this share of the world's longest side.
+constexpr double kEdgePiecesPerSide = 32;
+int piecesOfEdge(double edge, double longest);
+
+// The shape, thickened by `coat`, with edges no longer than `longest`. A polygon's points must
+// outlive the result.
 void appendSolids(const Shape& shape, double coat, double longest, std::vector<Solid>& solids);
 
 }  // namespace flockd

@@ -1,39 +1,13 @@
 #include "engine/sim/terrain/solid_index.h"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 
+#include "engine/sim/abandon.h"
 #include "engine/sim/geometry.h"
 
 namespace flockd {
 namespace {
-
-constexpr double kCellsPerSolid = 64, kCoarsestCells = 0x1p10, kFinestCells = 0x1p20;
-constexpr double kMostFilings = 16e6;
-constexpr size_t kLongList = 4;
-
-// On a torus, what lies near one edge is also beyond the other.
-void appendImages(const Space& space, Vec3 margin, std::vector<Solid>& solids) {
-  for (int axis = 0; axis < space.dimensions(); ++axis) {
-    const double side = space.size()[axis];
-    for (size_t i = 0, count = solids.size(); i < count; ++i) {
-      for (const double by : {-side, side}) {
-        const Box& bounds = solids[i].bounds;
-        if (bounds.max[axis] + by < -margin[axis] || bounds.min[axis] + by > side + margin[axis])
-          continue;
-        Vec3 shift;
-        shift[axis] = by;
-        solids.push_back(solids[i].shifted(shift));
-      }
-    }
-  }
-}
-
-// The first and last cell that a solid comes within so many cell sides of.
-std::array<Raster::Cell, 2> cellsNear(const Raster& raster, const Solid& solid, double sides) {
-  const Vec3 margin = raster.cellSize() * (1.001 * sides);
-  return {raster.cellAt(solid.bounds.min - margin), raster.cellAt(solid.bounds.max + margin)};
-}
 
 // Marks every cell that is next to a marked one along an axis, round the edges too.
 void spread(const Raster& raster, int axis, std::vector<uint8_t>& marks) {
@@ -53,67 +27,158 @@ void spread(const Raster& raster, int axis, std::vector<uint8_t>& marks) {
 }  // namespace
 
 SolidIndex::SolidIndex(const Space& space, std::vector<Solid> solids)
-    : raster_(space, {1, 1, 1}), solids_(std::move(solids)) {
-  const auto count = static_cast<double>(solids_.size());
-  double cells = std::clamp(kCellsPerSolid * count, kCoarsestCells, std::max(kFinestCells, count));
-  raster_ = Raster::ofAbout(space, cells);
-  // Large solids must not fill the memory.
-  while (filingsOn(raster_) > kMostFilings && cells >= 16)
-    raster_ = Raster::ofAbout(space, cells /= 4);
-  if (space.wraps()) appendImages(space, margin() * 1.001, solids_);
-
-  // Solids that crowd a small part of the world need finer cells.
-  for (countSolids(); 4 * cells <= kFinestCells; countSolids()) {
-    const size_t used = starts_.size() - std::ranges::count(starts_, 0U);
-    if (std::reduce(starts_.begin(), starts_.end(), size_t{0}) <= kLongList * used) break;
-    const Raster finer = Raster::ofAbout(space, cells *= 4);
-    if (filingsOn(finer) > kMostFilings / 4) break;
-    raster_ = finer;
-  }
-  fileSolids();
+    : solids_(std::move(solids)),
+      originals_(solids_.size()),
+      choice_(space),
+      first_raster_(choice_.first(solids_, originals_)),
+      raster_(first_raster_) {
+  appendImages(0);
+  raster_ = choice_.refined(solids_);
+  fileAll();
   countSteps();
 }
 
-void SolidIndex::forEachCellNear(const Solid& solid, auto visit) const {
-  const Vec3 beyond = margin() * 1.001;
-  if (!overlap(solid.bounds, {-beyond, raster_.space().size() + beyond})) return;
-  raster_.forEachIn(cellsNear(raster_, solid, kMarginCells),
-                    [&](uint32_t cell, auto) { visit(cell); });
-}
-
-double SolidIndex::filingsOn(const Raster& raster) const {
-  double filings = 0;
-  for (const Solid& solid : solids_) {
-    const auto [low, high] = cellsNear(raster, solid, kMarginCells);
-    filings += (high[0] - low[0] + 1) * (high[1] - low[1] + 1) * (high[2] - low[2] + 1);
+// On a torus, what lies near one edge is also beyond the other.
+void SolidIndex::appendImages(size_t first) {
+  const Space& space = first_raster_.space();
+  const Vec3 margin = filingMargin(first_raster_);
+  for (int axis = 0; space.wraps() && axis < space.dimensions(); ++axis) {
+    const double side = space.size()[axis];
+    for (size_t i = first, count = solids_.size(); i < count; ++i) {
+      for (const double by : {-side, side}) {
+        const Box& bounds = solids_[i].bounds;
+        if (bounds.max[axis] + by < -margin[axis] || bounds.min[axis] + by > side + margin[axis])
+          continue;
+        Vec3 shift;
+        shift[axis] = by;
+        solids_.push_back(solids_[i].shifted(shift));
+        solids_.back().tier |= Solid::kImageAlongX << axis;
+        choice_.count(solids_.back(), 1);
+      }
+    }
   }
-  return filings;
 }
 
-void SolidIndex::countSolids() {
-  starts_.assign(raster_.size() + 1, 0);
-  for (const Solid& solid : solids_)
-    forEachCellNear(solid, [&](uint32_t cell) { ++starts_[cell]; });
-}
-
-void SolidIndex::fileSolids() {
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  filed_.resize(starts_.back() + 1);  // prefetch() reads the first of an empty list too
-  for (uint32_t i = 0; i < solids_.size(); ++i)
-    forEachCellNear(solids_[i], [&](uint32_t cell) { filed_[--starts_[cell]] = i; });
+void SolidIndex::fileAll() {
+  const auto for_each_listing = [&, abandon = AbandonScope::current()](auto visit) {
+    for (uint32_t solid = 0; solid < solids_.size(); ++solid) {
+      stopIfAbandoned(abandon);
+      raster_.forEachIn(cellsListing(raster_, solids_[solid]),
+                        [&](uint32_t cell, auto) { visit(solid, lists_[cell]); });
+    }
+  };
+  lists_.resize(raster_.size());
+  for_each_listing([](uint32_t /*solid*/, List& list) { ++list.end; });
+  uint32_t total = 0;
+  for (List& list : lists_) list.begin = list.end = total += list.end;
+  packed_ = total + 1;  // prefetch() reads the first of an empty list too
+  filed_.resize(packed_);
+  for_each_listing([&](uint32_t solid, List& list) { filed_[--list.begin] = solid; });
 }
 
 void SolidIndex::countSteps() {
   std::vector<uint8_t> reached(raster_.size());
   for (size_t cell = 0; cell < reached.size(); ++cell)
-    reached[cell] = starts_[cell] < starts_[cell + 1] ? 1 : 0;
+    reached[cell] = lists_[cell].begin < lists_[cell].end ? 1 : 0;
   steps_.assign(raster_.size(), 0);
   for (int steps = 1; steps <= kMostSteps; ++steps) {
+    for (int axis = 0; steps > 1 && axis < raster_.space().dimensions(); ++axis)
+      spread(raster_, axis, reached);
     clearances_[steps] = (steps - 1 + kMarginCells) * shortestSide(raster_.cellSize());
     std::ranges::transform(steps_, reached, steps_.begin(), [](uint8_t so_far, uint8_t is_reached) {
       return so_far + 1 - is_reached;
     });
-    for (int axis = 0; axis < raster_.space().dimensions(); ++axis) spread(raster_, axis, reached);
+  }
+}
+
+bool SolidIndex::append(std::span<const Solid> solids) {
+  first_appended_ = solids_.size();
+  old_steps_.clear();
+  try {
+    if (tryToAppend(solids)) return true;
+  } catch (...) {
+    undoAppend();
+    throw;
+  }
+  undoAppend();
+  return false;
+}
+
+bool SolidIndex::tryToAppend(std::span<const Solid> solids) {
+  for (const Solid& solid : solids) {
+    solids_.push_back(solid);
+    choice_.count(solid, 1);
+    ++originals_;
+  }
+  if (choice_.first(solids_, originals_) != first_raster_) return false;
+  appendImages(first_appended_);
+  if (choice_.refined(solids_) != raster_) return false;
+  for (uint32_t solid = first_appended_; solid < solids_.size(); ++solid) {
+    const std::array<Raster::Cell, 2> listing = cellsListing(raster_, solids_[solid]);
+    bool reaches_new_cells = false;
+    raster_.forEachIn(listing, [&](uint32_t cell, auto) {
+      reaches_new_cells |= steps_[cell] > 0;
+      insert(solid, lists_[cell]);
+    });
+    if (reaches_new_cells) shortenSteps(listing);
+  }
+  return true;
+}
+
+void SolidIndex::insert(uint32_t solid, List& list) {
+  const uint32_t size = list.end - list.begin;
+  if (list.end <= packed_ || size == 0 || std::has_single_bit(size)) {
+    filed_.resize(filed_.size() + std::bit_ceil(size + 1));
+    const auto end = static_cast<uint32_t>(filed_.size());
+    std::copy_n(&filed_[list.begin], size, filed_.end() - size);
+    list = {end - size, end};
+  }
+  uint32_t at = --list.begin;
+  for (; at + 1 < list.end && solids_[filed_[at + 1]].tier > solids_[solid].tier; ++at)
+    filed_[at] = filed_[at + 1];
+  filed_[at] = solid;
+}
+
+// As in countSteps(), steps go round the edges of any world.
+void SolidIndex::shortenSteps(const std::array<Raster::Cell, 2>& listing) {
+  struct Line {
+    int at, steps;
+  };
+  std::array<std::vector<Line>, 3> lines;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int count = raster_.counts()[axis], low = listing[0][axis], high = listing[1][axis];
+    const int reach = std::min(kMostSteps - 1, count - 1);
+    for (int at = low - reach; at <= high + reach; ++at)
+      lines[axis].push_back({(at + count) % count, std::max({low - at, at - high, 0})});
+  }
+  for (const Line z : lines[2]) {
+    for (const Line y : lines[1]) {
+      for (const Line x : lines[0]) {
+        const uint32_t cell = raster_.index({x.at, y.at, z.at});
+        const int steps = std::max({x.steps, y.steps, z.steps});
+        if (steps >= steps_[cell]) continue;
+        old_steps_.emplace_back(cell, steps_[cell]);
+        steps_[cell] = steps;
+      }
+    }
+  }
+}
+
+void SolidIndex::undoAppend() {
+  for (; !old_steps_.empty(); old_steps_.pop_back())
+    steps_[old_steps_.back().first] = old_steps_.back().second;
+  for (; solids_.size() > first_appended_; solids_.pop_back()) {
+    const Solid& solid = solids_.back();
+    raster_.forEachIn(cellsListing(raster_, solid), [&](uint32_t cell, auto) {
+      List& list = lists_[cell];
+      uint32_t *begin = &filed_[list.begin], *end = begin + (list.end - list.begin);
+      uint32_t* found = std::find(begin, end, solids_.size() - 1);
+      if (found == end) return;  // it was not filed yet
+      std::copy_backward(begin, found, found + 1);
+      if (++list.begin == list.end) list = {};
+    });
+    choice_.count(solid, -1);
+    originals_ -= solid.isImage() ? 0 : 1;
   }
 }
 

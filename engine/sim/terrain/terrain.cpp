@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/sim/abandon.h"
 #include "engine/sim/chance.h"
 #include "engine/sim/geometry.h"
 
@@ -28,19 +29,20 @@ void appendWalls(const FloorMap& map, double coat, std::vector<Solid>& solids) {
       Run& run = above[begin];
       if (run.end != x || run.next_row != y) {
         run = {x, y, solids.size()};
-        solids.push_back({Solid::Kind::kBox, box});
+        solids.push_back({Solid::Kind::kBox, Solid::kOfMap, box});
       }
       solids[run.solid].bounds.max = box.max;
       ++run.next_row;
     }
+    stopIfAbandoned();
   }
 }
 
-std::vector<Solid> solidsOf(const Space& space, const std::vector<Shape>& shapes,
-                            const FloorMap* map, double coat) {
+std::vector<Solid> solidsOf(const Space& space, std::span<const Shape> shapes, const FloorMap* map,
+                            double coat) {
   std::vector<Solid> solids;
   for (const Shape& shape : shapes)
-    appendSolids(shape, coat, longestSide(space.size()) / 32, solids);
+    appendSolids(shape, coat, longestSide(space.size()) / kEdgePiecesPerSide, solids);
   if (map != nullptr) appendWalls(*map, coat, solids);
   return solids;
 }
@@ -54,6 +56,23 @@ Terrain::Terrain(const Space& space, std::vector<Shape> shapes, std::shared_ptr<
       index_(space, solidsOf(space, shapes_, map_.get(), coat_)) {
   for (int axis = 0; axis < space.dimensions(); ++axis)
     pieces_per_length_[axis] = 0.5 / index_.margin()[axis];
+}
+
+bool Terrain::append(const Shape& shape) {
+  Shape kept = shape;  // its points stay where they are when it is moved
+  if (!index_.append(solidsOf(space(), {&kept, 1}, nullptr, coat_))) return false;
+  try {
+    shapes_.push_back(std::move(kept));
+  } catch (...) {
+    index_.undoAppend();
+    throw;
+  }
+  return true;
+}
+
+void Terrain::undoAppend() {
+  index_.undoAppend();
+  shapes_.pop_back();
 }
 
 // Each loop is short and its rounds independent, so that their cache misses overlap.

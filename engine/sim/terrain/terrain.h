@@ -19,6 +19,10 @@ class Terrain {
   Terrain(const Terrain&) = delete;
   Terrain& operator=(const Terrain&) = delete;
 
+  // As SolidIndex::append and undoAppend.
+  bool append(const Shape& shape);
+  void undoAppend();
+
   const Space& space() const { return index_.raster().space(); }
   const std::vector<Shape>& shapes() const { return shapes_; }
   const std::shared_ptr<const FloorMap>& map() const { return map_; }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <thread>
+
+#include "engine/server/mailbox.h"
+
+namespace flockd {
+
+// Stands in for the stepping thread while that starts or resumes a run, if it takes long. It
+// answers `pause` and `shutdown`. Other commands wait for the run.
+class StartWatch {
+ public:
+  // `open_control` starts the control thread. A quick start never calls it, so that even the first
+  // `status` tells of the whole run.
+  StartWatch(Mailbox& mailbox, std::function<void()> open_control);
+
+  // Turns true on `shutdown`.
+  const std::atomic<bool>* abandon() const { return &abandon_; }
+
+  // The tick at which the run will be, for the replies.
+  void expectTick(uint64_t tick) { tick_ = tick; }
+
+  // Stops watching, and returns whether `pause` came.
+  bool finish();
+
+ private:
+  void watch(const std::stop_token& stop);
+
+  Mailbox& mailbox_;
+  std::function<void()> open_control_;
+  std::atomic<uint64_t> tick_ = 0;
+  std::atomic<bool> abandon_ = false;
+  bool was_paused_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace flockd
