@@ -96,7 +96,7 @@ class Sweep {
     const auto task = [&](size_t i) {
       return trialTask(scenarioOf(first + i), options_.steps, options_.average);
     };
-    workers.share(grid_.runs() - first, task, [&](size_t i, const std::string& result) {
+    workers.share(grid_.runs() - first, run_bytes_, task, [&](size_t i, const std::string& result) {
       table_->append(rowStart(first + i) + rowEnd(parseJson(result)));
       progress.show(i + 1);
     });
@@ -129,7 +129,9 @@ class Sweep {
     const std::string place =
         options_.setup.scenario + (grid_.axes().empty() ? "" : " with " + grid_.label(setting));
     try {
-      const Run run(scenarioOf((setting + 1) * grid_.seeds() - 1));
+      const Json scenario = scenarioOf((setting + 1) * grid_.seeds() - 1);
+      const Run run(scenario);
+      run_bytes_ = std::max(run_bytes_, trialBytes(scenario, options_.steps));
       warnings_.show(run, place + ": ");
       return namesOf(metricColumns(run.world().settings()));
     } catch (const InputError& error) {
@@ -155,6 +157,7 @@ class Sweep {
   SweepGrid grid_;
   uint64_t first_seed_;
   std::vector<std::string> metrics_;
+  uint64_t run_bytes_ = 0;  // of the largest
   Warnings warnings_;
   std::optional<SweepFile> table_;
   uint32_t model_of_rows_ = kModelVersion;

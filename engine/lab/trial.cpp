@@ -1,14 +1,39 @@
 #include "engine/lab/trial.h"
 
+#include <algorithm>
+
 #include "common/json.h"
+#include "engine/control/timeline.h"
 #include "engine/lab/interruption.h"
 #include "engine/lab/report.h"
+#include "engine/scenario/scenario.h"
 #include "engine/sim/abandon.h"
+#include "engine/sim/footprint.h"
 
 namespace flockd {
 
 std::string trialTask(const Json& scenario, uint64_t steps, uint64_t average) {
   return toText({{"scenario", scenario}, {"steps", steps}, {"average", average}});
+}
+
+uint64_t trialBytes(const Json& scenario, uint64_t steps) {
+  const Settings settings = settingsOf(scenario);
+  const auto ticks = static_cast<double>(steps);
+  double agents = 0;
+  for (const Species& species : settings.species) agents += static_cast<double>(species.count);
+  for (const Source& source : settings.scenery.sources) {
+    const uint64_t most = std::min(source.max_count, source.remaining.value_or(UINT64_MAX));
+    agents += std::min(static_cast<double>(most), source.rate * settings.dt * ticks);
+  }
+  const Json timeline = scenario.value("timeline", Json());
+  const Timeline checked(timeline);
+  for (const Json& entry : timeline) {
+    if (entry.at("cmd") != "spawn") continue;
+    const double last = std::min(ticks, entry.value("until", ticks));
+    const double repeats = entry.contains("every") ? last / entry["every"].get<double>() : 0;
+    agents += entry.value("count", 1.0) * (1 + repeats);
+  }
+  return Footprint(settings).bytesFor(static_cast<uint64_t>(std::min(agents, double{UINT32_MAX})));
 }
 
 std::string runTrial(const std::string& task, const std::atomic<bool>* abandon) {

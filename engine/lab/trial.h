@@ -14,6 +14,9 @@ namespace flockd {
 // `average` is how many of the last ticks the metrics are averaged over.
 std::string trialTask(const Json& scenario, uint64_t steps, uint64_t average = 1);
 
+// The memory that such a trial may need, with the agents that its sources and timeline add.
+uint64_t trialBytes(const Json& scenario, uint64_t steps);
+
 // The Workers::Work for such tasks. Gives JSON text with `state_hash` and `values`, an object that
 // has a number or null for each of metricColumns().
 // If `abandon` turns true, it gives an empty text.

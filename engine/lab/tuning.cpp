@@ -141,8 +141,11 @@ std::vector<Tuning::Scores> Tuning::score(const std::vector<Json>& scenarios, ui
     scenario["seed"] = first + i % seeds;
     return trialTask(scenario, options_.steps, options_.average);
   };
+  uint64_t bytes = 0;
+  for (const Json& scenario : scenarios)
+    bytes = std::max(bytes, trialBytes(scenario, options_.steps));
   try {
-    workers_.share(scenarios.size() * seeds, task, [&](size_t i, const std::string& result) {
+    workers_.share(scenarios.size() * seeds, bytes, task, [&](size_t i, const std::string& result) {
       if (result.empty()) {
         interruption() = true;  // the signal may have reached only another rank
         return;

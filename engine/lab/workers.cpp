@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/error.h"
+#include "common/limits.h"
 #include "engine/sim/execution.h"
 
 namespace flockd {
@@ -145,11 +146,14 @@ void Workers::serve() const {
   }
 }
 
-void Workers::share(size_t count, const std::function<std::string(size_t)>& task,
+void Workers::share(size_t count, uint64_t task_bytes,
+                    const std::function<std::string(size_t)>& task,
                     const std::function<void(size_t, const std::string&)>& done) const {
   TaskQueue queue(count, task, done);
   // Whole tasks side by side scale best. With fewer tasks than threads, each gets several.
-  const int side_by_side = static_cast<int>(std::min<size_t>(count, threads_));
+  const uint64_t fitting = std::max<uint64_t>(1, memoryLimit() / (task_bytes + 1));
+  const int side_by_side =
+      static_cast<int>(std::min<uint64_t>({count, fitting, static_cast<uint64_t>(threads_)}));
   const auto drain = [&] {
     while (const auto next = queue.take()) queue.finish(next->index, work_(next->text));
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -23,8 +24,9 @@ class Workers {
 
   // Calls task(i) and then done(i, result) for each i below count. The calls come one at a time,
   // and those of `done` in the order of i. The first exception stops the handing out, and is
-  // thrown here once the tasks under way have ended.
-  void share(size_t count, const std::function<std::string(size_t)>& task,
+  // thrown here once the tasks under way have ended. No more tasks run side by side than the
+  // process has memory for, at `task_bytes` each.
+  void share(size_t count, uint64_t task_bytes, const std::function<std::string(size_t)>& task,
              const std::function<void(size_t, const std::string&)>& done) const;
 
  private:

@@ -154,3 +154,10 @@ def test_a_table_of_a_newer_model_is_left_alone(lab):
     lab("sweep", EXAMPLE, SMALL)
     lab.write("s.csv.json", json.dumps({**json.loads(lab.read("s.csv.json")), "model_version": 99}))
     assert "model 99" in lab.refusal("sweep", EXAMPLE, SMALL)
+
+
+def test_only_as_many_worlds_run_side_by_side_as_memory_holds(lab):
+    large = {"count": 1_000_000, "world": [60000, 60000]}
+    lab("sweep", large, "--steps 1 --seeds 6 --threads 6 --out s.csv",
+        launcher=["prlimit", f"--data={400 << 20}"])
+    assert len(lab.rows("s.csv")) == 6
