@@ -5,10 +5,12 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <csignal>
 #include <cstdlib>
 
+#include "common/draft.h"
 #include "common/error.h"
 
 namespace flockd {
@@ -35,8 +37,12 @@ void checkFileName(const std::string& name) {
 int stopSignals() {
   static const int kBell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { eventfd_write(kBell, 1); };
-  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  action.sa_handler = [](int signal) {
+    static std::atomic_flag was_signalled;
+    if (was_signalled.test_and_set()) endBySignal(signal);
+    eventfd_write(kBell, 1);
+  };
+  action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
   return kBell;
 }

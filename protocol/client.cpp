@@ -88,9 +88,11 @@ void Client::checkLink() {
     fail(Cause::kClosed, "the daemon at {} went away before it answered");
   }
   if (link_->dropped) {
-    fail(Cause::kRefused, address_.key
-                              ? "the daemon at {} refused this key"
-                              : "the daemon at {} refused the connection; does it need a --key?");
+    fail(
+        Cause::kRefused,
+        address_.key
+            ? "the daemon at {} refused this key, or has too many clients"
+            : "the daemon at {} refused the connection: it needs a --key, or has too many clients");
   }
   if (link_->admitted) return checkForSilence();
   if (steady_clock::now() - link_->waiting_since > timeouts_.connect) {

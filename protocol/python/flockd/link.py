@@ -182,7 +182,8 @@ class Link:
         if not control.admitted and self._has_ended():
             raise DaemonError(f"the daemon at {self.endpoint} has stopped")
         if control.dropped:
-            raise DaemonError(f"the daemon at {self.endpoint} refused us; does it need a key?")
+            raise DaemonError(f"the daemon at {self.endpoint} refused the connection: it needs a "
+                              "key, or has too many clients")
         if control.admitted:
             self._check_for_silence()
         elif time.monotonic() - self._waiting_since > self._timeout:
