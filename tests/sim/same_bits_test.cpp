@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <map>
 #include <set>
 
+#include "common/files.h"
 #include "engine/scenario/scenario.h"
 #include "engine/sim/abandon.h"
 #include "tests/sim/worlds.h"
@@ -64,19 +64,17 @@ TEST(SameBits, AcrossACheckpointAndWhileMeasured) {
   }
 }
 
-// A change of these needs a new kModelVersion.
+// Every shipped scenario, and a scene for each pass. A change of a hash is a change of the model.
 TEST(SameBits, AsStoredForThisModelVersion) {
   EXPECT_EQ(kModelVersion, 2);
-  const std::map<std::string, std::string> stored{
-      {"classic", "82180be816e6bd57"},     {"aquarium", "23c850ba15df4f9b"},
-      {"predator", "2202af0cdf2d98ab"},    {"murmuration", "28adafe3a611ac5f"},
-      {"fleet", "ca9661a962236c9b"},       {"maze", "af9c9e04d8d93083"},
-      {"crossing", "03eff407502dd9e9"},    {"evacuation-calm", "798d780e23345967"},
-      {"vicsek", "3e00053b45e76511"},      {"couzin-torus", "09da04df9ac937b1"},
-      {"no-cohesion", "06ef49680eab1798"},
-  };
-  for (const auto& [name, hash] : stored)
-    EXPECT_EQ(hashAfter(shippedScenario(name), 100), hash) << name;
+  const Json stored = parseJson(readFile(FLOCKD_STORED_HASHES, 1 << 20));
+  for (const std::string& name : shippedScenarioNames()) EXPECT_TRUE(stored.contains(name)) << name;
+  for (const auto& [name, entry] : stored.items()) {
+    const Json scenario = entry.contains("scenario") ? entry["scenario"] : shippedScenario(name);
+    EXPECT_EQ(hashAfter(scenario, entry["steps"]), entry["hash"]) << name;
+    if (!entry.contains("scenario")) continue;
+    EXPECT_EQ(hashAfter(scenario, entry["steps"], 2, Simd::kPortable), entry["hash"]) << name;
+  }
 }
 
 TEST(SameBits, AnAbandonedStepLeavesNoTrace) {
