@@ -4,7 +4,7 @@
 #include "engine/control/measuring.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/values.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

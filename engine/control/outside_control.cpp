@@ -8,8 +8,8 @@
 #include "common/error.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/values.h"
-#include "engine/sim/abandon.h"
-#include "engine/sim/orders.h"
+#include "engine/sim/actions/actions.h"
+#include "engine/sim/execution/abandon.h"
 
 namespace flockd {
 namespace {

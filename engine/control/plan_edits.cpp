@@ -7,7 +7,7 @@
 #include "common/error.h"
 #include "engine/control/monitors.h"
 #include "engine/scenario/checks.h"
-#include "engine/sim/abandon.h"
+#include "engine/sim/execution/abandon.h"
 
 namespace flockd {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/control/run_state.h"
 #include "engine/scenario/checks.h"
 #include "engine/scenario/things.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

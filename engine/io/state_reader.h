@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/sim/agents.h"
 #include "engine/sim/settings.h"
+#include "engine/sim/state/agents.h"
 
 namespace flockd {
 

@@ -13,7 +13,7 @@
 #include "engine/lab/output_files.h"
 #include "engine/lab/progress.h"
 #include "engine/lab/statistics.h"
-#include "engine/sim/execution.h"
+#include "engine/sim/execution/execution.h"
 
 namespace flockd {
 namespace {

@@ -10,7 +10,7 @@
 #include "engine/lab/report.h"
 #include "engine/lab/saves.h"
 #include "engine/lab/setup.h"
-#include "engine/sim/abandon.h"
+#include "engine/sim/execution/abandon.h"
 
 namespace flockd {
 namespace {

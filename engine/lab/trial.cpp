@@ -7,8 +7,8 @@
 #include "engine/lab/interruption.h"
 #include "engine/lab/report.h"
 #include "engine/scenario/scenario.h"
-#include "engine/sim/abandon.h"
-#include "engine/sim/footprint.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/state/footprint.h"
 
 namespace flockd {
 

@@ -12,7 +12,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "engine/sim/execution.h"
+#include "engine/sim/execution/execution.h"
 
 namespace flockd {
 namespace {

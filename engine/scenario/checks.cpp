@@ -6,7 +6,7 @@
 
 #include "common/error.h"
 #include "engine/scenario/things.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

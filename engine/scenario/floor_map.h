@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/json_fwd.h"
-#include "engine/sim/scenery.h"
+#include "engine/sim/state/scenery.h"
 
 namespace flockd {
 

@@ -6,7 +6,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
-#include "engine/sim/abandon.h"
+#include "engine/sim/execution/abandon.h"
 
 namespace flockd {
 namespace {

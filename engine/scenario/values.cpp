@@ -8,7 +8,7 @@
 #include "common/error.h"
 #include "common/json.h"
 #include "engine/scenario/weights.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/json_fwd.h"
-#include "engine/sim/network.h"
+#include "engine/sim/state/network.h"
 
 // The neural law's weights, to and from JSON: {"layers": [LAYER...], "about": anything}.
 namespace flockd {

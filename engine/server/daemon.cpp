@@ -11,8 +11,8 @@
 #include "engine/server/start_watch.h"
 #include "engine/server/stepper.h"
 #include "engine/server/time_slice.h"
-#include "engine/sim/abandon.h"
-#include "engine/sim/footprint.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/state/footprint.h"
 #include "engine/store/recovery.h"
 
 namespace flockd {

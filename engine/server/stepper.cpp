@@ -10,7 +10,7 @@
 #include "engine/server/client_limits.h"
 #include "engine/server/memory_reserve.h"
 #include "engine/server/state_encoder.h"
-#include "engine/sim/abandon.h"
+#include "engine/sim/execution/abandon.h"
 #include "engine/store/upgrade.h"
 #include "protocol/snapshot.h"
 

@@ -8,8 +8,8 @@
 
 #include "common/shape.h"
 #include "common/space.h"
-#include "engine/sim/network.h"
-#include "engine/sim/scenery.h"
+#include "engine/sim/state/network.h"
+#include "engine/sim/state/scenery.h"
 
 // Units, defaults, ranges and meanings are declared in engine/scenario/*_keys.cpp, which also fill
 // these structures. The simulation trusts them.

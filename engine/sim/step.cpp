@@ -4,11 +4,11 @@
 
 #include "common/all_or_nothing.h"
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/motion.h"
+#include "engine/sim/events/settle.h"
+#include "engine/sim/events/slots.h"
+#include "engine/sim/motion/motion.h"
 #include "engine/sim/safety/safety.h"
-#include "engine/sim/sensing.h"
-#include "engine/sim/settle.h"
-#include "engine/sim/slots.h"
+#include "engine/sim/sensing/sensing.h"
 
 namespace flockd {
 namespace {

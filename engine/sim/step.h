@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
-#include "engine/sim/batch.h"
+#include "engine/sim/actions/actions.h"
+#include "engine/sim/lanes/batch.h"
 #include "engine/sim/laws/law.h"
-#include "engine/sim/orders.h"
 
 namespace flockd {
 

@@ -9,14 +9,14 @@
 #include <utility>
 
 #include "common/error.h"
-#include "engine/sim/admit.h"
-#include "engine/sim/append.h"
-#include "engine/sim/chance.h"
-#include "engine/sim/inspect.h"
+#include "engine/sim/edit/admit.h"
+#include "engine/sim/edit/append.h"
+#include "engine/sim/edit/placement.h"
+#include "engine/sim/edit/rearrange.h"
+#include "engine/sim/execution/random_streams.h"
+#include "engine/sim/measure/inspect.h"
 #include "engine/sim/measure/measure.h"
-#include "engine/sim/placement.h"
-#include "engine/sim/rearrange.h"
-#include "engine/sim/sensing.h"
+#include "engine/sim/sensing/sensing.h"
 #include "engine/sim/step.h"
 #include "engine/sim/terrain/routes.h"
 

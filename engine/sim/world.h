@@ -4,12 +4,12 @@
 #include <memory>
 #include <vector>
 
-#include "engine/sim/agents.h"
-#include "engine/sim/execution.h"
+#include "engine/sim/actions/actions.h"
+#include "engine/sim/execution/execution.h"
 #include "engine/sim/measure/metrics.h"
-#include "engine/sim/orders.h"
-#include "engine/sim/records.h"
 #include "engine/sim/settings.h"
+#include "engine/sim/state/agents.h"
+#include "engine/sim/state/records.h"
 
 namespace flockd {
 

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "common/error.h"
-#include "engine/sim/abandon.h"
-#include "engine/sim/footprint.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/state/footprint.h"
 #include "engine/store/migration.h"
 
 // The records: the heading, the run's JSON text, and then a name and the values for each column.

@@ -9,7 +9,7 @@
 #include "common/error.h"
 #include "common/json.h"
 #include "common/log.h"
-#include "engine/sim/abandon.h"
+#include "engine/sim/execution/abandon.h"
 #include "engine/store/checkpoint_file.h"
 #include "engine/store/migration.h"
 #include "engine/store/run_folder.h"

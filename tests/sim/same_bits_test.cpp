@@ -4,7 +4,7 @@
 
 #include "common/files.h"
 #include "engine/scenario/scenario.h"
-#include "engine/sim/abandon.h"
+#include "engine/sim/execution/abandon.h"
 #include "tests/sim/worlds.h"
 
 namespace flockd {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/sim/chance.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/execution/random_streams.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

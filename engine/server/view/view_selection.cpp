@@ -5,7 +5,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "engine/sim/execution.h"
+#include "engine/sim/execution/execution.h"
 
 namespace flockd {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/shape.h"
-#include "engine/sim/agents.h"
+#include "engine/sim/state/agents.h"
 
 namespace flockd {
 

@@ -5,8 +5,8 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/motion.h"
-#include "engine/sim/simd/neighbours-inl.h"
+#include "engine/sim/motion/motion.h"
+#include "engine/sim/neighbours/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {

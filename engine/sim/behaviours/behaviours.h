@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/batch.h"
+#include "engine/sim/lanes/batch.h"
 
 // Each behaviour is a pass over a batch that adds to the next velocities, in a file of its own.
 // It returns at once where no species uses it.

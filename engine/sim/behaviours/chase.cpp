@@ -1,8 +1,8 @@
 // A predator steers for where the nearest prey that it sees is going to be, and claims it once it
 // is within catch_radius.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/motion.h"
-#include "engine/sim/sightings.h"
+#include "engine/sim/motion/motion.h"
+#include "engine/sim/neighbours/nearest.h"
 
 namespace flockd {
 

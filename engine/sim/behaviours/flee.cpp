@@ -1,7 +1,7 @@
 // a += weights.flee * steer(sum(-o / d^2)), over the predators seen within flee_radius.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/motion.h"
-#include "engine/sim/senses.h"
+#include "engine/sim/motion/motion.h"
+#include "engine/sim/neighbours/search.h"
 
 namespace flockd {
 

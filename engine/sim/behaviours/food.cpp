@@ -1,8 +1,8 @@
 // a += weights.food * (2 - energy) * steer(o), for the nearest food seen within food_radius.
 // Within catch_radius an agent claims a bite. One with no room for half a bite ignores food.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/motion.h"
-#include "engine/sim/senses.h"
+#include "engine/sim/motion/motion.h"
+#include "engine/sim/neighbours/search.h"
 
 namespace flockd {
 

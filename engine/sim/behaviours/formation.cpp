@@ -2,7 +2,7 @@
 //   wanted speed = min(max_speed, sqrt(a * d), d / (2 dt + 4 smoothing))
 // where a is the most that it can accelerate.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 

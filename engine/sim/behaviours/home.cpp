@@ -1,7 +1,7 @@
 // a += weights.home * min(d / home_radius - 1, 1) * steer(o), when farther from home than
 // home_radius.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/motion.h"
+#include "engine/sim/motion/motion.h"
 
 namespace flockd {
 

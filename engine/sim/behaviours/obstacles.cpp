@@ -2,8 +2,8 @@
 // with the normal n: a += weights.obstacle * (1 - s) * steer(along the surface + (1 - s) * n).
 // One that follows a route needs none of this, since its path already goes round.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/geometry.h"
-#include "engine/sim/motion.h"
+#include "engine/sim/motion/motion.h"
+#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/terrain.h"
 
 namespace flockd {

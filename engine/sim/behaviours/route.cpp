@@ -1,8 +1,8 @@
 // a += weights.goal * steer(the way to the next waypoint or the goal), within steering_force.
 // At the end of its route an agent brakes, as far as min_speed lets it.
 #include "engine/sim/behaviours/behaviours.h"
-#include "engine/sim/geometry.h"
-#include "engine/sim/motion.h"
+#include "engine/sim/motion/motion.h"
+#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {

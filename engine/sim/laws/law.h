@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/batch.h"
+#include "engine/sim/lanes/batch.h"
 
 namespace flockd {
 

@@ -6,9 +6,9 @@
 #define HWY_TARGET_INCLUDE "engine/sim/laws/neural.cpp"
 #include <hwy/foreach_target.h>
 
+#include "engine/sim/lanes/lanes-inl.h"
 #include "engine/sim/laws/law.h"
-#include "engine/sim/sightings.h"
-#include "engine/sim/simd/lanes-inl.h"
+#include "engine/sim/neighbours/nearest.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {

@@ -6,8 +6,8 @@
 #define HWY_TARGET_INCLUDE "engine/sim/laws/pedestrian.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/sim/geometry.h"
 #include "engine/sim/laws/perceive-inl.h"
+#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/terrain.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -6,9 +6,9 @@
 #define FLOCKD_PERCEIVE_INL_H
 #endif
 
-#include "engine/sim/chance.h"
+#include "engine/sim/execution/random_streams.h"
 #include "engine/sim/laws/law.h"
-#include "engine/sim/simd/neighbours-inl.h"
+#include "engine/sim/neighbours/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {

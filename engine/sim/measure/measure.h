@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/sim/measure/metrics.h"
-#include "engine/sim/scene.h"
+#include "engine/sim/state/world_state.h"
 
 namespace flockd {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "engine/sim/measure/loners.h"
+#include "engine/sim/measure/isolated_agents.h"
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/measure/survey.h"
 

@@ -6,7 +6,7 @@
 
 #include <numeric>
 
-#include "engine/sim/simd/neighbours-inl.h"
+#include "engine/sim/neighbours/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {

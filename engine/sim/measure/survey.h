@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/sim/batch.h"
+#include "engine/sim/lanes/batch.h"
 
 // The passes of the neighbour loop that measuring needs.
 namespace flockd {

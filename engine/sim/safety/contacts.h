@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/sim/batch.h"
+#include "engine/sim/lanes/batch.h"
 
 namespace flockd {
 

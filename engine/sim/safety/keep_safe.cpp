@@ -5,10 +5,10 @@
 //
 // A solver proposes moves, but the promise does not rest on it: a move is kept only once it has
 // been rounded to a stored position and tested again.
-#include "engine/sim/geometry.h"
 #include "engine/sim/safety/contacts.h"
 #include "engine/sim/safety/fence.h"
 #include "engine/sim/safety/safety.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

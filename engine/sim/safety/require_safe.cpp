@@ -3,9 +3,9 @@
 #include <set>
 
 #include "common/error.h"
+#include "engine/sim/neighbours/search.h"
 #include "engine/sim/safety/fence.h"
 #include "engine/sim/safety/safety.h"
-#include "engine/sim/senses.h"
 
 namespace flockd {
 namespace {

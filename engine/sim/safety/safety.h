@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/batch.h"
+#include "engine/sim/lanes/batch.h"
 
 // The safety layer. It comes after all steering, and works on true positions.
 namespace flockd {

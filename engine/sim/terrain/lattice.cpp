@@ -1,7 +1,7 @@
 #include "engine/sim/terrain/lattice.h"
 
-#include "engine/sim/abandon.h"
-#include "engine/sim/execution.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/execution/execution.h"
 
 namespace flockd {
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <queue>
 
-#include "engine/sim/abandon.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 

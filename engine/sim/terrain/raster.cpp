@@ -1,6 +1,6 @@
 #include "engine/sim/terrain/raster.h"
 
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "common/error.h"
-#include "engine/sim/abandon.h"
-#include "engine/sim/execution.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/execution/execution.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

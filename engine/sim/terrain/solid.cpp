@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/sim/geometry.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/sim/abandon.h"
-#include "engine/sim/chance.h"
-#include "engine/sim/geometry.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/execution/random_streams.h"
+#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/sim/agents.h"
-#include "engine/sim/scenery.h"
+#include "engine/sim/state/agents.h"
+#include "engine/sim/state/scenery.h"
 #include "engine/sim/terrain/near_solid.h"
 #include "engine/sim/terrain/solid_index.h"
 

@@ -1,0 +1,42 @@
+#include "engine/sim/actions/actions.h"
+
+#include "common/error.h"
+#include "engine/sim/lanes/batch.h"
+
+namespace flockd {
+
+Roster::Roster(std::span<const uint32_t> ids)
+    : size_(ids.size()), first_id_(ids.empty() ? 0 : ids.front()) {
+  const auto skips = [](uint32_t id, uint32_t next) { return next != id + 1; };
+  if (std::ranges::adjacent_find(ids, skips) == ids.end()) return;
+  chains_.assign(2 * size_, kAbsent);
+  links_.reserve(size_);
+  for (const uint32_t id : ids) {
+    if (indexOf(id) != kAbsent)
+      throw InputError("bad_value", "'ids' has " + std::to_string(id) + " twice");
+    uint32_t& chain = chains_[chainOf(id)];
+    links_.push_back({id, chain});
+    chain = links_.size() - 1;
+  }
+}
+
+void obey(Batch& batch, const Orders& orders) {
+  const size_t dimensions = batch.scene.space.dimensions();
+  const auto dt = static_cast<float>(batch.scene.settings.dt);
+  const bool adds = orders.kind == Orders::Kind::kAddedAcceleration;
+  const bool sets_velocity = orders.kind == Orders::Kind::kVelocity;
+  Batch::Values<uint32_t> indices;  // NOLINT(cppcoreguidelines-pro-type-member-init): set next
+  for (size_t i = 0; i < batch.size; ++i)
+    indices[i] = orders.roster.indexOf(batch.agents.id[batch.first + i]);
+  for (size_t axis = 0; axis < dimensions; ++axis) {
+    float* next = batch.next[axis].data();
+    const float* base = adds ? next : &batch.agents.velocity[axis][batch.first];
+    for (size_t i = 0; i < batch.size; ++i) {
+      if (indices[i] == Roster::kAbsent) continue;
+      const float value = orders.values[indices[i] * dimensions + axis];
+      next[i] = sets_velocity ? value : base[i] + value * dt;
+    }
+  }
+}
+
+}  // namespace flockd

@@ -1,0 +1,290 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/actions/observe.cpp"
+#include <hwy/foreach_target.h>
+
+#include <optional>
+
+#include "engine/sim/actions/actions.h"
+#include "engine/sim/execution/execution.h"
+#include "engine/sim/neighbours/neighbours-inl.h"
+#include "engine/sim/neighbours/search.h"
+
+#ifndef FLOCKD_OBSERVE_RANKING
+#define FLOCKD_OBSERVE_RANKING
+namespace flockd {
+
+// A search finds so many neighbours, which fit in the registers. More take further searches.
+constexpr int kRanksAtOnce = 4;
+
+// For each agent of a batch, its next nearest neighbours so far. Equals go by their numbers.
+struct Ranking {
+  struct Rank {
+    Batch::Values<float> distance2;
+    Batch::Values<uint32_t> number;  // a row, counted through all populations; or kNobody
+  };
+
+  std::array<Rank, kRanksAtOnce> ranks;
+  std::optional<Rank> passed;  // the last that the search before found
+  uint32_t first_number = 0;   // of the population being searched
+};
+
+}  // namespace flockd
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+template <int D>
+class Ranker {
+ public:
+  HWY_INLINE Ranker(const Block& block, const Frame<D>& frame, Ranking& ranking)
+      : block_(block),
+        ranking_(ranking),
+        first_number_(ranking.first_number),
+        is_choosy_(ranking.passed || !block.batch.scene.reports.empty()),
+        eyes_(block, frame),
+        passed2_(ranking.passed ? load(&ranking.passed->distance2[block.at]) : all(-1)),
+        passed_(ranking.passed ? load(&ranking.passed->number[block.at]) : allWords(0)) {
+    const Floats radius2 = frame.squared(block.trait(&Traits::perception_radius));
+    for (int k = 0; k < kRanksAtOnce; ++k) {
+      distance2_[k] = hn::Min(load(&ranking.ranks[k].distance2[block.at]), radius2);
+      number_[k] = hn::BitCast(kFloats, load(&ranking.ranks[k].number[block.at]));
+    }
+  }
+
+  // An insertion sort in each lane. Candidates come in the order of their numbers.
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Words number = allWords(first_number_ + pair.other);
+    Floats distance2 = eyes_.seenDistance2(pair);
+    if (is_choosy_) {
+      const Mask follows =
+          hn::And(distance2 == passed2_, hn::RebindMask(kFloats, number > passed_));
+      const Mask is_new =
+          hn::And(hn::Or(distance2 > passed2_, follows), eyes_.isAmong(allWords(UINT32_MAX), pair));
+      distance2 = hn::IfThenElse(is_new, distance2, all(INFINITY));
+    }
+    for (int k = kRanksAtOnce - 1; k >= 0; --k) {
+      const Mask enters = distance2 < distance2_[k];
+      if (k + 1 < kRanksAtOnce) put(k + 1, enters, distance2_[k], number_[k]);
+      put(k, enters, distance2, hn::BitCast(kFloats, number));
+    }
+  }
+
+  HWY_INLINE void finish() {
+    for (int k = 0; k < kRanksAtOnce; ++k) {
+      block_.write(distance2_[k], &ranking_.ranks[k].distance2[block_.at]);
+      block_.write(hn::BitCast(kWords, number_[k]), &ranking_.ranks[k].number[block_.at]);
+    }
+  }
+
+ private:
+  HWY_INLINE void put(int rank, Mask lanes, Floats distance2, Floats number) {
+    distance2_[rank] = hn::IfThenElse(lanes, distance2, distance2_[rank]);
+    number_[rank] = hn::IfThenElse(lanes, number, number_[rank]);
+  }
+
+  const Block& block_;
+  Ranking& ranking_;
+  uint32_t first_number_;
+  bool is_choosy_;
+  Eyes<D> eyes_;
+  Floats passed2_;
+  Words passed_;
+  Vector<kRanksAtOnce> distance2_, number_;
+};
+
+template <int D>
+void rankNeighbours(Batch& batch, const Crowd& observed, Ranking& ranking) {
+  visitNeighbours<D, Ranker<D>>(batch, observed, batch.profile.traits.perception_radius.largest,
+                                ranking);
+}
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flockd {
+namespace {
+
+void rankNext(Batch& batch, Ranking& ranking) {
+  for (Ranking::Rank& rank : ranking.ranks) {
+    rank.distance2.fill(INFINITY);
+    rank.number.fill(kNobody);
+  }
+  ranking.first_number = 0;
+  for (uint32_t population = 0; population < batch.scene.populations.size(); ++population) {
+    const Crowd& observed = batch.scene.perceived(population);
+    FLOCKD_KERNEL(batch.scene, rankNeighbours)(batch, observed, ranking);
+    ranking.first_number += observed.size();
+  }
+}
+
+template <int D>
+struct Row {
+  std::array<float, D> place{}, velocity{};
+  float species = -1;
+};
+
+// One pass over the memory, where zeroing it and then marking each row would take two.
+template <int D>
+std::vector<uint8_t> emptyRows(size_t count) {
+  static constexpr std::array<Row<D>, 512> kPage{};
+  const auto* page = reinterpret_cast<const uint8_t*>(kPage.data());
+  const size_t size = count * sizeof(Row<D>);
+  std::vector<uint8_t> bytes;
+  bytes.reserve(size);
+  while (bytes.size() < size)
+    bytes.insert(bytes.end(), page, page + std::min(sizeof kPage, size - bytes.size()));
+  return bytes;
+}
+
+// Plain pointers, as the compiler cannot tell that writing a row leaves the columns where they are.
+template <int D>
+struct Table {
+  Table(const Agents& agents, uint32_t first)
+      : first_number(first),
+        end_number(first + agents.size()),
+        id(agents.id.data()),
+        species(agents.species.data()) {
+    for (int axis = 0; axis < D; ++axis) {
+      position[axis] = agents.position[axis].data();
+      velocity[axis] = agents.velocity[axis].data();
+    }
+  }
+
+  // `place` gives the row's first values, by axis.
+  HWY_INLINE void write(size_t i, Row<D>& row, auto place) const {
+    for (int axis = 0; axis < D; ++axis) {
+      row.place[axis] = static_cast<float>(place(axis));
+      row.velocity[axis] = velocity[axis][i];
+    }
+    row.species = static_cast<float>(species[i]);
+  }
+
+  uint32_t first_number, end_number;
+  const uint32_t *id, *species;
+  std::array<const uint32_t*, D> position{};
+  std::array<const float*, D> velocity{};
+};
+
+template <int D>
+class Observer {
+ public:
+  Observer(const Scene& scene, const Roster& roster, size_t neighbours)
+      : scene_(scene),
+        roster_(roster),
+        neighbours_(neighbours),
+        seen_{emptyRows<D>(roster.size() * (1 + neighbours)),
+              std::vector<uint8_t>(roster.size() * neighbours * sizeof kNobody, UINT8_MAX)} {
+    for (uint32_t population = 0; population < scene.populations.size(); ++population) {
+      observed_.emplace_back(scene.perceived(population).agents(),
+                             observed_.empty() ? 0 : observed_.back().end_number);
+    }
+  }
+
+  Observations observeAll() && {
+    for (uint32_t population = 0; population < scene_.populations.size(); ++population) {
+      const size_t count = scene_.populations[population].crowd.size();
+      const size_t batches = (count + Batch::kCapacity - 1) / Batch::kCapacity;
+      inParallel(batches, kBatchesAtOnce, [&](size_t number, size_t end) {
+        Batch batch(scene_, population);
+        for (; number < end; ++number) {
+          batch.first = number * Batch::kCapacity;
+          batch.size = std::min(Batch::kCapacity, count - batch.first);
+          observeBatch(batch);
+        }
+      });
+    }
+    return std::move(seen_);
+  }
+
+ private:
+  // For fewer, fetching the rows from another core's cache costs what that core would save.
+  static constexpr size_t kBatchesAtOnce = 4;
+  static constexpr size_t kFetchAhead = 8, kCacheLineBytes = 64;
+
+  struct Chosen {
+    uint32_t in_batch, in_roster;
+  };
+
+  void observeBatch(Batch& batch) {
+    std::array<Chosen, Batch::kCapacity> chosen;  // NOLINT(*-member-init): set up to `count`
+    size_t count = 0;
+    for (uint32_t i = 0; i < batch.size; ++i) {
+      chosen[count] = {i, roster_.indexOf(batch.agents.id[batch.first + i])};
+      count += chosen[count].in_roster != Roster::kAbsent ? 1 : 0;
+    }
+    if (count == 0) return;
+    Ranking ranking;
+    size_t done = 0;
+    do {
+      if (done > 0) ranking.passed = ranking.ranks.back();
+      if (neighbours_ > 0) rankNext(batch, ranking);
+      writeRows(batch, std::span(chosen).first(count), ranking, done);
+      done += kRanksAtOnce;
+    } while (done < neighbours_);
+  }
+
+  // The rows of the ranked neighbours, which follow `done` others; with the first, an agent's own.
+  void writeRows(const Batch& batch, std::span<const Chosen> chosen, const Ranking& ranking,
+                 size_t done) {
+    const Table<D> own(batch.agents, 0);
+    const Vec3 quantum = scene_.space.quantum();
+    const size_t ranks = std::min<size_t>(kRanksAtOnce, neighbours_ - done);
+    for (size_t turn = 0; turn < chosen.size(); ++turn) {
+      if (turn + kFetchAhead < chosen.size()) prefetch(chosen[turn + kFetchAhead].in_roster, done);
+      const auto [i, index] = chosen[turn];
+      Row<D>* rows = rowsOf(index) + done;
+      uint32_t* ids = idsOf(index) + done;
+      std::array<uint32_t, D> here{};
+      for (int axis = 0; axis < D; ++axis) here[axis] = own.position[axis][batch.first + i];
+      if (done == 0)
+        own.write(batch.first + i, *rows, [&](int axis) { return here[axis] * quantum[axis]; });
+      for (size_t rank = 0; rank < ranks; ++rank) {
+        const uint32_t number = ranking.ranks[rank].number[i];
+        if (number == kNobody) break;
+        const Table<D>* table = observed_.data();
+        while (number >= table->end_number) ++table;
+        const uint32_t other = number - table->first_number;
+        table->write(other, rows[1 + rank], [&](int axis) {
+          return static_cast<int32_t>(table->position[axis][other] - here[axis]) * quantum[axis];
+        });
+        ids[rank] = table->id[other];
+      }
+    }
+  }
+
+  // The roster's order is not the crowd's, so each agent's rows are far from the last one's.
+  HWY_INLINE void prefetch(size_t index, size_t done) {
+    constexpr size_t kBytes = (1 + kRanksAtOnce) * sizeof(Row<D>);
+    const size_t first = (index * (1 + neighbours_) + done) * sizeof(Row<D>);
+    for (size_t offset = 0; offset < kBytes + kCacheLineBytes; offset += kCacheLineBytes) {
+      const size_t byte = std::min(first + std::min(offset, kBytes - 1), seen_.rows.size() - 1);
+      __builtin_prefetch(&seen_.rows[byte], /*for writing*/ 1);
+    }
+    __builtin_prefetch(idsOf(index) + done, /*for writing*/ 1);
+  }
+
+  Row<D>* rowsOf(size_t index) {
+    return reinterpret_cast<Row<D>*>(seen_.rows.data()) + index * (1 + neighbours_);
+  }
+  uint32_t* idsOf(size_t index) {
+    return reinterpret_cast<uint32_t*>(seen_.neighbor_ids.data()) + index * neighbours_;
+  }
+
+  const Scene& scene_;
+  const Roster& roster_;
+  size_t neighbours_;
+  std::vector<Table<D>> observed_;
+  Observations seen_;
+};
+
+}  // namespace
+
+Observations observe(const Scene& scene, const Roster& roster, size_t neighbours) {
+  return scene.space.dimensions() == 2 ? Observer<2>(scene, roster, neighbours).observeAll()
+                                       : Observer<3>(scene, roster, neighbours).observeAll();
+}
+
+}  // namespace flockd
+#endif

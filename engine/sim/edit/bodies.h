@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/sim/state/world_state.h"
+#include "engine/sim/terrain/raster.h"
+
+namespace flockd {
+
+// The radius that an agent keeps to itself when it is placed.
+double roomOf(const Settings& settings, const Species& species);
+
+// The places that are taken in a region, for keeping new bodies apart from them and each other.
+class Bodies {
+ public:
+  // For so many new bodies of this radius. It starts with the scene's agents.
+  Bodies(const Scene& scene, const Box& region, double own_radius, size_t count);
+
+  void add(const Place& place, double radius);
+  bool hasRoomAt(const Place& place) const;
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct Body {
+    Place place;
+    uint32_t next;  // in its chain
+    double radius;
+  };
+
+  Space space_;
+  double own_radius_, reach_;
+  Raster raster_;
+  std::vector<Body> bodies_;
+  std::vector<uint32_t> chains_;  // cells whose indices have the same low bits share one
+};
+
+}  // namespace flockd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/sim/state/world_state.h"
+
+namespace flockd {
+
+// An agent that is inside something solid, and the free place that it can go to.
+struct Eviction {
+  Crowd* crowd;
+  uint32_t row;
+  Place place;
+};
+
+// Changes nothing. Throws InputError if one has nowhere to go.
+std::vector<Eviction> planEvictions(Scene& scene, const std::optional<Box>& within = {});
+
+void evict(const std::vector<Eviction>& evictions);
+
+}  // namespace flockd

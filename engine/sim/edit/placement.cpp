@@ -1,0 +1,175 @@
+#include "engine/sim/edit/placement.h"
+
+#include <atomic>
+
+#include "common/error.h"
+#include "engine/sim/edit/bodies.h"
+#include "engine/sim/execution/abandon.h"
+#include "engine/sim/execution/random_streams.h"
+#include "engine/sim/safety/fence.h"
+#include "engine/sim/terrain/geometry.h"
+#include "engine/sim/terrain/routes.h"
+
+namespace flockd {
+namespace {
+
+constexpr int kTries = 100'000, kSourceTries = 100, kProbes = 1000;
+
+class Placer {
+ public:
+  Placer(const Scene& scene, const Spawn& spawn)
+      : scene_(scene),
+        spawn_(spawn),
+        species_(scene.settings.species[spawn.species]),
+        room_(roomOf(scene.settings, species_)),
+        region_(spawn.region.value_or(species_.start.value_or(
+            Shape{.kind = Shape::Kind::kBox, .box = {{}, scene.space.size()}}))),
+        bounds_(boundsOf(region_)) {
+    const Box world{{}, scene.space.size()};
+    if (!scene.space.wraps())
+      bounds_ = {closestPoint(world, bounds_.min), closestPoint(world, bounds_.max)};
+    if (scene.fence) {
+      const Box& fence = scene.fence->bounds();
+      bounds_ = {closestPoint(fence, bounds_.min), closestPoint(fence, bounds_.max)};
+    }
+    if (room_ > 0) {
+      const double spread = isOnePoint() ? elbowRoom() * std::sqrt(tries()) : 0;
+      bodies_.emplace(scene, widened(boundsOf(region_), spread), room_, spawn.count);
+    }
+    if (scene.terrain) probeForPaths();
+  }
+
+  // Each agent then depends on those before it.
+  bool isSerial() const { return bodies_ || species_.party_size > 1 || spawn_.as_many_as_fit; }
+
+  std::optional<Agent> place(uint64_t number) {
+    Agent agent{.id = static_cast<uint32_t>(scene_.progress.next_id + number),
+                .species = spawn_.species};
+    Random random = randomFor(scene_.settings.seed, Purpose::kPlacement, 0, agent.id);
+    if (spawn_.as_many_as_fit)
+      random = randomFor(scene_.settings.seed, Purpose::kPlacement, scene_.progress.tick, agent.id);
+    const bool follows = number % species_.party_size != 0;
+    const std::optional<Place> place = findPlace(random, follows);
+    if (!place) return std::nullopt;
+    agent.place = *place;
+    agent.velocity =
+        spawn_.velocity.value_or(randomDirection(random, dimensions()) * species_.start_speed)
+            .as<float>() +
+        Vec3f{};
+    if (species_.loop_waypoints) agent.waypoint = waypointAfterNearest(agent.place);
+    if (bodies_) bodies_->add(agent.place, room_);
+    if (species_.party_size > 1) {
+      if (!follows) leader_ = agent;
+      agent.party = leader_.id + 1;
+    }
+    return agent;
+  }
+
+ private:
+  int dimensions() const { return scene_.space.dimensions(); }
+
+  void probeForPaths() {
+    const Destination* first = scene_.routes->next(spawn_.species, 0);
+    Random random = randomFor(0, Purpose::kPlacement, 0, 0);
+    for (int probe = 0; first != nullptr && probe < kProbes && must_reach_ == nullptr; ++probe) {
+      const Vec3 point = pointInBounds(random);
+      const Place place = scene_.space.place(point);
+      if (contains(region_, point) && isFree(place) && first->reachableFrom(place))
+        must_reach_ = first;
+    }
+  }
+
+  int tries() const { return spawn_.as_many_as_fit ? kSourceTries : kTries; }
+  double elbowRoom() const { return room_ > 0 ? 2 * room_ : species_.separation_radius / 2; }
+  bool isOnePoint() const { return region_.kind == Shape::Kind::kBall && region_.radius == 0; }
+
+  Vec3 pointInBounds(Random& random) const {
+    Vec3 point;
+    for (int axis = 0; axis < dimensions(); ++axis)
+      point[axis] = random.uniform(bounds_.min[axis], bounds_.max[axis]);
+    return point;
+  }
+
+  bool isFree(const Place& place) const {
+    if (scene_.fence && !scene_.fence->contains(scene_.space.point(place))) return false;
+    const Terrain* terrain = scene_.terrain.get();
+    return terrain == nullptr || !terrain->mayBeNear(place, 0) ||
+           !terrain->contains(scene_.space.point(place));
+  }
+
+  std::optional<Place> findPlace(Random& random, bool follows) const {
+    for (int attempt = 0; attempt < tries(); ++attempt) {
+      stopIfAbandoned(abandon_);
+      Vec3 point = pointInBounds(random);
+      if (follows && attempt < kSourceTries / 2) {
+        point = scene_.space.point(leader_.place) +
+                randomInUnitBall(random, dimensions()) * (2 * elbowRoom());
+      }
+      if (isOnePoint()) {
+        // Bodies cannot share a point, so they gather round it.
+        point = region_.center + randomInUnitBall(random, dimensions()) *
+                                     (bodies_ ? elbowRoom() * std::sqrt(attempt) : 0);
+      } else if (!contains(region_, point)) {
+        continue;
+      }
+      const Place place = scene_.space.place(point);
+      if (isFree(place) && (must_reach_ == nullptr || must_reach_->reachableFrom(place)) &&
+          (!bodies_ || bodies_->hasRoomAt(place)))
+        return place;
+    }
+    return std::nullopt;
+  }
+
+  uint32_t waypointAfterNearest(const Place& place) const {
+    const std::vector<Vec3>& waypoints = species_.waypoints;
+    if (waypoints.empty()) return 0;
+    const auto distance = [&](Vec3 waypoint) {
+      return length(scene_.space.offset(place, scene_.space.place(waypoint)));
+    };
+    return (std::ranges::min_element(waypoints, {}, distance) - waypoints.begin() + 1) %
+           waypoints.size();
+  }
+
+  const Scene& scene_;
+  const Spawn& spawn_;
+  const Species& species_;
+  double room_;
+  Shape region_;
+  Box bounds_;
+  std::optional<Bodies> bodies_;
+  const Destination* must_reach_ = nullptr;
+  Agent leader_;
+  const std::atomic<bool>* abandon_ = AbandonScope::current();
+};
+
+}  // namespace
+
+Agents placeAgents(const Scene& scene, const Spawn& spawn) {
+  if (spawn.count > kMostIds - scene.progress.next_id)
+    throw InputError("too_large", "this run has used up its 4,294,967,295 agent ids");
+  Agents agents;
+  if (spawn.count == 0) return agents;
+  agents.resize(spawn.count, scene.columns);
+  Placer placer(scene, spawn);
+  std::atomic<uint64_t> fitting = spawn.count;
+  inParallel(spawn.count, placer.isSerial() ? spawn.count : 4096, [&](size_t begin, size_t end) {
+    for (size_t number = begin; number < end && fitting == spawn.count; ++number) {
+      if (const std::optional<Agent> agent = placer.place(number)) {
+        agents.set(number, *agent);
+      } else {
+        fitting = number;
+      }
+    }
+  });
+  if (fitting < spawn.count && !spawn.as_many_as_fit) {
+    throw InputError("no_room",
+                     "there is no free room for " + std::to_string(spawn.count) +
+                         " of the species '" + excerpt(scene.settings.species[spawn.species].name) +
+                         "': obstacles, walls or other bodies fill the place where they start" +
+                         (scene.fence ? ", or 'safety' rules it out" : ""));
+  }
+  agents.resize(fitting, scene.columns);
+  return agents;
+}
+
+}  // namespace flockd

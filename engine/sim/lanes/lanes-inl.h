@@ -1,0 +1,307 @@
+// SIMD values that hold one agent in each lane. Highway compiles this once for each instruction
+// set, which is why the include guard toggles.
+#if defined(FLOCKD_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_LANES_INL_H
+#undef FLOCKD_LANES_INL_H
+#else
+#define FLOCKD_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <bit>
+
+#include "engine/sim/lanes/batch.h"
+
+// The instance of a function for an instruction set.
+#define FLOCKD_TARGET(simd, kernel)                                                   \
+  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4>{                              \
+      &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
+      HWY_CHOOSE_AVX3(kernel)}[static_cast<size_t>(simd)]
+
+// The instance of `template <int kDimensions> kernel` for a scene.
+#define FLOCKD_KERNEL(scene, kernel)                                        \
+  ((scene).space.dimensions() == 2 ? FLOCKD_TARGET((scene).simd, kernel<2>) \
+                                   : FLOCKD_TARGET((scene).simd, kernel<3>))
+
+// For a lambda in a kernel's inner loop.
+#define FLOCKD_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<float> kFloats;
+constexpr hn::ScalableTag<int32_t> kInts;
+constexpr hn::ScalableTag<uint32_t> kWords;
+constexpr size_t kLanes = hn::MaxLanes(kFloats);
+
+using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
+using Words = hn::Vec<decltype(kWords)>;
+using Mask = hn::Mask<decltype(kFloats)>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Words allWords(uint32_t value) { return hn::Set(kWords, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE Words load(const uint32_t* from) { return hn::LoadU(kWords, from); }
+HWY_INLINE Floats onlyIf(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
+HWY_INLINE bool none(Mask mask) { return hn::AllFalse(kFloats, mask); }
+
+// Bit n is lane n.
+HWY_INLINE uint16_t bitsOf(Mask mask) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(kFloats, mask, reinterpret_cast<uint8_t*>(&bits));
+  return static_cast<uint16_t>(bits);
+}
+
+HWY_INLINE Mask maskOf(uint64_t bits) {
+  return hn::LoadMaskBits(kFloats, reinterpret_cast<const uint8_t*>(&bits));
+}
+
+// Writes so many lanes, and leaves what comes after them as it is.
+template <class V, class T>
+HWY_INLINE void storeFirst(size_t lanes, V value, T* to) {
+  const hn::ScalableTag<T> tag;
+  if (lanes == kLanes) return hn::StoreU(value, tag, to);
+  hn::BlendedStore(value, hn::FirstN(tag, lanes), tag, to);
+}
+
+#if HWY_TARGET > HWY_AVX3
+// For each mask, its lanes. Highway's Compress copies such a table to the stack on every call.
+inline constexpr auto kLanesOfMask = [] {
+  std::array<std::array<int32_t, kLanes>, 1 << kLanes> table{};
+  for (size_t mask = 0; mask < table.size(); ++mask) {
+    for (size_t lane = 0, count = 0; lane < kLanes; ++lane) {
+      if ((mask >> lane & 1) != 0) table[mask][count++] = static_cast<int32_t>(lane);
+    }
+  }
+  return table;
+}();
+#endif
+
+// Writes a whole vector that starts with the lanes of the mask, and counts those.
+HWY_INLINE size_t appendIf(Mask mask, Words values, uint32_t* to) {
+#if HWY_TARGET > HWY_AVX3
+  values =
+      hn::TableLookupLanes(values, hn::SetTableIndices(kWords, kLanesOfMask[bitsOf(mask)].data()));
+#else
+  values = hn::Compress(values, hn::RebindMask(kWords, mask));
+#endif
+  hn::StoreU(values, kWords, to);
+  return hn::CountTrue(kFloats, mask);
+}
+
+// Each value times `scale`, held within `most` and rounded, modulo 2^32.
+HWY_INLINE void toFractions(const float* values, size_t count, double scale, double most,
+                            uint32_t* fractions) {
+  const hn::ScalableTag<double> doubles;
+  const hn::Rebind<float, decltype(doubles)> floats;
+  const hn::Rebind<uint32_t, decltype(doubles)> words;
+  for (size_t i = 0; i < count; i += hn::Lanes(doubles)) {
+    auto exact = hn::PromoteTo(doubles, hn::LoadU(floats, values + i)) * hn::Set(doubles, scale);
+    exact = hn::Min(hn::Max(exact, hn::Set(doubles, -most)), hn::Set(doubles, most));
+    // Adding this leaves the nearest integer in the low bits.
+    const auto bits =
+        hn::BitCast(hn::RebindToUnsigned<decltype(doubles)>(), exact + hn::Set(doubles, 0x1.8p52));
+    hn::StoreU(hn::TruncateTo(words, bits), words, fractions + i);
+  }
+}
+
+// In a walled world, a position that has moved by at most 2^31 fractions, the way of `sign`.
+HWY_INLINE Words stoppedAtWall(Words position, Floats sign) {
+  const Words far = allWords(Space::kFarWall);
+  return hn::IfThenElse(position > far,
+                        hn::IfThenElseZero(hn::RebindMask(kWords, sign > all(0)), far), position);
+}
+
+// a * b + c with one rounding, and so with the same bits on every target.
+HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
+#if HWY_TARGET <= HWY_AVX2
+  return hn::MulAdd(a, b, c);
+#else
+  // The product is exact in doubles. Rounding the sum twice matters only where it lands midway
+  // between two floats, and only then is the C library's slow routine needed.
+  std::array<float, kLanes> x, y, z, result;
+  hn::StoreU(a, kFloats, x.data());
+  hn::StoreU(b, kFloats, y.data());
+  hn::StoreU(c, kFloats, z.data());
+  uint32_t midway = 0;
+  for (size_t i = 0; i < kLanes; ++i) {
+    const double sum = double{x[i]} * y[i] + z[i];
+    midway |= static_cast<uint32_t>(std::bit_cast<uint64_t>(sum)) << 3 == 1U << 31 ? 1 : 0;
+    result[i] = static_cast<float>(sum);
+  }
+  for (size_t i = 0; HWY_UNLIKELY(midway != 0) && i < kLanes; ++i)
+    result[i] = std::fma(x[i], y[i], z[i]);
+  return load(result.data());
+#endif
+}
+
+// 1 / sqrt(a) to one part in a million, at a third of the cost: a guess from the bits, and two
+// Newton steps, tuned to centre the error. For 0 the second step overflows, and gives NaN.
+HWY_INLINE Floats inverseRoot(Floats a) {
+  Floats root =
+      hn::BitCast(kFloats, allWords(0x5F375A86) - hn::ShiftRight<1>(hn::BitCast(kWords, a)));
+  const Floats half = a * all(-0.5F);
+  root *=
+      fused(root * half, root, all(1.5008909F));  // in this order infinity makes no slow denormal
+  return root * fused(root * root, half, all(1.5000006F));
+}
+
+// With a third step it is as good as a square root and a division, and still quicker.
+HWY_INLINE Floats preciseInverseRoot(Floats a) {
+  const Floats root = inverseRoot(a);
+  return fused(root, fused(root * (a * all(-0.5F)), root, all(0.5F)), root);
+}
+
+template <int D>
+struct Vector {
+  Floats along[D];  // NOLINT(modernize-avoid-c-arrays): std::array is built for one target only
+
+  HWY_INLINE Floats& operator[](int axis) { return along[axis]; }
+  HWY_INLINE const Floats& operator[](int axis) const { return along[axis]; }
+};
+
+// Unless such a loop is unrolled early, g++ keeps the vectors that it indexes in memory.
+#define FLOCKD_FOR_AXES(first) _Pragma("GCC unroll 3") for (int axis = first; axis < D; ++axis)
+
+// A Vector<D> whose part on each `axis` is the expression.
+#define FLOCKD_EACH_AXIS(expression)              \
+  Vector<D> result;                               \
+  FLOCKD_FOR_AXES(0) result[axis] = (expression); \
+  return result
+
+template <int D>
+HWY_INLINE Vector<D> zero() {
+  FLOCKD_EACH_AXIS(all(0));
+}
+template <int D>
+HWY_INLINE Vector<D> operator+(const Vector<D>& a, const Vector<D>& b) {
+  FLOCKD_EACH_AXIS(a[axis] + b[axis]);
+}
+template <int D>
+HWY_INLINE Vector<D> operator-(const Vector<D>& a, const Vector<D>& b) {
+  FLOCKD_EACH_AXIS(a[axis] - b[axis]);
+}
+template <int D>
+HWY_INLINE Vector<D> operator*(const Vector<D>& a, Floats k) {
+  FLOCKD_EACH_AXIS(a[axis] * k);
+}
+template <int D>
+HWY_INLINE Vector<D> onlyIf(Mask mask, const Vector<D>& a) {
+  FLOCKD_EACH_AXIS(onlyIf(mask, a[axis]));
+}
+template <int D>
+HWY_INLINE Vector<D> choose(Mask mask, const Vector<D>& yes, const Vector<D>& no) {
+  FLOCKD_EACH_AXIS(hn::IfThenElse(mask, yes[axis], no[axis]));
+}
+
+template <int D>
+HWY_INLINE Vector<D> addScaled(const Vector<D>& sum, const Vector<D>& a, Floats k) {
+  FLOCKD_EACH_AXIS(fused(a[axis], k, sum[axis]));
+}
+
+// sum + a in the lanes of the mask. Without mask registers it is quicker to multiply by 1 or 0,
+// and that product is exact, so fusing it changes no bit.
+template <int D>
+HWY_INLINE Vector<D> addIf(Mask mask, const Vector<D>& sum, const Vector<D>& a) {
+  if constexpr (HWY_TARGET <= HWY_AVX3) return choose(mask, sum + a, sum);
+  FLOCKD_EACH_AXIS(hn::MulAdd(onlyIf(mask, all(1)), a[axis], sum[axis]));
+}
+
+template <int D>
+HWY_INLINE Vector<D> load(const auto& columns, size_t i) {
+  FLOCKD_EACH_AXIS(load(columns[axis].data() + i));
+}
+
+template <int D>
+HWY_INLINE void store(const Vector<D>& a, Batch::Vectors& columns, size_t i) {
+  FLOCKD_FOR_AXES(0) hn::StoreU(a[axis], kFloats, &columns[axis][i]);
+}
+
+template <int D>
+HWY_INLINE Floats dot(const Vector<D>& a, const Vector<D>& b) {
+  Floats sum = a[0] * b[0];
+  FLOCKD_FOR_AXES(1) sum += a[axis] * b[axis];
+  return sum;
+}
+
+template <int D>
+HWY_INLINE Floats length(const Vector<D>& a) {
+  return hn::Sqrt(dot(a, a));
+}
+
+// Zero stays zero.
+template <int D>
+HWY_INLINE Vector<D> withLength(const Vector<D>& a, Floats wanted) {
+  const Floats size = length(a);
+  return onlyIf(size > all(0), a * (wanted / size));
+}
+
+template <int D>
+HWY_INLINE Vector<D> unit(const Vector<D>& a) {
+  return withLength(a, all(1));
+}
+
+template <int D>
+HWY_INLINE Vector<D> limit(const Vector<D>& a, Floats most) {
+  return a * (most / hn::Max(length(a), hn::Max(most, all(1e-30F))));
+}
+
+// Up to kLanes consecutive agents of a batch, from its index `at`.
+struct Block {
+  Batch& batch;
+  size_t at, size;
+  size_t candidates = 0;  // in a search, how many it will meet
+
+  HWY_INLINE size_t index() const { return batch.first + at; }
+  HWY_INLINE Mask used() const { return hn::FirstN(kFloats, size); }
+
+  template <class T>
+  HWY_INLINE auto trait(const Trait<T>& values) const {
+    const hn::ScalableTag<T> tag;
+    if (values.of_species.empty()) return hn::Set(tag, values.largest);
+    const Words species =
+        hn::IfThenElseZero(hn::FirstN(kWords, size), load(&batch.agents.species[index()]));
+    return hn::GatherIndex(tag, values.of_species.data(), hn::BitCast(kInts, species));
+  }
+  HWY_INLINE Floats trait(Trait<float> Traits::*which) const {
+    return trait(batch.profile.traits.*which);
+  }
+
+  // A trait that tiredness lowers, to half with no energy left.
+  HWY_INLINE Floats tired(Trait<float> Traits::*which) const {
+    if (batch.agents.energy.empty()) return trait(which);
+    return trait(which) * (all(0.5F) + all(0.5F) * load(&batch.agents.energy[index()]));
+  }
+
+  template <int D>
+  HWY_INLINE Vector<D> velocity() const {
+    return load<D>(batch.agents.velocity, index());
+  }
+
+  // Writes this block's lanes, and leaves those after them as they are.
+  template <class V, class T>
+  HWY_INLINE void write(V value, T* to) const {
+    storeFirst(size, value, to);
+  }
+};
+
+HWY_INLINE Block blockAt(Batch& batch, size_t at) {
+  return {batch, at, std::min(kLanes, batch.size - at)};
+}
+
+// Reynolds' steering, as a change of velocity: towards full speed in a direction, within a force.
+template <int D>
+HWY_INLINE Vector<D> steering(const Block& block, const Vector<D>& direction, Floats force) {
+  const Floats size = length(direction);
+  const Vector<D> wanted = direction * (block.tired(&Traits::max_speed) / size);
+  const Floats dt = all(static_cast<float>(block.batch.scene.settings.dt));
+  return onlyIf(size > all(0), limit((wanted - block.velocity<D>()) * dt, force));
+}
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/sim/state/world_state.h"
+
+namespace flockd {
+
+// What the next step will work out for one agent. The scene must be sorted.
+Inspection inspect(const Scene& scene, uint32_t population, size_t row);
+
+}  // namespace flockd

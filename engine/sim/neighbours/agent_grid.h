@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "common/shape.h"
+#include "engine/sim/execution/execution.h"
+#include "engine/sim/neighbours/grid.h"
+#include "engine/sim/neighbours/row_sort.h"
+#include "engine/sim/state/agents.h"
+
+namespace flockd {
+
+// A double-buffered table of agents that can be searched for neighbours.
+//
+// Sorted, it is in order of row, then position along the row, then id. That order depends on the
+// present state alone, which is why every sum over neighbours has the same bits.
+class Crowd {
+ public:
+  Crowd() = default;
+  // A copy has no back buffer until it is sorted.
+  Crowd(const Crowd& other)
+      : front_(other.front_), grid_(other.grid_), sorted_(false), filed_(other.filed_) {}
+  Crowd(Crowd&& other) = default;
+  Crowd& operator=(Crowd&& other) = default;
+
+  const Agents& agents() const { return front_; }
+  size_t size() const { return front_.size(); }
+
+  // Rows may be changed or appended, and the next sort() puts them in order.
+  Agents& edit() {
+    filed_ = false;
+    return extend();
+  }
+  // Rows may only be appended.
+  Agents& extend() {
+    sorted_ = false;
+    return front_;
+  }
+  void erase(std::span<const uint32_t> ascending_indices);
+
+  // In both buffers.
+  void reserve(size_t count, Columns columns);
+
+  // Quick when little has moved. With `one_species`, that column need not be copied.
+  void sort(const RowLayout& layout, Simd simd, bool one_species = false);
+
+  // Makes the next sort() quick for a table that was filled in nearly the sorted order.
+  void findRows(const RowLayout& layout);
+
+  // Of all agents in a box, and perhaps of others. Quick if none has moved since the last sort().
+  std::vector<uint32_t> rowsIn(const Space& space, const Box& box) const;
+
+  // These two are good from sort() until the next change.
+  const Grid& grid() const { return grid_; }
+  Agents& back() { return back_; }
+
+  // Takes the positions, velocities and energies that a step wrote to back().
+  void swapBuffers();
+
+ private:
+  // Neighbouring rows that one thread sorts.
+  struct Band {
+    size_t first_row = 0, end_row = 0;
+    size_t output = 0, departures = 0;
+    std::vector<Mover> arrivals, outbox;
+    std::vector<uint32_t> keys, starts;
+  };
+
+  OldRow oldRow(size_t row) const {
+    return {grid_.keys[row], grid_.starts[row], grid_.starts[row + 1]};
+  }
+  void cutIntoBands();
+  void findMovers(Band& band, const RowPasses& passes) const;
+  void deliverMovers();
+  void sortBand(Band& band, const RowPasses& passes);
+
+  Agents front_, back_;
+  Grid grid_;
+  bool sorted_ = true;
+  bool filed_ = true;  // the grid is right about the agents that it covers
+  std::vector<Band> bands_;
+};
+
+}  // namespace flockd

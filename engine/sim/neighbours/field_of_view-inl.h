@@ -1,0 +1,61 @@
+// Which candidates lie in the observers' fields of view, and which belong to a set of species.
+#if defined(FLOCKD_EYES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_EYES_INL_H
+#undef FLOCKD_EYES_INL_H
+#else
+#define FLOCKD_EYES_INL_H
+#endif
+
+#include <limits>
+
+#include "engine/sim/neighbours/frame-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+template <int D>
+class Eyes {
+ public:
+  HWY_INLINE Eyes(const Block& block, const Frame<D>& frame)
+      : narrow_(block.batch.profile.narrow_view),
+        hears_reports_(!block.batch.scene.reports.empty()),
+        own_ids_(&block.batch.agents.id[block.index()]),
+        ids_(frame.observed.agents().id.data()),
+        species_(frame.observed.agents().species.data()),
+        memberships_(block.batch.scene.memberships.data()),
+        heading_(zero<D>()),
+        limit_(all(Traits::kAllRound)) {
+    if (!narrow_) return;
+    heading_ = unit(frame.read(block.batch.agents.velocity, block.index()));
+    limit_ =
+        hn::IfThenElse(dot(heading_, heading_) > all(0), block.trait(&Traits::view_limit), limit_);
+  }
+
+  // The pair's squared distance, or infinity where it is out of view.
+  HWY_INLINE Floats seenDistance2(const Pair<D>& pair) const {
+    if (!narrow_) return pair.distance2;
+    const Floats ahead = dot(pair.offset, heading_);
+    return hn::IfThenElse(ahead * hn::Abs(ahead) >= limit_ * pair.distance2, pair.distance2,
+                          all(std::numeric_limits<float>::infinity()));
+  }
+
+  // An observer's own report is among no species.
+  HWY_INLINE Mask isAmong(Words species_bits, const Pair<D>& pair) const {
+    if (hears_reports_)
+      species_bits = hn::IfThenZeroElse(load(own_ids_) == allWords(ids_[pair.other]), species_bits);
+    const Words bit = allWords(memberships_[species_[pair.other]].bit);
+    return hn::RebindMask(kFloats, hn::TestBit(species_bits, bit));
+  }
+
+ private:
+  bool narrow_, hears_reports_;
+  const uint32_t *own_ids_, *ids_, *species_;
+  const Membership* memberships_;
+  Vector<D> heading_;
+  Floats limit_;
+};
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/space.h"
+#include "engine/sim/state/column.h"
+
+namespace flockd {
+
+// The fractions from `low` to `high`, both included. They may pass the ends of the range.
+struct Interval {
+  int64_t low = 0, high = 0;
+
+  Interval widened(uint32_t by) const { return {low - by, high + by}; }
+  bool holds(uint32_t fraction) const {
+    return static_cast<uint32_t>(fraction - low) <= high - low;
+  }
+};
+
+// An interval on each of the two axes across the rows.
+using Extent = std::array<Interval, 2>;
+
+// Cuts the world into rows that run along its longest side and are at least `height` across.
+// Rows have no cells: agents are sorted along them, so a search can stop at any point.
+class RowLayout {
+ public:
+  RowLayout() = default;
+  RowLayout(const Space& space, double height);
+
+  // The axis that rows run along, and then the two across them.
+  const std::array<int, 3>& axes() const { return axes_; }
+
+  uint32_t keyAt(uint32_t first, uint32_t second) const {
+    return key(rowAlong(0, first), rowAlong(1, second));
+  }
+
+  // What the rows from one key to another cover.
+  [[gnu::always_inline]] Extent extent(uint32_t first_key, uint32_t last_key) const {
+    const uint32_t low = first_key >> first_bits_, high = last_key >> first_bits_;
+    const uint32_t mask = (1U << first_bits_) - 1;
+    return {low == high ? covered(0, first_key & mask, last_key & mask) : Interval{0, UINT32_MAX},
+            covered(1, low, high)};
+  }
+
+  // Calls visit(first, past) for the ascending ranges of keys whose rows overlap an extent.
+  void forEachKeyRange(const Extent& extent, auto visit) const {
+    const auto firsts = rowsCovering(0, extent[0]);
+    const bool all_firsts = firsts[0].high - firsts[0].low + 1 == rows_[0];
+    for (const Interval seconds : rowsCovering(1, extent[1])) {
+      const int64_t stride = all_firsts ? seconds.high - seconds.low + 1 : 1;
+      for (int64_t second = seconds.low; second <= seconds.high; second += stride) {
+        for (const Interval first : firsts) {
+          if (first.low > first.high) break;
+          visit(key(first.low, second), key(first.high, second + stride - 1) + 1);
+        }
+      }
+    }
+  }
+
+  bool operator==(const RowLayout&) const = default;
+
+ private:
+  int64_t rowAlong(int side, int64_t fraction) const { return fraction * rows_[side] >> 32; }
+  uint32_t key(int64_t first, int64_t second) const {
+    return static_cast<uint32_t>(second << first_bits_ | first);
+  }
+
+  Interval covered(int side, int64_t first_row, int64_t last_row) const {
+    // Rounds row * 2^32 / rows up, with no division.
+    const auto start = [&](int64_t row) {
+      const auto near = static_cast<int64_t>(static_cast<double>(row) * heights_[side] + 0.25);
+      return near + (near * rows_[side] < row << 32 ? 1 : 0);
+    };
+    return {start(first_row), start(last_row + 1) - 1};
+  }
+
+  // The rows of one side that an interval covers on the torus: two ascending ranges, the second of
+  // which may be empty.
+  std::array<Interval, 2> rowsCovering(int side, Interval fractions) const {
+    constexpr Interval kNone{0, -1};
+    const int64_t rows = rows_[side];
+    const int64_t first = rowAlong(side, fractions.low), last = rowAlong(side, fractions.high);
+    if (last - first + 1 >= rows) return {{{0, rows - 1}, kNone}};
+    if (first < 0) return {{{0, last}, {first + rows, rows - 1}}};
+    if (last >= rows) return {{{0, last - rows}, {first, rows - 1}}};
+    return {{{first, last}, kNone}};
+  }
+
+  std::array<int, 3> axes_{0, 1, 2};
+  std::array<uint32_t, 2> rows_{1, 1};
+  std::array<double, 2> heights_{0x1p32, 0x1p32};  // in fractions
+  int first_bits_ = 16;                            // of a key
+};
+
+// Where each row starts in a sorted table of agents. It lists only rows that hold someone, so its
+// memory follows the number of agents and not the size of the world.
+struct Grid {
+  RowLayout layout;
+  Column<uint32_t> keys;       // ascending
+  Column<uint32_t> starts{0};  // one more than keys
+
+  size_t rowOfAgent(size_t index) const;
+};
+
+}  // namespace flockd

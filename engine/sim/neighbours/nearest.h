@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/sim/lanes/batch.h"
+
+namespace flockd {
+
+struct Sighting {
+  double distance = INFINITY;  // if there is nobody
+  uint32_t id = 0;
+  Claim::Where where;
+  Vec3 offset, velocity;
+};
+
+enum class Sight { kPerceived, kTrue };
+
+// For each agent of the batch, the nearest that it sees among those in a relation to it.
+// Empty if the population has no such relation.
+std::vector<Sighting> sightNearest(Batch& batch, Trait<uint32_t> Relations::*relation,
+                                   const Trait<float>& radius, Sight sight);
+
+}  // namespace flockd

@@ -1,0 +1,149 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/sim/neighbours/search.cpp"
+#include "engine/sim/neighbours/search.h"
+
+#include <hwy/foreach_target.h>
+
+#include <bit>
+
+#include "engine/sim/neighbours/neighbours-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+// Tests candidates against a Search.
+template <int D>
+struct Seeker {
+  HWY_INLINE Seeker(const Block& of_block, const Frame<D>& of_frame, const Search& search)
+      : block(of_block),
+        frame(of_frame),
+        eyes(block, frame),
+        radius2(frame.squared(block.trait(search.radius))),
+        anyone(search.species == nullptr),
+        species(anyone ? allWords(0) : block.trait(*search.species)) {}
+
+  HWY_INLINE Mask finds(const Pair<D>& pair, Floats distance2) const {
+    const Mask near = distance2 < radius2;
+    return anyone ? near : hn::And(near, eyes.isAmong(species, pair));
+  }
+  HWY_INLINE Mask sees(const Pair<D>& pair) const { return finds(pair, eyes.seenDistance2(pair)); }
+
+  const Block& block;
+  const Frame<D>& frame;
+  Eyes<D> eyes;
+  Floats radius2;
+  bool anyone;
+  Words species;
+};
+
+struct NearestJob {
+  const Search& search;
+  Batch::Values<uint32_t>& nearest;
+};
+
+template <int D>
+struct NearestFinder {
+  HWY_INLINE NearestFinder(const Block& block, const Frame<D>& frame, const NearestJob& job)
+      : seeker(block, frame, job.search),
+        output(&job.nearest[block.at]),
+        distance2(seeker.radius2),
+        id(allWords(0)),
+        index(allWords(kNobody)) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Words other_id = allWords(seeker.frame.observed.agents().id[pair.other]);
+    const Mask wins_tie =
+        hn::And(pair.distance2 == distance2, hn::RebindMask(kFloats, other_id < id));
+    const Mask better = hn::And(seeker.sees(pair), hn::Or(pair.distance2 < distance2, wins_tie));
+    distance2 = hn::IfThenElse(better, pair.distance2, distance2);
+    id = hn::IfThenElse(hn::RebindMask(kWords, better), other_id, id);
+    index = hn::IfThenElse(hn::RebindMask(kWords, better), allWords(pair.other), index);
+  }
+  HWY_INLINE void finish() { seeker.block.write(index, output); }
+
+  Seeker<D> seeker;
+  uint32_t* output;
+  Floats distance2;
+  Words id, index;
+};
+
+template <int D>
+struct ThreatSummer {
+  HWY_INLINE ThreatSummer(const Block& block, const Frame<D>& frame, const Search& search)
+      : seeker(block, frame, search), away(frame.read(block.batch.wish, block.at)) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    const Mask threatens = hn::And(seeker.sees(pair), pair.distance2 > all(0));
+    away = away - pair.offset * onlyIf(threatens, all(1) / pair.distance2);
+  }
+  HWY_INLINE void finish() { seeker.frame.write(seeker.block, away, seeker.block.batch.wish); }
+
+  Seeker<D> seeker;
+  Vector<D> away;
+};
+
+struct ListJob {
+  const Search& search;
+  const NeighbourVisit& visit;
+  std::array<std::vector<uint32_t>, kLanes>& lists;
+};
+
+template <int D>
+struct Lister {
+  HWY_INLINE Lister(const Block& block, const Frame<D>& frame, const ListJob& of_job)
+      : seeker(block, frame, of_job.search), job(of_job) {}
+
+  HWY_INLINE void see(const Pair<D>& pair) {
+    uint32_t lanes = bitsOf(hn::And(seeker.block.used(), seeker.finds(pair, pair.distance2)));
+    for (; lanes != 0; lanes &= lanes - 1) job.lists[std::countr_zero(lanes)].push_back(pair.other);
+  }
+  HWY_INLINE void finish() {
+    for (size_t lane = 0; lane < seeker.block.size; ++lane) {
+      if (!job.lists[lane].empty()) job.visit(seeker.block.at + lane, job.lists[lane]);
+      job.lists[lane].clear();
+    }
+  }
+
+  Seeker<D> seeker;
+  const ListJob& job;
+};
+
+template <int D>
+void findNearestInLanes(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
+  const NearestJob job{search, nearest};
+  visitNeighbours<D, NearestFinder<D>>(batch, search.observed, search.radius.largest, job);
+}
+
+template <int D>
+bool wishAwayInLanes(Batch& batch, const Search& search) {
+  return visitNeighbours<D, ThreatSummer<D>>(batch, search.observed, search.radius.largest, search);
+}
+
+template <int D>
+void listInLanes(Batch& batch, const Search& search, const NeighbourVisit& visit) {
+  std::array<std::vector<uint32_t>, kLanes> lists;
+  const ListJob job{search, visit, lists};
+  visitNeighbours<D, Lister<D>>(batch, search.observed, search.radius.largest, job);
+}
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flockd {
+
+void findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
+  std::fill_n(nearest.begin(), batch.size, kNobody);
+  FLOCKD_KERNEL(batch.scene, findNearestInLanes)(batch, search, nearest);
+}
+
+bool wishAwayFrom(Batch& batch, const Search& search) {
+  return FLOCKD_KERNEL(batch.scene, wishAwayInLanes)(batch, search);
+}
+
+void listNeighbours(Batch& batch, const Search& search, const NeighbourVisit& visit) {
+  FLOCKD_KERNEL(batch.scene, listInLanes)(batch, search, visit);
+}
+
+}  // namespace flockd
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "engine/sim/lanes/batch.h"
+
+// Searches on the neighbour loop, for behaviours that are written one agent at a time.
+namespace flockd {
+
+struct Search {
+  const Crowd& observed;
+  const Trait<float>& radius;
+  const Trait<uint32_t>* species = nullptr;  // as in Relations; null for anyone
+};
+
+constexpr uint32_t kNobody = UINT32_MAX;
+
+// For each agent, the index of the nearest that it sees, or kNobody. The lower id wins a tie.
+void findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest);
+
+// Adds sum(-o / d^2) over those that each agent sees to the batch's wishes. False if none is near.
+bool wishAwayFrom(Batch& batch, const Search& search);
+
+// Calls visit(agent, indices) for each agent that has anyone within the radius, in any direction.
+using NeighbourVisit = std::function<void(size_t, std::span<const uint32_t>)>;
+void listNeighbours(Batch& batch, const Search& search, const NeighbourVisit& visit);
+
+}  // namespace flockd

@@ -1,0 +1,51 @@
+// The states that delayed reports are made from.
+#include "engine/sim/sensing/sensing.h"
+
+namespace flockd {
+
+std::shared_ptr<const Agents> presentOf(const Scene& scene) {
+  if (scene.settings.sensing.delay_ticks == 0) return nullptr;
+  auto present = std::make_shared<Agents>();
+  present->resize(scene.count(), {.depth = scene.columns.depth});  // all that a report carries
+  size_t first = 0;
+  const auto copy = [&](const char* /*name*/, auto& to, const auto& from) {
+    if (!to.empty()) std::ranges::copy(from, to.data() + first);
+  };
+  for (const Population& population : scene.populations) {
+    forEachColumn(copy, *present, population.crowd.agents());
+    first += population.crowd.size();
+  }
+  return present;
+}
+
+void remember(Scene& scene, std::shared_ptr<const Agents> present) {
+  if (!present) return;
+  scene.past.push_back(std::move(present));
+  if (scene.past.size() > scene.settings.sensing.delay_ticks) scene.past.erase(scene.past.begin());
+}
+
+Past translatedPast(const Scene& from, std::span<const uint32_t> species, const Scene& to) {
+  const auto kept = std::span(from.past).last(
+      std::min<size_t>(from.past.size(), to.settings.sensing.delay_ticks));
+  Past past(kept.begin(), kept.end());
+  bool is_same = from.space == to.space;
+  for (uint32_t index = 0; index < species.size(); ++index) is_same &= species[index] == index;
+  if (is_same) return past;
+  for (std::shared_ptr<const Agents>& old : past) {
+    stopIfAbandoned();
+    const auto table = std::make_shared<Agents>(*old);
+    std::vector<uint32_t> gone;
+    for (uint32_t row = 0; row < old->size(); ++row) {
+      Agent agent = old->get(row);
+      agent.species = species[agent.species];
+      if (agent.species >= to.settings.species.size()) gone.push_back(row);
+      if (from.space != to.space) agent.place = to.space.place(from.space.point(agent.place));
+      table->set(row, agent);
+    }
+    table->erase(gone);
+    old = table;
+  }
+  return past;
+}
+
+}  // namespace flockd

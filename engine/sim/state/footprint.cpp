@@ -1,0 +1,101 @@
+// tests/e2e/test_memory.py holds these figures against the largest worlds that they allow.
+#include "engine/sim/state/footprint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/error.h"
+#include "common/limits.h"
+#include "engine/sim/state/population.h"
+#include "engine/sim/terrain/geometry.h"
+#include "engine/sim/terrain/routes.h"
+
+namespace flockd {
+namespace {
+
+// The back buffer, a new table and its back buffer, each with room to grow.
+constexpr uint64_t kWorkingTables = 3;
+constexpr uint64_t kSortingBytes = 48;  // for each agent; measuring takes less
+constexpr uint64_t kPlacingBytes = 48;  // for each agent that keeps others at a distance
+constexpr uint64_t kClaimBytes = 64;    // for each agent that can arrive, or catch
+
+// With their copies in plans, in the terrain, and in a checkpoint's JSON.
+constexpr uint64_t kThingBytes = 2800, kPointBytes = 500, kSolidBytes = 400, kTextCopies = 10;
+
+thread_local MemoryPolicy memory_policy;
+
+}  // namespace
+
+MemoryScope::MemoryScope(MemoryPolicy policy) : outer_(std::exchange(memory_policy, policy)) {}
+MemoryScope::~MemoryScope() { memory_policy = outer_; }
+
+Footprint::Footprint(const Settings& settings) : side_(longestSide(settings.world)) {
+  const Columns columns = columnsFor(settings);
+  const uint64_t report_bytes = Columns{.depth = columns.depth}.bytesPerAgent();
+  agent_bytes_ = columns.bytesPerAgent();
+  past_bytes_ = report_bytes * settings.sensing.delay_ticks;
+  working_bytes_ = kWorkingTables * agent_bytes_ + kSortingBytes;
+  if (settings.sensing.goesByReports()) working_bytes_ += 2 * report_bytes + kSortingBytes;
+  const auto any_species = [&](auto holds) { return std::ranges::any_of(settings.species, holds); };
+  if (settings.safety.isOn() || any_species([](const Species& one) { return one.body_radius > 0; }))
+    working_bytes_ += kPlacingBytes;
+  if (any_species([](const Species& one) { return one.hasRoute() || !one.chases.empty(); }))
+    working_bytes_ += kClaimBytes;
+
+  const Scenery& scenery = settings.scenery;
+  forEachKind(
+      [&](const char* /*kind*/, const auto& things) {
+        for (const auto& thing : things) {
+          addThing(thing);
+          if constexpr (requires { thing.shape; }) addShape(thing.shape);
+        }
+      },
+      scenery);
+  for (const Shape& zone : settings.safety.no_fly) addShape(zone);
+  if (scenery.map) {
+    fixed_bytes_ += kTextCopies * scenery.map->rows.size() * scenery.map->rows.front().size() +
+                    kSolidBytes * scenery.map->wall_pieces;
+  }
+  // Old paths stay until the new ones are whole.
+  fixed_bytes_ += 2 * bytesOfPaths(settings) + kTextCopies * settings.document_bytes;
+}
+
+void Footprint::add(const Obstacle& obstacle) {
+  addThing(obstacle);
+  addShape(obstacle.shape);
+}
+
+void Footprint::add(const Food& food) { addThing(food); }
+
+void Footprint::addThing(const Thing& thing) {
+  fixed_bytes_ += kThingBytes + kTextCopies * (thing.name ? thing.name->size() : 0);
+}
+
+void Footprint::addShape(const Shape& shape) {
+  for (size_t i = 0; i < shape.points.size(); ++i) {
+    const double edge = length(shape.points[i] - shape.points[(i + 1) % shape.points.size()]);
+    fixed_bytes_ += kPointBytes + kSolidBytes * piecesOfEdge(edge, side_ / kEdgePiecesPerSide);
+  }
+}
+
+uint64_t Footprint::bytesFor(uint64_t agents, uint64_t past_agents) const {
+  // Checkpoints share the past, but a save that is being loaded is there as a file and as tables.
+  const uint64_t past_copies = 1 + std::min(memory_policy.copies, 2);
+  return fixed_bytes_ + agents * (working_bytes_ + agent_bytes_ * (1 + memory_policy.copies)) +
+         std::max(agents, past_agents) * past_bytes_ * past_copies;
+}
+
+void requireMemory(uint64_t needed, uint64_t agents, uint64_t before) {
+  if (needed <= before) return;
+  const auto allowed =
+      static_cast<uint64_t>(memory_policy.share * static_cast<double>(memoryLimit()));
+  if (needed <= allowed) return;
+  throw InputError::temporary(
+      "limit", fmt::format("that is more than memory holds: with a count of {} agents the world "
+                           "would need {} MiB, and this process can give it {} MiB",
+                           agents, (needed >> 20) + 1, allowed >> 20));
+}
+
+}  // namespace flockd

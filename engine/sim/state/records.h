@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/shape.h"
+#include "engine/sim/state/agents.h"
+
+// What a world is told, and what it tells.
+namespace flockd {
+
+constexpr uint64_t kMostIds = UINT32_MAX;
+
+// How often the safety layer changed a move, and how often that took more than max_acceleration.
+struct Interventions {
+  uint64_t corrections = 0, overloads = 0;
+};
+
+// The counters of a run.
+struct Progress {
+  uint64_t tick = 0;
+  uint64_t next_id = 0;
+  std::vector<uint64_t> caught, arrived;     // of each species
+  std::vector<Interventions> interventions;  // likewise
+};
+
+struct Event {
+  enum class Kind { kCaught, kArrived };
+
+  Kind kind;
+  uint32_t agent_id, species;
+  std::optional<uint64_t> cause;  // the id of the predator, or of the goal
+};
+
+struct Spawn {
+  uint32_t species = 0;
+  uint64_t count = 0;
+  std::optional<Shape> region;   // the species' `start` if there is none
+  std::optional<Vec3> velocity;  // a random heading at start_speed if there is none
+  bool as_many_as_fit = false;   // then a lack of room is no error
+};
+
+struct Inspection {
+  Agent agent;
+  std::vector<uint32_t> neighbor_ids;  // within perception_radius, ascending
+  std::map<std::string, Vec3> forces;  // by rule, as accelerations
+};
+
+// Agents with no path to where they are heading.
+struct Stranded {
+  uint32_t species;
+  uint32_t leg;  // the index of a waypoint; one past the last is the goal
+  uint64_t count;
+};
+
+}  // namespace flockd
