@@ -89,8 +89,8 @@ std::span<const float> vectorsIn(const Json& value, const std::string& key, int 
   return listed;
 }
 
-Orders ordersIn(const Json& command, std::span<const uint32_t> ids, const Roster& roster,
-                int dimensions, std::vector<float>& listed) {
+Actions actionsIn(const Json& command, std::span<const uint32_t> ids,
+                  const AgentSelection& selection, int dimensions, std::vector<float>& listed) {
   const bool sets_velocity = command.contains("velocities"), adds = command.value("add", false);
   if (sets_velocity == command.contains("accelerations"))
     throw InputError("missing_key", "act takes either 'accelerations' or 'velocities'");
@@ -108,13 +108,13 @@ Orders ordersIn(const Json& command, std::span<const uint32_t> ids, const Roster
                      fmt::format("'{}' has {} for agent {}; each must be a number within 1e9 of 0",
                                  key, values[i], ids[i / dimensions]));
   }
-  using enum Orders::Kind;
-  return {roster, sets_velocity ? kVelocity : adds ? kAddedAcceleration : kAcceleration, values};
+  using enum Actions::Kind;
+  return {selection, sets_velocity ? kVelocity : adds ? kAddedAcceleration : kAcceleration, values};
 }
 
-size_t neighboursIn(const Json& command, const World& world, const Roster& roster) {
+size_t neighboursIn(const Json& command, const World& world, const AgentSelection& selection) {
   const size_t neighbours = command.value("neighbors", kUsualNeighbours);
-  const size_t rows = roster.size() * (1 + neighbours);
+  const size_t rows = selection.size() * (1 + neighbours);
   if (rows > kMostObservedRows) {
     throw InputError("limit", fmt::format("a reply may have at most {} rows of observations; ask "
                                           "for fewer agents or 'neighbors'",
@@ -124,10 +124,10 @@ size_t neighboursIn(const Json& command, const World& world, const Roster& roste
   return neighbours;
 }
 
-Json observations(const World& world, const Roster& roster, size_t neighbours) {
-  Observations seen = world.observe(roster, neighbours);
+Json observations(const World& world, const AgentSelection& selection, size_t neighbours) {
+  Observations seen = world.observe(selection, neighbours);
   Json reply;
-  reply["shape"] = {roster.size(), 1 + neighbours, 2 * world.space().dimensions() + 1};
+  reply["shape"] = {selection.size(), 1 + neighbours, 2 * world.space().dimensions() + 1};
   reply["observations"] = Json::binary(std::move(seen.rows));
   reply["neighbor_ids"] = Json::binary(std::move(seen.neighbor_ids));
   return reply;
@@ -142,8 +142,8 @@ Json observeAgents(const Request& request) {
   if (command.contains("species")) listed = idsOfSpecies(world, command["species"]);
   const std::span<const uint32_t> ids =
       command.contains("ids") ? idsIn(command["ids"], world, listed) : listed;
-  const Roster roster(ids);
-  Json reply = observations(world, roster, neighboursIn(command, world, roster));
+  const AgentSelection selection(ids);
+  Json reply = observations(world, selection, neighboursIn(command, world, selection));
   reply["ids"] = toBinary(ids);
   return reply;
 }
@@ -153,22 +153,22 @@ Json actOnAgents(const Request& request) {
   std::vector<uint32_t> listed_ids;
   std::vector<float> listed_vectors;
   const std::span<const uint32_t> ids = idsIn(request.command["ids"], run.world, listed_ids);
-  const Roster roster(ids);
-  const size_t neighbours = neighboursIn(request.command, run.world, roster);
-  const Orders orders =
-      ordersIn(request.command, ids, roster, run.world.space().dimensions(), listed_vectors);
+  const AgentSelection selection(ids);
+  const size_t neighbours = neighboursIn(request.command, run.world, selection);
+  const Actions actions =
+      actionsIn(request.command, ids, selection, run.world.space().dimensions(), listed_vectors);
   const auto observe = [&] {
-    Json reply = observations(run.world, roster, neighbours);
+    Json reply = observations(run.world, selection, neighbours);
     reply["events"] = run.allEvents();
     return reply;
   };
-  if (std::max(run.world.count(), roster.size()) * (1 + neighbours) > kFewRows) {
+  if (std::max(run.world.count(), selection.size()) * (1 + neighbours) > kFewRows) {
     return allOrNothing(run, [&] {
-      run.step(&orders);
+      run.step(&actions);
       return observe();
     });
   }
-  run.step(&orders);
+  run.step(&actions);
   const AbandonScope to_the_end(nullptr);
   return observe();
 }

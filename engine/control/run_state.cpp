@@ -93,11 +93,11 @@ void Run::State::change(const std::vector<Edit>& edits, Origin origin, const Nam
   bare = std::move(new_bare);
 }
 
-void Run::State::step(const Orders* orders) {
+void Run::State::step(const Actions* actions) {
   const auto readings = monitors.check(world);
   const auto take_step = [&] {
     const size_t things = lastingThingsIn(world);
-    std::vector<Event> events = world.step(orders);
+    std::vector<Event> events = world.step(actions);
     if (lastingThingsIn(world) != things) ++revision;
     warnings.clear();
     own_events.clear();

@@ -33,8 +33,8 @@ struct Run::State {
   // that are new or whose `count` changes are brought to it, and so are those in `recounted`.
   void change(const std::vector<Edit>& edits, Origin origin, const Names& recounted = {});
 
-  // As Run::step, perhaps with orders from outside.
-  void step(const Orders* orders);
+  // As Run::step, perhaps with actions from outside.
+  void step(const Actions* actions);
   Json allEvents() const;
 
   // Issues a command of the run's own. If it is wrong, that is an event and a warning.

@@ -28,7 +28,7 @@ constexpr std::array kBehaviours{
 };
 
 // Reads the front buffers, and writes the batch's own rows of the back one.
-void stepBatch(Batch& batch, Agents& back, const Orders* orders) {
+void stepBatch(Batch& batch, Agents& back, const Actions* actions) {
   const LawPasses law = lawOf(batch);
   noticeSolids(batch);
   law.perceive(batch);
@@ -36,16 +36,16 @@ void stepBatch(Batch& batch, Agents& back, const Orders* orders) {
   for (const Behaviour& behaviour : kBehaviours) behaviour.apply(batch);
   turnByNoise(batch);
   walk(batch);
-  if (orders != nullptr) obey(batch, *orders);
+  if (actions != nullptr) applyActions(batch, *actions);
   limitMotion(batch);
   followWithBody(batch);
   move(batch, back);
-  batch.scene.fence ? keepSafe(batch, back) : stopAtSolids(batch, back);
+  batch.state.fence ? keepSafe(batch, back) : stopAtSolids(batch, back);
   claimArrivals(batch, back);
 }
 
 // What the batches leave to be settled.
-struct Deeds {
+struct StepOutput {
   std::vector<Claim> claims;
   std::vector<Interventions> interventions;
 };
@@ -59,63 +59,63 @@ void addUp(std::vector<Interventions>& total, const std::vector<Interventions>& 
 }
 
 // The batches of all populations are numbered through, so that the threads share them all at once.
-Deeds stepPopulations(Scene& scene, const Orders* orders) {
+StepOutput stepPopulations(WorldState& state, const Actions* actions) {
   std::vector<size_t> firsts{0};
-  for (const Population& population : scene.populations) {
+  for (const Population& population : state.populations) {
     firsts.push_back(firsts.back() +
-                     (population.crowd.size() + Batch::kCapacity - 1) / Batch::kCapacity);
+                     (population.grid.size() + Batch::kCapacity - 1) / Batch::kCapacity);
   }
-  Deeds deeds;
-  std::mutex deeds_mutex;
+  StepOutput output;
+  std::mutex output_mutex;
   const auto step_batches = [&](size_t number, size_t end) {
     for (uint32_t population = 0; number < end; ++population) {
       if (number >= firsts[population + 1]) continue;
-      Crowd& crowd = scene.populations[population].crowd;
-      Batch batch(scene, population);
+      AgentGrid& grid = state.populations[population].grid;
+      Batch batch(state, population);
       for (; number < std::min(end, firsts[population + 1]); ++number) {
         batch.first = (number - firsts[population]) * Batch::kCapacity;
-        batch.size = std::min(Batch::kCapacity, crowd.size() - batch.first);
+        batch.size = std::min(Batch::kCapacity, grid.size() - batch.first);
         stopIfAbandoned(batch.abandon);
-        stepBatch(batch, crowd.back(), orders);
+        stepBatch(batch, grid.back(), actions);
       }
       if (batch.claims.empty() && batch.interventions.empty()) continue;
-      const std::scoped_lock lock(deeds_mutex);
-      deeds.claims.insert(deeds.claims.end(), batch.claims.begin(), batch.claims.end());
-      addUp(deeds.interventions, batch.interventions);
+      const std::scoped_lock lock(output_mutex);
+      output.claims.insert(output.claims.end(), batch.claims.begin(), batch.claims.end());
+      addUp(output.interventions, batch.interventions);
     }
   };
-  inParallel(firsts.back(), scene.count() > Batch::kCapacity ? 1 : firsts.back(), step_batches);
-  return deeds;
+  inParallel(firsts.back(), state.count() > Batch::kCapacity ? 1 : firsts.back(), step_batches);
+  return output;
 }
 
 // The only part of a step that changes the state.
-void finishTick(Scene& scene, Deeds deeds, std::shared_ptr<const Agents> present) {
-  remember(scene, std::move(present));
-  for (Population& population : scene.populations) population.crowd.swapBuffers();
-  ++scene.progress.tick;
-  addUp(scene.progress.interventions, deeds.interventions);
-  settle(scene, std::move(deeds.claims));
-  ageScenery(scene);
-  releaseFromSources(scene);
-  assignSlots(scene);
+void finishTick(WorldState& state, StepOutput output, std::shared_ptr<const Agents> present) {
+  remember(state, std::move(present));
+  for (Population& population : state.populations) population.grid.swapBuffers();
+  ++state.progress.tick;
+  addUp(state.progress.interventions, output.interventions);
+  settle(state, std::move(output.claims));
+  ageScenery(state);
+  releaseFromSources(state);
+  assignSlots(state);
 }
 
 // Within a few megabytes and a fraction of a second, as nearly every tick does.
-bool finishesQuickly(Scene& scene, const Deeds& deeds) {
+bool finishesQuickly(WorldState& state, const StepOutput& output) {
   constexpr size_t kMostSettled = 20'000, kMostSlots = 2000;
-  return prepareToSettle(scene, deeds.claims.size()) <= kMostSettled &&
-         (scene.count() <= kMostSlots || agentsWithoutSlots(scene) <= kMostSlots);
+  return prepareToSettle(state, output.claims.size()) <= kMostSettled &&
+         (state.count() <= kMostSlots || agentsWithoutSlots(state) <= kMostSlots);
 }
 
 }  // namespace
 
-void step(Scene& scene, const Orders* orders) {
-  scene.sort();
-  gatherReports(scene);
-  Deeds deeds = stepPopulations(scene, orders);
-  std::shared_ptr<const Agents> present = presentOf(scene);
-  const auto finish = [&] { finishTick(scene, std::move(deeds), std::move(present)); };
-  if (!finishesQuickly(scene, deeds)) return allOrNothing(scene, finish);
+void step(WorldState& state, const Actions* actions) {
+  state.sort();
+  gatherReports(state);
+  StepOutput output = stepPopulations(state, actions);
+  std::shared_ptr<const Agents> present = presentOf(state);
+  const auto finish = [&] { finishTick(state, std::move(output), std::move(present)); };
+  if (!finishesQuickly(state, output)) return allOrNothing(state, finish);
   stopIfAbandoned();
   const AbandonScope to_the_end(nullptr);
   finish();
@@ -124,7 +124,7 @@ void step(Scene& scene, const Orders* orders) {
 LawPasses lawOf(const Batch& batch) {
   constexpr std::array kLaws{reynoldsLaw, linearLaw,     vicsekLaw,
                              couzinLaw,   pedestrianLaw, neuralLaw};  // in the order of Law
-  return kLaws[static_cast<size_t>(batch.profile.law)](batch.scene);
+  return kLaws[static_cast<size_t>(batch.params.law)](batch.state);
 }
 
 std::span<const Behaviour> behaviours() { return kBehaviours; }

@@ -10,7 +10,7 @@
 namespace flockd {
 
 // One tick. If it is abandoned or memory is short, it throws and the state is as it was.
-void step(Scene& scene, const Orders* orders);
+void step(WorldState& state, const Actions* actions);
 
 // The parts of a step that the inspector runs too.
 LawPasses lawOf(const Batch& batch);

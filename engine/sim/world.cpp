@@ -27,8 +27,8 @@ InputError noSuchAgent(uint32_t id) {
   return {"unknown_agent", "no agent has the id " + std::to_string(id)};
 }
 
-std::unique_ptr<Scene> sceneFor(Settings settings, Simd ceiling, uint64_t agents) {
-  return std::make_unique<Scene>(std::move(settings), availableSimd(ceiling), agents);
+std::unique_ptr<WorldState> stateFor(Settings settings, Simd ceiling, uint64_t agents) {
+  return std::make_unique<WorldState>(std::move(settings), availableSimd(ceiling), agents);
 }
 
 }  // namespace
@@ -36,53 +36,53 @@ std::unique_ptr<Scene> sceneFor(Settings settings, Simd ceiling, uint64_t agents
 World::World(Settings settings, Simd ceiling) {
   uint64_t count = 0;
   for (const Species& species : settings.species) count += species.count;
-  scene_ = sceneFor(std::move(settings), ceiling, count);
-  for (uint32_t species = 0; species < scene_->settings.species.size(); ++species) {
-    spawn({.species = species, .count = scene_->settings.species[species].count});
+  state_ = stateFor(std::move(settings), ceiling, count);
+  for (uint32_t species = 0; species < state_->settings.species.size(); ++species) {
+    spawn({.species = species, .count = state_->settings.species[species].count});
   }
 }
 
 World::World(Settings settings, const Agents& agents, Progress progress, Simd ceiling)
     : World(std::move(settings), agents, {}, std::move(progress), ceiling) {
-  requireFreePlaces(*scene_);
+  requireFreePlaces(*state_);
 }
 
 World::World(Settings settings, const Agents& agents, Past past, Progress progress, Simd ceiling)
-    : scene_(sceneFor(std::move(settings), ceiling, agents.size())) {
+    : state_(stateFor(std::move(settings), ceiling, agents.size())) {
   progress.next_id = std::min(progress.next_id, kMostIds);
-  progress.caught.resize(scene_->settings.species.size());
-  progress.arrived.resize(scene_->settings.species.size());
-  progress.interventions.resize(scene_->settings.species.size());
-  scene_->progress = std::move(progress);
-  admit(*scene_, agents, std::move(past));
+  progress.caught.resize(state_->settings.species.size());
+  progress.arrived.resize(state_->settings.species.size());
+  progress.interventions.resize(state_->settings.species.size());
+  state_->progress = std::move(progress);
+  admit(*state_, agents, std::move(past));
 }
 
-World::World(const World& other) : scene_(std::make_unique<Scene>(*other.scene_)) {}
+World::World(const World& other) : state_(std::make_unique<WorldState>(*other.state_)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-std::vector<Event> World::step(const Orders* orders) {
-  flockd::step(*scene_, orders);
-  return std::move(scene_->events);
+std::vector<Event> World::step(const Actions* actions) {
+  flockd::step(*state_, actions);
+  return std::move(state_->events);
 }
 
 void World::configure(Settings settings, const std::vector<uint32_t>& recounted) {
-  rearrange(*scene_, std::move(settings), recounted);
+  rearrange(*state_, std::move(settings), recounted);
 }
 
-void World::add(const Obstacle& obstacle) { append(*scene_, obstacle); }
-void World::add(const Food& food) { append(*scene_, food); }
+void World::add(const Obstacle& obstacle) { append(*state_, obstacle); }
+void World::add(const Food& food) { append(*state_, food); }
 
 void World::requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const {
-  scene_->requireMemoryFor(agents, extra_bytes);
+  state_->requireMemoryFor(agents, extra_bytes);
 }
 
 uint32_t World::spawn(const Spawn& spawn) {
-  scene_->requireMemoryFor(count() + spawn.count);
-  const Agents agents = placeAgents(*scene_, spawn);
-  scene_->add(agents);
-  return std::exchange(scene_->progress.next_id, scene_->progress.next_id + agents.size());
+  state_->requireMemoryFor(count() + spawn.count);
+  const Agents agents = placeAgents(*state_, spawn);
+  state_->add(agents);
+  return std::exchange(state_->progress.next_id, state_->progress.next_id + agents.size());
 }
 
 void World::remove(std::vector<uint32_t> ids) {
@@ -97,26 +97,26 @@ void World::remove(std::vector<uint32_t> ids) {
   }
   const auto missing = std::find(found.begin(), found.end(), false);
   if (missing != found.end()) throw noSuchAgent(ids[missing - found.begin()]);
-  scene_->eraseIf([&](const Agents& table, size_t row) {
+  state_->eraseIf([&](const Agents& table, size_t row) {
     return std::ranges::binary_search(ids, table.id[row]);
   });
 }
 
-const Progress& World::progress() const { return scene_->progress; }
-const Past& World::past() const { return scene_->past; }
-size_t World::count() const { return scene_->count(); }
-const Settings& World::settings() const { return scene_->settings; }
-Simd World::simd() const { return scene_->simd; }
+const Progress& World::progress() const { return state_->progress; }
+const Past& World::past() const { return state_->past; }
+size_t World::count() const { return state_->count(); }
+const Settings& World::settings() const { return state_->settings; }
+Simd World::simd() const { return state_->simd; }
 
 Measurement World::measure(Passes passes) const {
-  scene_->sort();
-  return flockd::measure(*scene_, passes);
+  state_->sort();
+  return flockd::measure(*state_, passes);
 }
 
 std::vector<const Agents*> World::tables() const {
   std::vector<const Agents*> tables;
-  for (const Population& population : scene_->populations)
-    tables.push_back(&population.crowd.agents());
+  for (const Population& population : state_->populations)
+    tables.push_back(&population.grid.agents());
   return tables;
 }
 
@@ -163,29 +163,29 @@ uint64_t World::hash() const {
 }
 
 Inspection World::inspect(uint32_t id) const {
-  Scene& scene = *scene_;
-  scene.sort();
-  gatherReports(scene);
-  for (uint32_t population = 0; population < scene.populations.size(); ++population) {
-    const Column<uint32_t>& ids = scene.populations[population].crowd.agents().id;
+  WorldState& state = *state_;
+  state.sort();
+  gatherReports(state);
+  for (uint32_t population = 0; population < state.populations.size(); ++population) {
+    const Column<uint32_t>& ids = state.populations[population].grid.agents().id;
     const auto found = std::ranges::find(ids, id);
-    if (found != ids.end()) return flockd::inspect(scene, population, found - ids.begin());
+    if (found != ids.end()) return flockd::inspect(state, population, found - ids.begin());
   }
   throw noSuchAgent(id);
 }
 
-Observations World::observe(const Roster& roster, size_t neighbours) const {
-  scene_->sort();
-  gatherReports(*scene_);
-  return flockd::observe(*scene_, roster, neighbours);
+Observations World::observe(const AgentSelection& selection, size_t neighbours) const {
+  state_->sort();
+  gatherReports(*state_);
+  return flockd::observe(*state_, selection, neighbours);
 }
 
 std::vector<Stranded> World::stranded() const {
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> counts;
   for (const Agents* table : tables()) {
-    for (size_t row = 0; row < table->waypoint.size() && scene_->terrain; ++row) {
+    for (size_t row = 0; row < table->waypoint.size() && state_->terrain; ++row) {
       const uint32_t species = table->species[row], passed = table->waypoint[row];
-      const Routes::Route& route = scene_->routes->of(species);
+      const Routes::Route& route = state_->routes->of(species);
       for (uint32_t leg = passed; leg < route.size(); ++leg) {
         if (route[leg]->reachableFrom(table->placeOf(row))) continue;
         ++counts[{species, leg}];
@@ -202,8 +202,8 @@ Vec3 World::randomFreePoint(uint32_t key) const {
   Random random = randomFor(settings().seed, Purpose::kFood, tick(), key);
   Vec3 point;
   for (int axis = 0; axis < 3; ++axis) point[axis] = random.uniform(0, settings().world[axis]);
-  if (!scene_->terrain) return point;
-  const std::optional<Place> place = scene_->terrain->freePlaceNear(point);
+  if (!state_->terrain) return point;
+  const std::optional<Place> place = state_->terrain->freePlaceNear(point);
   if (!place) throw InputError("no_room", "the obstacles leave no free room");
   return space().point(*place);
 }

@@ -13,7 +13,7 @@
 
 namespace flockd {
 
-struct Scene;
+struct WorldState;
 
 // Equal inputs give equal bits within one model version. engine/control/model_changes.cpp lists
 // what each has changed.
@@ -35,7 +35,7 @@ class World {
   ~World();
 
   // Makes one tick, and gives its catches and arrivals.
-  std::vector<Event> step(const Orders* orders = nullptr);
+  std::vector<Event> step(const Actions* actions = nullptr);
 
   // The size of the world stays. Each species in `recounted` is brought to its `count`.
   void configure(Settings settings, const std::vector<uint32_t>& recounted = {});
@@ -73,14 +73,14 @@ class World {
 
   Measurement measure(Passes passes = {}) const;
   Inspection inspect(uint32_t id) const;
-  Observations observe(const Roster& roster, size_t neighbours) const;
+  Observations observe(const AgentSelection& selection, size_t neighbours) const;
   std::vector<Stranded> stranded() const;
 
   // A place that is clear of obstacles, which the seed and `key` decide.
   Vec3 randomFreePoint(uint32_t key) const;
 
  private:
-  std::unique_ptr<Scene> scene_;
+  std::unique_ptr<WorldState> state_;
 };
 
 }  // namespace flockd

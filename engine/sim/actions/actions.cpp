@@ -5,7 +5,7 @@
 
 namespace flockd {
 
-Roster::Roster(std::span<const uint32_t> ids)
+AgentSelection::AgentSelection(std::span<const uint32_t> ids)
     : size_(ids.size()), first_id_(ids.empty() ? 0 : ids.front()) {
   const auto skips = [](uint32_t id, uint32_t next) { return next != id + 1; };
   if (std::ranges::adjacent_find(ids, skips) == ids.end()) return;
@@ -20,20 +20,20 @@ Roster::Roster(std::span<const uint32_t> ids)
   }
 }
 
-void obey(Batch& batch, const Orders& orders) {
-  const size_t dimensions = batch.scene.space.dimensions();
-  const auto dt = static_cast<float>(batch.scene.settings.dt);
-  const bool adds = orders.kind == Orders::Kind::kAddedAcceleration;
-  const bool sets_velocity = orders.kind == Orders::Kind::kVelocity;
+void applyActions(Batch& batch, const Actions& actions) {
+  const size_t dimensions = batch.state.space.dimensions();
+  const auto dt = static_cast<float>(batch.state.settings.dt);
+  const bool adds = actions.kind == Actions::Kind::kAddedAcceleration;
+  const bool sets_velocity = actions.kind == Actions::Kind::kVelocity;
   Batch::Values<uint32_t> indices;  // NOLINT(cppcoreguidelines-pro-type-member-init): set next
   for (size_t i = 0; i < batch.size; ++i)
-    indices[i] = orders.roster.indexOf(batch.agents.id[batch.first + i]);
+    indices[i] = actions.selection.indexOf(batch.agents.id[batch.first + i]);
   for (size_t axis = 0; axis < dimensions; ++axis) {
     float* next = batch.next[axis].data();
     const float* base = adds ? next : &batch.agents.velocity[axis][batch.first];
     for (size_t i = 0; i < batch.size; ++i) {
-      if (indices[i] == Roster::kAbsent) continue;
-      const float value = orders.values[indices[i] * dimensions + axis];
+      if (indices[i] == AgentSelection::kAbsent) continue;
+      const float value = actions.values[indices[i] * dimensions + axis];
       next[i] = sets_velocity ? value : base[i] + value * dt;
     }
   }

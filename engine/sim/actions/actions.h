@@ -10,15 +10,15 @@
 namespace flockd {
 
 struct Batch;
-struct Scene;
+struct WorldState;
 
 // Chosen agents, in the caller's order. Its memory follows their number, whatever their ids.
-class Roster {
+class AgentSelection {
  public:
   static constexpr uint32_t kAbsent = UINT32_MAX;
 
   // Throws InputError if an id is repeated.
-  explicit Roster(std::span<const uint32_t> ids);
+  explicit AgentSelection(std::span<const uint32_t> ids);
 
   size_t size() const { return size_; }
 
@@ -46,15 +46,15 @@ class Roster {
 };
 
 // They hold for one tick. Speed limits, the body and the safety layer come after them.
-struct Orders {
+struct Actions {
   enum class Kind { kAcceleration, kAddedAcceleration, kVelocity };
 
-  const Roster& roster;
+  const AgentSelection& selection;
   Kind kind;
-  std::span<const float> values;  // a vector for each agent of the roster
+  std::span<const float> values;  // a vector for each agent of the selection
 };
 
-void obey(Batch& batch, const Orders& orders);
+void applyActions(Batch& batch, const Actions& actions);
 
 // Each agent has a row for itself (position, velocity, species), and then one for each of its
 // nearest neighbours (offset, velocity, species). An empty row is 0, with the species -1.
@@ -66,7 +66,7 @@ struct Observations {
   std::vector<uint8_t> neighbor_ids;  // uint32_t; UINT32_MAX for an empty row
 };
 
-// The scene is sorted, and has its reports. All the rows of an agent that is gone are empty.
-Observations observe(const Scene& scene, const Roster& roster, size_t neighbours);
+// The state is sorted, and has its reports. All the rows of an agent that is gone are empty.
+Observations observe(const WorldState& state, const AgentSelection& selection, size_t neighbours);
 
 }  // namespace flockd

@@ -41,11 +41,11 @@ class Ranker {
       : block_(block),
         ranking_(ranking),
         first_number_(ranking.first_number),
-        is_choosy_(ranking.passed || !block.batch.scene.reports.empty()),
-        eyes_(block, frame),
+        is_choosy_(ranking.passed || !block.batch.state.reports.empty()),
+        view_(block, frame),
         passed2_(ranking.passed ? load(&ranking.passed->distance2[block.at]) : all(-1)),
         passed_(ranking.passed ? load(&ranking.passed->number[block.at]) : allWords(0)) {
-    const Floats radius2 = frame.squared(block.trait(&Traits::perception_radius));
+    const Floats radius2 = frame.squared(block.param(&LaneParams::perception_radius));
     for (int k = 0; k < kRanksAtOnce; ++k) {
       distance2_[k] = hn::Min(load(&ranking.ranks[k].distance2[block.at]), radius2);
       number_[k] = hn::BitCast(kFloats, load(&ranking.ranks[k].number[block.at]));
@@ -55,12 +55,12 @@ class Ranker {
   // An insertion sort in each lane. Candidates come in the order of their numbers.
   HWY_INLINE void see(const Pair<D>& pair) {
     const Words number = allWords(first_number_ + pair.other);
-    Floats distance2 = eyes_.seenDistance2(pair);
+    Floats distance2 = view_.seenDistance2(pair);
     if (is_choosy_) {
       const Mask follows =
           hn::And(distance2 == passed2_, hn::RebindMask(kFloats, number > passed_));
       const Mask is_new =
-          hn::And(hn::Or(distance2 > passed2_, follows), eyes_.isAmong(allWords(UINT32_MAX), pair));
+          hn::And(hn::Or(distance2 > passed2_, follows), view_.isAmong(allWords(UINT32_MAX), pair));
       distance2 = hn::IfThenElse(is_new, distance2, all(INFINITY));
     }
     for (int k = kRanksAtOnce - 1; k >= 0; --k) {
@@ -87,15 +87,15 @@ class Ranker {
   Ranking& ranking_;
   uint32_t first_number_;
   bool is_choosy_;
-  Eyes<D> eyes_;
+  FieldOfView<D> view_;
   Floats passed2_;
   Words passed_;
   Vector<kRanksAtOnce> distance2_, number_;
 };
 
 template <int D>
-void rankNeighbours(Batch& batch, const Crowd& observed, Ranking& ranking) {
-  visitNeighbours<D, Ranker<D>>(batch, observed, batch.profile.traits.perception_radius.largest,
+void rankNeighbours(Batch& batch, const AgentGrid& observed, Ranking& ranking) {
+  visitNeighbours<D, Ranker<D>>(batch, observed, batch.params.lanes.perception_radius.largest,
                                 ranking);
 }
 
@@ -112,9 +112,9 @@ void rankNext(Batch& batch, Ranking& ranking) {
     rank.number.fill(kNobody);
   }
   ranking.first_number = 0;
-  for (uint32_t population = 0; population < batch.scene.populations.size(); ++population) {
-    const Crowd& observed = batch.scene.perceived(population);
-    FLOCKD_KERNEL(batch.scene, rankNeighbours)(batch, observed, ranking);
+  for (uint32_t population = 0; population < batch.state.populations.size(); ++population) {
+    const AgentGrid& observed = batch.state.perceived(population);
+    FLOCKD_KERNEL(batch.state, rankNeighbours)(batch, observed, ranking);
     ranking.first_number += observed.size();
   }
 }
@@ -170,24 +170,24 @@ struct Table {
 template <int D>
 class Observer {
  public:
-  Observer(const Scene& scene, const Roster& roster, size_t neighbours)
-      : scene_(scene),
-        roster_(roster),
+  Observer(const WorldState& state, const AgentSelection& selection, size_t neighbours)
+      : state_(state),
+        selection_(selection),
         neighbours_(neighbours),
-        seen_{emptyRows<D>(roster.size() * (1 + neighbours)),
-              std::vector<uint8_t>(roster.size() * neighbours * sizeof kNobody, UINT8_MAX)} {
-    for (uint32_t population = 0; population < scene.populations.size(); ++population) {
-      observed_.emplace_back(scene.perceived(population).agents(),
+        seen_{emptyRows<D>(selection.size() * (1 + neighbours)),
+              std::vector<uint8_t>(selection.size() * neighbours * sizeof kNobody, UINT8_MAX)} {
+    for (uint32_t population = 0; population < state.populations.size(); ++population) {
+      observed_.emplace_back(state.perceived(population).agents(),
                              observed_.empty() ? 0 : observed_.back().end_number);
     }
   }
 
   Observations observeAll() && {
-    for (uint32_t population = 0; population < scene_.populations.size(); ++population) {
-      const size_t count = scene_.populations[population].crowd.size();
+    for (uint32_t population = 0; population < state_.populations.size(); ++population) {
+      const size_t count = state_.populations[population].grid.size();
       const size_t batches = (count + Batch::kCapacity - 1) / Batch::kCapacity;
       inParallel(batches, kBatchesAtOnce, [&](size_t number, size_t end) {
-        Batch batch(scene_, population);
+        Batch batch(state_, population);
         for (; number < end; ++number) {
           batch.first = number * Batch::kCapacity;
           batch.size = std::min(Batch::kCapacity, count - batch.first);
@@ -204,15 +204,15 @@ class Observer {
   static constexpr size_t kFetchAhead = 8, kCacheLineBytes = 64;
 
   struct Chosen {
-    uint32_t in_batch, in_roster;
+    uint32_t in_batch, in_selection;
   };
 
   void observeBatch(Batch& batch) {
     std::array<Chosen, Batch::kCapacity> chosen;  // NOLINT(*-member-init): set up to `count`
     size_t count = 0;
     for (uint32_t i = 0; i < batch.size; ++i) {
-      chosen[count] = {i, roster_.indexOf(batch.agents.id[batch.first + i])};
-      count += chosen[count].in_roster != Roster::kAbsent ? 1 : 0;
+      chosen[count] = {i, selection_.indexOf(batch.agents.id[batch.first + i])};
+      count += chosen[count].in_selection != AgentSelection::kAbsent ? 1 : 0;
     }
     if (count == 0) return;
     Ranking ranking;
@@ -229,10 +229,11 @@ class Observer {
   void writeRows(const Batch& batch, std::span<const Chosen> chosen, const Ranking& ranking,
                  size_t done) {
     const Table<D> own(batch.agents, 0);
-    const Vec3 quantum = scene_.space.quantum();
+    const Vec3 quantum = state_.space.quantum();
     const size_t ranks = std::min<size_t>(kRanksAtOnce, neighbours_ - done);
     for (size_t turn = 0; turn < chosen.size(); ++turn) {
-      if (turn + kFetchAhead < chosen.size()) prefetch(chosen[turn + kFetchAhead].in_roster, done);
+      if (turn + kFetchAhead < chosen.size())
+        prefetch(chosen[turn + kFetchAhead].in_selection, done);
       const auto [i, index] = chosen[turn];
       Row<D>* rows = rowsOf(index) + done;
       uint32_t* ids = idsOf(index) + done;
@@ -254,7 +255,7 @@ class Observer {
     }
   }
 
-  // The roster's order is not the crowd's, so each agent's rows are far from the last one's.
+  // The selection's order is not the grid's, so each agent's rows are far from the last one's.
   HWY_INLINE void prefetch(size_t index, size_t done) {
     constexpr size_t kBytes = (1 + kRanksAtOnce) * sizeof(Row<D>);
     const size_t first = (index * (1 + neighbours_) + done) * sizeof(Row<D>);
@@ -272,8 +273,8 @@ class Observer {
     return reinterpret_cast<uint32_t*>(seen_.neighbor_ids.data()) + index * neighbours_;
   }
 
-  const Scene& scene_;
-  const Roster& roster_;
+  const WorldState& state_;
+  const AgentSelection& selection_;
   size_t neighbours_;
   std::vector<Table<D>> observed_;
   Observations seen_;
@@ -281,9 +282,9 @@ class Observer {
 
 }  // namespace
 
-Observations observe(const Scene& scene, const Roster& roster, size_t neighbours) {
-  return scene.space.dimensions() == 2 ? Observer<2>(scene, roster, neighbours).observeAll()
-                                       : Observer<3>(scene, roster, neighbours).observeAll();
+Observations observe(const WorldState& state, const AgentSelection& selection, size_t neighbours) {
+  return state.space.dimensions() == 2 ? Observer<2>(state, selection, neighbours).observeAll()
+                                       : Observer<3>(state, selection, neighbours).observeAll();
 }
 
 }  // namespace flockd

@@ -26,7 +26,8 @@ struct PullSummer {
   }
   HWY_INLINE void finish() {
     frame.write(block, pull, block.batch.wish);
-    block.write(length(pull) * block.trait(&Traits::attractor_weight), &block.batch.urge[block.at]);
+    block.write(length(pull) * block.param(&LaneParams::attractor_weight),
+                &block.batch.urge[block.at]);
   }
 
   const Block& block;
@@ -37,10 +38,10 @@ struct PullSummer {
 
 template <int D>
 bool sumPulls(Batch& batch) {
-  const Landmarks& landmarks = batch.scene.attractors;
+  const PointGrid& points = batch.state.attractors;
   // The margin covers the error of inverseRoot.
-  return visitNeighbours<D, PullSummer<D>>(batch, landmarks.crowd, 1.001 * landmarks.radius,
-                                           batch.scene.settings.scenery.attractors);
+  return visitNeighbours<D, PullSummer<D>>(batch, points.grid, 1.001 * points.radius,
+                                           batch.state.settings.scenery.attractors);
 }
 
 }  // namespace flockd::HWY_NAMESPACE
@@ -48,8 +49,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 void flockd::feelAttractors(Batch& batch) {
-  if (batch.scene.attractors.crowd.size() == 0) return;
+  if (batch.state.attractors.grid.size() == 0) return;
   batch.clear(batch.urge);
-  if (FLOCKD_KERNEL(batch.scene, sumPulls)(batch)) steer(batch, &Traits::max_force);
+  if (FLOCKD_KERNEL(batch.state, sumPulls)(batch)) steer(batch, &LaneParams::max_force);
 }
 #endif

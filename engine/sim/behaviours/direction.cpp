@@ -5,13 +5,13 @@
 namespace flockd {
 
 void holdCourse(Batch& batch) {
-  if (!batch.profile.has_directions) return;
+  if (!batch.params.has_directions) return;
   batch.clear(batch.urge);
   for (size_t i = 0; i < batch.size; ++i) {
     const Species& species = batch.speciesOf(i);
     if (species.direction) batch.wantToGo(i, *species.direction, species.direction_weight);
   }
-  steer(batch, &Traits::max_force);
+  steer(batch, &LaneParams::max_force);
 }
 
 }  // namespace flockd

@@ -6,16 +6,16 @@
 namespace flockd {
 
 void fleePredators(Batch& batch) {
-  const std::vector<Relations>& relations = batch.profile.relations;
+  const std::vector<Relations>& relations = batch.params.relations;
   if (std::ranges::none_of(relations, [](const Relations& with) { return with.flees.used(); }))
     return;
   batch.clear(batch.wish);
   bool threatened = false;
   for (size_t population = 0; population < relations.size(); ++population) {
     if (!relations[population].flees.used()) continue;
-    const Crowd& predators = batch.scene.perceived(population);
+    const AgentGrid& predators = batch.state.perceived(population);
     threatened |= wishAwayFrom(
-        batch, {predators, batch.profile.traits.flee_radius, &relations[population].flees});
+        batch, {predators, batch.params.lanes.flee_radius, &relations[population].flees});
   }
   if (!threatened) return;
   batch.clear(batch.urge);
@@ -23,7 +23,7 @@ void fleePredators(Batch& batch) {
     if (batch.get(batch.wish, i) != Vec3{})
       batch.urge[i] = static_cast<float>(batch.speciesOf(i).flee_weight);
   }
-  steer(batch, &Traits::max_force);
+  steer(batch, &LaneParams::max_force);
 }
 
 }  // namespace flockd

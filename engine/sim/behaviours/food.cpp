@@ -7,16 +7,16 @@
 namespace flockd {
 
 void seekFood(Batch& batch) {
-  const Crowd& food = batch.scene.food.crowd;
-  if (food.size() == 0 || !batch.profile.traits.food_radius.used()) return;
+  const AgentGrid& food = batch.state.food.grid;
+  if (food.size() == 0 || !batch.params.lanes.food_radius.used()) return;
   Batch::Values<uint32_t> nearest;
-  findNearest(batch, {food, batch.profile.traits.food_radius}, nearest);
+  findNearest(batch, {food, batch.params.lanes.food_radius}, nearest);
   batch.clear(batch.urge);
   for (size_t i = 0; i < batch.size; ++i) {
     if (nearest[i] == kNobody) continue;
     const Species& species = batch.speciesOf(i);
     const Vec3 offset =
-        batch.scene.space.offset(batch.placeOf(i), food.agents().placeOf(nearest[i]));
+        batch.state.space.offset(batch.placeOf(i), food.agents().placeOf(nearest[i]));
     const double energy = batch.agents.energy.empty() ? 1 : batch.agents.energy[batch.first + i];
     if (species.energy_use > 0 && 1 - energy < species.food_energy / 2) continue;
     batch.wantToGo(i, offset, species.food_weight * (2 - energy));
@@ -26,7 +26,7 @@ void seekFood(Batch& batch) {
                             {.index = food.agents().id[nearest[i]]},
                             length(offset)});
   }
-  steer(batch, &Traits::max_force);
+  steer(batch, &LaneParams::max_force);
 }
 
 }  // namespace flockd

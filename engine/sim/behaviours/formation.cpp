@@ -7,14 +7,14 @@
 namespace flockd {
 
 void holdFormation(Batch& batch) {
-  if (!batch.profile.has_formations) return;
-  const Settings& settings = batch.scene.settings;
+  if (!batch.params.has_formations) return;
+  const Settings& settings = batch.state.settings;
   const double settling = 2 * settings.dt + 4 * settings.sensing.smoothing;
   for (size_t i = 0; i < batch.size; ++i) {
     const Species& species = batch.speciesOf(i);
     const Vec3* slot = species.slot(batch.agents.waypoint[batch.first + i]);
     if (slot == nullptr) continue;
-    const Vec3 point = batch.pointOf(i), way = batch.scene.space.imageNear(*slot, point) - point;
+    const Vec3 point = batch.pointOf(i), way = batch.state.space.imageNear(*slot, point) - point;
     const double braking =
         std::min(species.steering_force, settings.sensing.max_acceleration.value_or(INFINITY));
     const Vec3 wanted =

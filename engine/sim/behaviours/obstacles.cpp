@@ -9,25 +9,25 @@
 namespace flockd {
 
 void noticeSolids(Batch& batch) {
-  const Terrain* terrain = batch.scene.terrain.get();
+  const Terrain* terrain = batch.state.terrain.get();
   if (terrain == nullptr) return;
-  terrain->listNear(batch.agents, batch.first, batch.size, batch.profile.solid_reach,
+  terrain->listNear(batch.agents, batch.first, batch.size, batch.params.solid_reach,
                     batch.near_solids);
 }
 
 void avoidObstacles(Batch& batch) {
   const auto has_route = [&](uint32_t kind) {
-    return batch.scene.settings.species[kind].hasRoute();
+    return batch.state.settings.species[kind].hasRoute();
   };
-  if (batch.near_solids.empty() || std::ranges::all_of(batch.profile.species, has_route)) return;
-  const double farthest = length(batch.scene.space.size());
+  if (batch.near_solids.empty() || std::ranges::all_of(batch.params.species, has_route)) return;
+  const double farthest = length(batch.state.space.size());
   batch.clear(batch.urge);
   findHeadings(batch, batch.wish);
   for (const auto [i, clearance] : batch.near_solids) {
     const Species& species = batch.speciesOf(i);
     if (species.hasRoute() || clearance > species.look_ahead) continue;
     const Vec3 heading = batch.get(batch.wish, i);
-    const std::optional<Hit> hit = batch.scene.terrain->cast(
+    const std::optional<Hit> hit = batch.state.terrain->cast(
         batch.pointOf(i), heading * std::min(species.look_ahead, farthest));
     if (!hit) continue;
     const Vec3 slide = slideAlong(heading, hit->normal);
@@ -35,7 +35,7 @@ void avoidObstacles(Batch& batch) {
     batch.wantToGo(i, along + hit->normal * (1 - hit->share),
                    species.obstacle_weight * (1 - hit->share));
   }
-  steer(batch, &Traits::steering_force);
+  steer(batch, &LaneParams::steering_force);
 }
 
 }  // namespace flockd

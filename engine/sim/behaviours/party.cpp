@@ -20,7 +20,7 @@ struct CompanionSummer {
         parties(all_parties.data()),
         own(load(parties + block.index())),
         radius2(onlyIf(hn::RebindMask(kFloats, own != allWords(0)),
-                       frame.squared(block.trait(&Traits::perception_radius)))),
+                       frame.squared(block.param(&LaneParams::perception_radius)))),
         count(all(0)),
         sum(zero<D>()) {}
 
@@ -31,9 +31,9 @@ struct CompanionSummer {
     count = hn::IfThenElse(companion, count + all(1), count);
   }
   HWY_INLINE void finish() {
-    const Floats radii =
-        length(sum) * all(frame.unit_length) / (count * block.trait(&Traits::separation_radius));
-    const Floats urge = hn::Min(radii - all(0.5F), all(1)) * block.trait(&Traits::party_weight);
+    const Floats radii = length(sum) * all(frame.unit_length) /
+                         (count * block.param(&LaneParams::separation_radius));
+    const Floats urge = hn::Min(radii - all(0.5F), all(1)) * block.param(&LaneParams::party_weight);
     frame.write(block, sum, block.batch.wish);
     block.write(onlyIf(radii > all(0.5F), urge), &block.batch.urge[block.at]);
   }
@@ -49,7 +49,7 @@ struct CompanionSummer {
 template <int D>
 void sumCompanions(Batch& batch) {
   visitNeighbours<D, CompanionSummer<D>>(
-      batch, batch.crowd, batch.profile.traits.perception_radius.largest, batch.agents.party);
+      batch, batch.grid, batch.params.lanes.perception_radius.largest, batch.agents.party);
 }
 
 }  // namespace flockd::HWY_NAMESPACE
@@ -57,9 +57,9 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 void flockd::stayWithParty(Batch& batch) {
-  if (!batch.profile.has_parties) return;
+  if (!batch.params.has_parties) return;
   batch.clear(batch.urge);
-  FLOCKD_KERNEL(batch.scene, sumCompanions)(batch);
-  steer(batch, &Traits::max_force);
+  FLOCKD_KERNEL(batch.state, sumCompanions)(batch);
+  steer(batch, &LaneParams::max_force);
 }
 #endif

@@ -10,9 +10,9 @@ namespace flockd {
 void followRoute(Batch& batch) {
   constexpr size_t kAhead = 8;  // an agent so far on is likely to have the same destination
   batch.near_goals.clear();
-  if (!batch.profile.has_routes) return;
-  const Routes& routes = *batch.scene.routes;
-  const double dt = batch.scene.settings.dt;
+  if (!batch.params.has_routes) return;
+  const Routes& routes = *batch.state.routes;
+  const double dt = batch.state.settings.dt;
   batch.clear(batch.urge);
   for (size_t i = 0; i < batch.size; ++i) {
     const uint32_t kind = batch.agents.species[batch.first + i],
@@ -27,18 +27,18 @@ void followRoute(Batch& batch) {
     if (!close) continue;
     if (passed < routes.of(kind).size()) {
       batch.near_goals.push_back(i);
-    } else if (direction == Vec3{} && batch.profile.accelerates()) {
+    } else if (direction == Vec3{} && batch.params.accelerates()) {
       Batch::put(
           batch.next, i,
           batch.get(batch.next, i) - limited(batch.velocityOf(i), species.steering_force * dt));
     }
   }
-  steer(batch, &Traits::steering_force);
+  steer(batch, &LaneParams::steering_force);
 }
 
 // The whole move is tested, so that nobody jumps over a narrow exit.
 void claimArrivals(Batch& batch, const Agents& back) {
-  const Routes& routes = *batch.scene.routes;
+  const Routes& routes = *batch.state.routes;
   for (const uint32_t i : batch.near_goals) {
     const uint32_t kind = batch.agents.species[batch.first + i],
                    passed = batch.agents.waypoint[batch.first + i];

@@ -13,19 +13,19 @@ namespace {
 // Keys allow speeds of up to 1e9, and what a world then holds has been rounded.
 constexpr float kFastest = 1.001e9F;
 
-void checkAgent(const Scene& scene, const Agent& agent) {
+void checkAgent(const WorldState& state, const Agent& agent) {
   const auto refuse = [&](const std::string& why) {
     throw InputError("bad_value", "agent " + std::to_string(agent.id) + " " + why);
   };
-  if (agent.id >= scene.progress.next_id) refuse("has an id that is too large");
-  if (agent.species >= scene.settings.species.size()) refuse("belongs to no species");
+  if (agent.id >= state.progress.next_id) refuse("has an id that is too large");
+  if (agent.species >= state.settings.species.size()) refuse("belongs to no species");
   if (!(length(agent.velocity) <= kFastest)) refuse("has a speed that is not a number up to 1e9");
   if (!(agent.energy >= 0 && agent.energy <= 1)) refuse("has an energy that is not from 0 to 1");
-  if (!scene.space.wraps() && std::ranges::max(agent.place) > Space::kFarWall)
+  if (!state.space.wraps() && std::ranges::max(agent.place) > Space::kFarWall)
     refuse("is outside the world");
 }
 
-void checkAgents(const Scene& scene, const Agents& agents) {
+void checkAgents(const WorldState& state, const Agents& agents) {
   stopIfAbandoned();
   const auto fits = [&](const char* name, const auto& column) {
     if (column.empty() || column.size() == agents.size()) return;
@@ -34,14 +34,14 @@ void checkAgents(const Scene& scene, const Agents& agents) {
   };
   forEachColumn(fits, agents);
   for (int axis = 0; axis < 3 && agents.size() > 0; ++axis) {
-    const bool absent = axis >= scene.space.dimensions();
+    const bool absent = axis >= state.space.dimensions();
     if (agents.species.empty() || agents.position[axis].empty() != absent ||
         agents.velocity[axis].empty() != absent) {
       throw InputError("bad_value", "the agents do not have the columns of a " +
-                                        std::to_string(scene.space.dimensions()) + "-D world");
+                                        std::to_string(state.space.dimensions()) + "-D world");
     }
   }
-  for (size_t row = 0; row < agents.size(); ++row) checkAgent(scene, agents.get(row));
+  for (size_t row = 0; row < agents.size(); ++row) checkAgent(state, agents.get(row));
   std::vector<uint32_t> ids(agents.id.begin(), agents.id.end());
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
@@ -51,25 +51,25 @@ void checkAgents(const Scene& scene, const Agents& agents) {
 
 }  // namespace
 
-void admit(Scene& scene, const Agents& agents, Past past) {
-  checkAgents(scene, agents);
-  if (past.size() > scene.settings.sensing.delay_ticks)
+void admit(WorldState& state, const Agents& agents, Past past) {
+  checkAgents(state, agents);
+  if (past.size() > state.settings.sensing.delay_ticks)
     throw InputError("bad_value", "the agents' past is longer than 'sensing.delay_ticks'");
-  for (const auto& table : past) checkAgents(scene, *table);
-  scene.past = std::move(past);
-  scene.add(agents);
+  for (const auto& table : past) checkAgents(state, *table);
+  state.past = std::move(past);
+  state.add(agents);
 }
 
-void requireFreePlaces(Scene& scene) {
-  requireSafe(scene);
+void requireFreePlaces(WorldState& state) {
+  requireSafe(state);
 
   // One that stands on an outline is nudged off it.
-  const std::vector<Eviction> evictions = planEvictions(scene);
-  for (const auto& [crowd, row, place] : evictions) {
-    if (length(scene.space.offset(crowd->agents().placeOf(row), place)) <=
-        1000 * scene.terrain->coat())
+  const std::vector<Eviction> evictions = planEvictions(state);
+  for (const auto& [grid, row, place] : evictions) {
+    if (length(state.space.offset(grid->agents().placeOf(row), place)) <=
+        1000 * state.terrain->coat())
       continue;
-    throw InputError("bad_value", "agent " + std::to_string(crowd->agents().id[row]) +
+    throw InputError("bad_value", "agent " + std::to_string(grid->agents().id[row]) +
                                       " is inside an obstacle or a wall");
   }
   evict(evictions);

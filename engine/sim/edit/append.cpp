@@ -9,55 +9,55 @@
 namespace flockd {
 namespace {
 
-Footprint footprintWith(const Scene& scene, const auto& thing) {
-  Footprint footprint = scene.footprint;
+Footprint footprintWith(const WorldState& state, const auto& thing) {
+  Footprint footprint = state.footprint;
   footprint.add(thing);
-  requireMemory(scene.bytesFor(footprint, scene.count()), scene.count());
+  requireMemory(state.bytesFor(footprint, state.count()), state.count());
   return footprint;
 }
 
 template <class T>
-void rearrangeWith(Scene& scene, std::vector<T> Scenery::*list, const T& thing) {
-  Settings settings = scene.settings;
+void rearrangeWith(WorldState& state, std::vector<T> Scenery::*list, const T& thing) {
+  Settings settings = state.settings;
   (settings.scenery.*list).push_back(thing);
-  rearrange(scene, std::move(settings), {});
+  rearrange(state, std::move(settings), {});
 }
 
 }  // namespace
 
-void append(Scene& scene, const Obstacle& obstacle) {
-  const Footprint footprint = footprintWith(scene, obstacle);
-  if (scene.terrain.use_count() != 1 || !scene.terrain->append(obstacle.shape))
-    return rearrangeWith(scene, &Scenery::obstacles, obstacle);
+void append(WorldState& state, const Obstacle& obstacle) {
+  const Footprint footprint = footprintWith(state, obstacle);
+  if (state.terrain.use_count() != 1 || !state.terrain->append(obstacle.shape))
+    return rearrangeWith(state, &Scenery::obstacles, obstacle);
   try {
     const std::vector<Eviction> evictions =
-        planEvictions(scene, widened(boundsOf(obstacle.shape), 4 * scene.terrain->coat()));
-    if (!evictions.empty()) requireSafe(scene);
-    auto routes = scene.routes->haveFields()
-                      ? std::make_shared<Routes>(scene.settings, scene.terrain.get(), nullptr)
-                      : scene.routes;
-    scene.settings.scenery.obstacles.push_back(obstacle);
-    scene.routes = std::move(routes);
+        planEvictions(state, widened(boundsOf(obstacle.shape), 4 * state.terrain->coat()));
+    if (!evictions.empty()) requireSafe(state);
+    auto routes = state.routes->haveFields()
+                      ? std::make_shared<Routes>(state.settings, state.terrain.get(), nullptr)
+                      : state.routes;
+    state.settings.scenery.obstacles.push_back(obstacle);
+    state.routes = std::move(routes);
     evict(evictions);
   } catch (...) {
-    scene.terrain->undoAppend();
+    state.terrain->undoAppend();
     throw;
   }
-  scene.footprint = footprint;
-  scene.has_passing_obstacles |= obstacle.lifetime.has_value();
+  state.footprint = footprint;
+  state.has_passing_obstacles |= obstacle.lifetime.has_value();
 }
 
-void append(Scene& scene, const Food& food) {
-  std::vector<Food>& list = scene.settings.scenery.food;
-  if (list.empty()) return rearrangeWith(scene, &Scenery::food, food);
-  const Footprint footprint = footprintWith(scene, food);
+void append(WorldState& state, const Food& food) {
+  std::vector<Food>& list = state.settings.scenery.food;
+  if (list.empty()) return rearrangeWith(state, &Scenery::food, food);
+  const Footprint footprint = footprintWith(state, food);
   const auto index = static_cast<uint32_t>(list.size());
-  Agents& table = scene.food.crowd.extend();
-  table.reserve(index + 1, {.depth = scene.columns.depth});
+  Agents& table = state.food.grid.extend();
+  table.reserve(index + 1, {.depth = state.columns.depth});
   list.push_back(food);
-  table.resize(index + 1, {.depth = scene.columns.depth});
-  table.set(index, {.id = index, .place = scene.space.place(food.position)});
-  scene.footprint = footprint;
+  table.resize(index + 1, {.depth = state.columns.depth});
+  table.set(index, {.id = index, .place = state.space.place(food.position)});
+  state.footprint = footprint;
 }
 
 }  // namespace flockd

@@ -28,17 +28,17 @@ double roomOf(const Settings& settings, const Species& species) {
   return std::max(species.body_radius, settings.safety.min_distance.value_or(0) / 2);
 }
 
-Bodies::Bodies(const Scene& scene, const Box& region, double own_radius, size_t count)
-    : space_(scene.space),
+Bodies::Bodies(const WorldState& state, const Box& region, double own_radius, size_t count)
+    : space_(state.space),
       own_radius_(own_radius),
-      reach_(own_radius + largestRoom(scene.settings)),
+      reach_(own_radius + largestRoom(state.settings)),
       raster_(rasterOfSide(space_, 2 * reach_)) {
   std::vector<Body> present;
-  for (const Population& population : scene.populations) {
-    const Agents& agents = population.crowd.agents();
-    for (const uint32_t row : population.crowd.rowsIn(space_, widened(region, reach_))) {
+  for (const Population& population : state.populations) {
+    const Agents& agents = population.grid.agents();
+    for (const uint32_t row : population.grid.rowsIn(space_, widened(region, reach_))) {
       present.push_back({agents.placeOf(row), kNone,
-                         roomOf(scene.settings, scene.settings.species[agents.species[row]])});
+                         roomOf(state.settings, state.settings.species[agents.species[row]])});
     }
   }
   chains_.assign(std::bit_ceil(2 * (present.size() + count)), kNone);

@@ -13,8 +13,8 @@ double roomOf(const Settings& settings, const Species& species);
 // The places that are taken in a region, for keeping new bodies apart from them and each other.
 class Bodies {
  public:
-  // For so many new bodies of this radius. It starts with the scene's agents.
-  Bodies(const Scene& scene, const Box& region, double own_radius, size_t count);
+  // For so many new bodies of this radius. It starts with the state's agents.
+  Bodies(const WorldState& state, const Box& region, double own_radius, size_t count);
 
   void add(const Place& place, double radius);
   bool hasRoomAt(const Place& place) const;

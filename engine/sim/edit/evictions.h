@@ -9,13 +9,13 @@ namespace flockd {
 
 // An agent that is inside something solid, and the free place that it can go to.
 struct Eviction {
-  Crowd* crowd;
+  AgentGrid* grid;
   uint32_t row;
   Place place;
 };
 
 // Changes nothing. Throws InputError if one has nowhere to go.
-std::vector<Eviction> planEvictions(Scene& scene, const std::optional<Box>& within = {});
+std::vector<Eviction> planEvictions(WorldState& state, const std::optional<Box>& within = {});
 
 void evict(const std::vector<Eviction>& evictions);
 

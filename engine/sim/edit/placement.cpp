@@ -17,37 +17,37 @@ constexpr int kTries = 100'000, kSourceTries = 100, kProbes = 1000;
 
 class Placer {
  public:
-  Placer(const Scene& scene, const Spawn& spawn)
-      : scene_(scene),
+  Placer(const WorldState& state, const Spawn& spawn)
+      : state_(state),
         spawn_(spawn),
-        species_(scene.settings.species[spawn.species]),
-        room_(roomOf(scene.settings, species_)),
+        species_(state.settings.species[spawn.species]),
+        room_(roomOf(state.settings, species_)),
         region_(spawn.region.value_or(species_.start.value_or(
-            Shape{.kind = Shape::Kind::kBox, .box = {{}, scene.space.size()}}))),
+            Shape{.kind = Shape::Kind::kBox, .box = {{}, state.space.size()}}))),
         bounds_(boundsOf(region_)) {
-    const Box world{{}, scene.space.size()};
-    if (!scene.space.wraps())
+    const Box world{{}, state.space.size()};
+    if (!state.space.wraps())
       bounds_ = {closestPoint(world, bounds_.min), closestPoint(world, bounds_.max)};
-    if (scene.fence) {
-      const Box& fence = scene.fence->bounds();
+    if (state.fence) {
+      const Box& fence = state.fence->bounds();
       bounds_ = {closestPoint(fence, bounds_.min), closestPoint(fence, bounds_.max)};
     }
     if (room_ > 0) {
       const double spread = isOnePoint() ? elbowRoom() * std::sqrt(tries()) : 0;
-      bodies_.emplace(scene, widened(boundsOf(region_), spread), room_, spawn.count);
+      bodies_.emplace(state, widened(boundsOf(region_), spread), room_, spawn.count);
     }
-    if (scene.terrain) probeForPaths();
+    if (state.terrain) probeForPaths();
   }
 
   // Each agent then depends on those before it.
   bool isSerial() const { return bodies_ || species_.party_size > 1 || spawn_.as_many_as_fit; }
 
   std::optional<Agent> place(uint64_t number) {
-    Agent agent{.id = static_cast<uint32_t>(scene_.progress.next_id + number),
+    Agent agent{.id = static_cast<uint32_t>(state_.progress.next_id + number),
                 .species = spawn_.species};
-    Random random = randomFor(scene_.settings.seed, Purpose::kPlacement, 0, agent.id);
+    Random random = randomFor(state_.settings.seed, Purpose::kPlacement, 0, agent.id);
     if (spawn_.as_many_as_fit)
-      random = randomFor(scene_.settings.seed, Purpose::kPlacement, scene_.progress.tick, agent.id);
+      random = randomFor(state_.settings.seed, Purpose::kPlacement, state_.progress.tick, agent.id);
     const bool follows = number % species_.party_size != 0;
     const std::optional<Place> place = findPlace(random, follows);
     if (!place) return std::nullopt;
@@ -66,14 +66,14 @@ class Placer {
   }
 
  private:
-  int dimensions() const { return scene_.space.dimensions(); }
+  int dimensions() const { return state_.space.dimensions(); }
 
   void probeForPaths() {
-    const Destination* first = scene_.routes->next(spawn_.species, 0);
+    const Destination* first = state_.routes->next(spawn_.species, 0);
     Random random = randomFor(0, Purpose::kPlacement, 0, 0);
     for (int probe = 0; first != nullptr && probe < kProbes && must_reach_ == nullptr; ++probe) {
       const Vec3 point = pointInBounds(random);
-      const Place place = scene_.space.place(point);
+      const Place place = state_.space.place(point);
       if (contains(region_, point) && isFree(place) && first->reachableFrom(place))
         must_reach_ = first;
     }
@@ -91,10 +91,10 @@ class Placer {
   }
 
   bool isFree(const Place& place) const {
-    if (scene_.fence && !scene_.fence->contains(scene_.space.point(place))) return false;
-    const Terrain* terrain = scene_.terrain.get();
+    if (state_.fence && !state_.fence->contains(state_.space.point(place))) return false;
+    const Terrain* terrain = state_.terrain.get();
     return terrain == nullptr || !terrain->mayBeNear(place, 0) ||
-           !terrain->contains(scene_.space.point(place));
+           !terrain->contains(state_.space.point(place));
   }
 
   std::optional<Place> findPlace(Random& random, bool follows) const {
@@ -102,7 +102,7 @@ class Placer {
       stopIfAbandoned(abandon_);
       Vec3 point = pointInBounds(random);
       if (follows && attempt < kSourceTries / 2) {
-        point = scene_.space.point(leader_.place) +
+        point = state_.space.point(leader_.place) +
                 randomInUnitBall(random, dimensions()) * (2 * elbowRoom());
       }
       if (isOnePoint()) {
@@ -112,7 +112,7 @@ class Placer {
       } else if (!contains(region_, point)) {
         continue;
       }
-      const Place place = scene_.space.place(point);
+      const Place place = state_.space.place(point);
       if (isFree(place) && (must_reach_ == nullptr || must_reach_->reachableFrom(place)) &&
           (!bodies_ || bodies_->hasRoomAt(place)))
         return place;
@@ -124,13 +124,13 @@ class Placer {
     const std::vector<Vec3>& waypoints = species_.waypoints;
     if (waypoints.empty()) return 0;
     const auto distance = [&](Vec3 waypoint) {
-      return length(scene_.space.offset(place, scene_.space.place(waypoint)));
+      return length(state_.space.offset(place, state_.space.place(waypoint)));
     };
     return (std::ranges::min_element(waypoints, {}, distance) - waypoints.begin() + 1) %
            waypoints.size();
   }
 
-  const Scene& scene_;
+  const WorldState& state_;
   const Spawn& spawn_;
   const Species& species_;
   double room_;
@@ -144,13 +144,13 @@ class Placer {
 
 }  // namespace
 
-Agents placeAgents(const Scene& scene, const Spawn& spawn) {
-  if (spawn.count > kMostIds - scene.progress.next_id)
+Agents placeAgents(const WorldState& state, const Spawn& spawn) {
+  if (spawn.count > kMostIds - state.progress.next_id)
     throw InputError("too_large", "this run has used up its 4,294,967,295 agent ids");
   Agents agents;
   if (spawn.count == 0) return agents;
-  agents.resize(spawn.count, scene.columns);
-  Placer placer(scene, spawn);
+  agents.resize(spawn.count, state.columns);
+  Placer placer(state, spawn);
   std::atomic<uint64_t> fitting = spawn.count;
   inParallel(spawn.count, placer.isSerial() ? spawn.count : 4096, [&](size_t begin, size_t end) {
     for (size_t number = begin; number < end && fitting == spawn.count; ++number) {
@@ -164,11 +164,11 @@ Agents placeAgents(const Scene& scene, const Spawn& spawn) {
   if (fitting < spawn.count && !spawn.as_many_as_fit) {
     throw InputError("no_room",
                      "there is no free room for " + std::to_string(spawn.count) +
-                         " of the species '" + excerpt(scene.settings.species[spawn.species].name) +
+                         " of the species '" + excerpt(state.settings.species[spawn.species].name) +
                          "': obstacles, walls or other bodies fill the place where they start" +
-                         (scene.fence ? ", or 'safety' rules it out" : ""));
+                         (state.fence ? ", or 'safety' rules it out" : ""));
   }
-  agents.resize(fitting, scene.columns);
+  agents.resize(fitting, state.columns);
   return agents;
 }
 

@@ -4,9 +4,9 @@
 
 namespace flockd {
 
-// New agents with ids from the scene's next one on. They are clear of obstacles, people are clear
+// New agents with ids from the state's next one on. They are clear of obstacles, people are clear
 // of each other, and each has a path to its goal if the region has such places.
-// The scene is not changed. Throws InputError if there is no room.
-Agents placeAgents(const Scene& scene, const Spawn& spawn);
+// The state is not changed. Throws InputError if there is no room.
+Agents placeAgents(const WorldState& state, const Spawn& spawn);
 
 }  // namespace flockd

@@ -28,13 +28,13 @@ bool haveSameSlots(const Species& a, const Species& b) {
 }
 
 // Then the tables can be handed over as they are.
-bool storesAlike(const Scene& before, const Scene& after) {
+bool storesAlike(const WorldState& before, const WorldState& after) {
   const auto same_species = [](const Species& a, const Species& b) {
     return a.name == b.name && a.goal == b.goal && a.waypoints == b.waypoints &&
            a.loop_waypoints == b.loop_waypoints && haveSameSlots(a, b);
   };
   const auto members = [](const Population& population) -> auto& {
-    return population.profile.species;
+    return population.params.species;
   };
   return before.space == after.space && before.columns == after.columns &&
          std::ranges::equal(before.settings.species, after.settings.species, same_species) &&
@@ -49,15 +49,15 @@ uint32_t waypointsStillPassed(uint32_t passed, const Species& before, const Spec
   return before.goal == after.goal ? passed : std::min<uint32_t>(passed, after.waypoints.size());
 }
 
-void copyAgents(const Scene& from, const std::vector<uint32_t>& indices, Scene& to) {
+void copyAgents(const WorldState& from, const std::vector<uint32_t>& indices, WorldState& to) {
   Agents copies;
   copies.resize(from.count(), to.columns);
   size_t count = 0;
   const std::atomic<bool>* abandon = AbandonScope::current();
   for (const Population& population : from.populations) {
-    for (size_t row = 0; row < population.crowd.size(); ++row) {
+    for (size_t row = 0; row < population.grid.size(); ++row) {
       stopIfAbandoned(abandon);
-      Agent agent = population.crowd.agents().get(row);
+      Agent agent = population.grid.agents().get(row);
       const Species& species = from.settings.species[agent.species];
       agent.species = indices[agent.species];
       if (agent.species == kGone) continue;
@@ -71,37 +71,37 @@ void copyAgents(const Scene& from, const std::vector<uint32_t>& indices, Scene& 
   to.add(copies);
 }
 
-void keepOldest(Scene& scene, uint32_t species, uint64_t count) {
-  const Agents& agents = scene.populations[scene.memberships[species].population].crowd.agents();
+void keepOldest(WorldState& state, uint32_t species, uint64_t count) {
+  const Agents& agents = state.populations[state.memberships[species].population].grid.agents();
   std::vector<uint32_t> ids;
   for (size_t row = 0; row < agents.size(); ++row) {
     if (agents.species[row] == species) ids.push_back(agents.id[row]);
   }
   if (ids.size() <= count) return;
   std::ranges::nth_element(ids, ids.begin() + static_cast<ptrdiff_t>(count));
-  scene.eraseIf([&](const Agents& table, size_t row) {
+  state.eraseIf([&](const Agents& table, size_t row) {
     return table.species[row] == species && table.id[row] >= ids[count];
   });
 }
 
 // Each species is added before the next is placed, so that their bodies keep apart.
-void recount(Scene& scene, const std::vector<uint32_t>& recounted) {
-  const std::vector<uint64_t> counts = scene.countsOfSpecies();
+void recount(WorldState& state, const std::vector<uint32_t>& recounted) {
+  const std::vector<uint64_t> counts = state.countsOfSpecies();
   for (const uint32_t species : recounted) {
-    const uint64_t wanted = scene.settings.species[species].count;
-    if (wanted < counts[species]) keepOldest(scene, species, wanted);
+    const uint64_t wanted = state.settings.species[species].count;
+    if (wanted < counts[species]) keepOldest(state, species, wanted);
     if (wanted <= counts[species]) continue;
-    scene.add(placeAgents(scene, {.species = species, .count = wanted - counts[species]}));
-    scene.progress.next_id += wanted - counts[species];
+    state.add(placeAgents(state, {.species = species, .count = wanted - counts[species]}));
+    state.progress.next_id += wanted - counts[species];
   }
 }
 
-uint64_t plannedAgents(const Scene& scene, const Settings& after,
+uint64_t plannedAgents(const WorldState& state, const Settings& after,
                        const std::vector<uint32_t>& indices,
                        const std::vector<uint32_t>& recounted) {
-  if (recounted.empty()) return scene.count();
+  if (recounted.empty()) return state.count();
   std::vector<uint64_t> counts(after.species.size());
-  const std::vector<uint64_t> before = scene.countsOfSpecies();
+  const std::vector<uint64_t> before = state.countsOfSpecies();
   for (size_t old = 0; old < indices.size(); ++old) {
     if (indices[old] != kGone) counts[indices[old]] = before[old];
   }
@@ -109,45 +109,45 @@ uint64_t plannedAgents(const Scene& scene, const Settings& after,
   return std::reduce(counts.begin(), counts.end());
 }
 
-void swapCrowds(Scene& a, Scene& b) {
+void swapGrids(WorldState& a, WorldState& b) {
   for (size_t i = 0; i < a.populations.size(); ++i)
-    std::swap(a.populations[i].crowd, b.populations[i].crowd);
+    std::swap(a.populations[i].grid, b.populations[i].grid);
 }
 
 }  // namespace
 
-void rearrange(Scene& scene, Settings settings, const std::vector<uint32_t>& recounted) {
-  const std::vector<uint32_t> indices = matchSpecies(scene.settings, settings);
-  const uint64_t planned = plannedAgents(scene, settings, indices, recounted);
-  Scene next(std::move(settings), scene.simd, planned, &scene);
-  next.progress.tick = scene.progress.tick;
-  next.progress.next_id = scene.progress.next_id;
+void rearrange(WorldState& state, Settings settings, const std::vector<uint32_t>& recounted) {
+  const std::vector<uint32_t> indices = matchSpecies(state.settings, settings);
+  const uint64_t planned = plannedAgents(state, settings, indices, recounted);
+  WorldState next(std::move(settings), state.simd, planned, &state);
+  next.progress.tick = state.progress.tick;
+  next.progress.next_id = state.progress.next_id;
   for (size_t old = 0; old < indices.size(); ++old) {
     if (indices[old] == kGone) continue;
-    next.progress.caught[indices[old]] = scene.progress.caught[old];
-    next.progress.arrived[indices[old]] = scene.progress.arrived[old];
-    next.progress.interventions[indices[old]] = scene.progress.interventions[old];
+    next.progress.caught[indices[old]] = state.progress.caught[old];
+    next.progress.arrived[indices[old]] = state.progress.arrived[old];
+    next.progress.interventions[indices[old]] = state.progress.interventions[old];
   }
 
-  next.past = translatedPast(scene, indices, next);
+  next.past = translatedPast(state, indices, next);
 
-  if (recounted.empty() && storesAlike(scene, next)) {
-    swapCrowds(scene, next);
+  if (recounted.empty() && storesAlike(state, next)) {
+    swapGrids(state, next);
     try {
-      if (next.terrain != scene.terrain || next.settings.safety != scene.settings.safety)
+      if (next.terrain != state.terrain || next.settings.safety != state.settings.safety)
         requireSafe(next);
-      if (next.terrain != scene.terrain) evict(planEvictions(next));
+      if (next.terrain != state.terrain) evict(planEvictions(next));
     } catch (...) {
-      swapCrowds(scene, next);
+      swapGrids(state, next);
       throw;
     }
   } else {
-    copyAgents(scene, indices, next);
+    copyAgents(state, indices, next);
     if (!next.fence) evict(planEvictions(next));
     recount(next, recounted);
     requireSafe(next);
   }
-  scene = std::move(next);
+  state = std::move(next);
 }
 
 }  // namespace flockd

@@ -11,9 +11,9 @@
 namespace flockd {
 namespace {
 
-class Referee {
+class ClaimResolver {
  public:
-  explicit Referee(Scene& scene) : scene_(scene), gone_(scene.populations.size()) {}
+  explicit ClaimResolver(WorldState& state) : state_(state), gone_(state.populations.size()) {}
 
   void grant(const Claim& claim) {
     if (isGone(claim.agent)) return;
@@ -27,20 +27,20 @@ class Referee {
 
   void removeTheGone() {
     for (size_t population = 0; population < gone_.size(); ++population) {
-      scene_.populations[population].crowd.erase(
+      state_.populations[population].grid.erase(
           std::vector(gone_[population].begin(), gone_[population].end()));
     }
   }
 
  private:
-  Agents& tableOf(Claim::Where where) { return scene_.populations[where.population].crowd.edit(); }
+  Agents& tableOf(Claim::Where where) { return state_.populations[where.population].grid.edit(); }
   Agent agentAt(Claim::Where where) { return tableOf(where).get(where.index); }
   bool isGone(Claim::Where where) const { return gone_[where.population].contains(where.index); }
 
   void feed(Claim::Where where) {
     Agent agent = agentAt(where);
     agent.energy = std::min(
-        agent.energy + static_cast<float>(scene_.settings.species[agent.species].food_energy),
+        agent.energy + static_cast<float>(state_.settings.species[agent.species].food_energy),
         1.0F);
     tableOf(where).set(where.index, agent);
   }
@@ -49,12 +49,12 @@ class Referee {
     if (!gone_[claim.target.population].insert(claim.target.index).second) return;
     const Agent prey = agentAt(claim.target);
     feed(claim.agent);
-    ++scene_.progress.caught[prey.species];
-    scene_.events.push_back({Event::Kind::kCaught, prey.id, prey.species, agentAt(claim.agent).id});
+    ++state_.progress.caught[prey.species];
+    state_.events.push_back({Event::Kind::kCaught, prey.id, prey.species, agentAt(claim.agent).id});
   }
 
   void grantBite(const Claim& claim) {
-    Food& food = scene_.settings.scenery.food[claim.target.index];
+    Food& food = state_.settings.scenery.food[claim.target.index];
     if (food.amount == 0) return;
     --food.amount;
     feed(claim.agent);
@@ -63,23 +63,23 @@ class Referee {
   void passWaypoint(const Claim& claim) {
     const Agent agent = agentAt(claim.agent);
     tableOf(claim.agent).waypoint[claim.agent.index] =
-        (agent.waypoint + 1) % scene_.routes->of(agent.species).size();
+        (agent.waypoint + 1) % state_.routes->of(agent.species).size();
   }
 
   void grantArrival(const Claim& claim) {
     const Agent agent = agentAt(claim.agent);
     const std::vector<const Goal*> goals =
-        goalsOf(scene_.settings.species[agent.species], scene_.settings.scenery);
+        goalsOf(state_.settings.species[agent.species], state_.settings.scenery);
     const Goal* goal = goals.empty() ? nullptr : goals[claim.target.index];
     ++tableOf(claim.agent).waypoint[claim.agent.index];
-    ++scene_.progress.arrived[agent.species];
-    scene_.events.push_back({Event::Kind::kArrived, agent.id, agent.species,
+    ++state_.progress.arrived[agent.species];
+    state_.events.push_back({Event::Kind::kArrived, agent.id, agent.species,
                              goal != nullptr ? std::optional(goal->id) : std::nullopt});
     if (goal != nullptr && goal->on_arrival == Arrival::kLeave)
       gone_[claim.agent.population].insert(claim.agent.index);
   }
 
-  Scene& scene_;
+  WorldState& state_;
   std::vector<std::set<uint32_t>> gone_;  // of each population
 };
 
@@ -90,94 +90,94 @@ bool age(std::vector<T>& things) {
   return std::erase_if(things, [](const T& thing) { return thing.expired(); }) > 0;
 }
 
-uint32_t speciesOf(const Scene& scene, const Source& source) {
-  return source.species ? scene.settings.speciesNamed(*source.species) : 0;
+uint32_t speciesOf(const WorldState& state, const Source& source) {
+  return source.species ? state.settings.speciesNamed(*source.species) : 0;
 }
 
 // After this tick. A blocked source does not save up for a burst.
-double owedBy(const Scene& scene, const Source& source) {
-  const double per_tick = source.rate * scene.settings.dt;
-  const uint64_t together = scene.settings.species[speciesOf(scene, source)].party_size;
+double owedBy(const WorldState& state, const Source& source) {
+  const double per_tick = source.rate * state.settings.dt;
+  const uint64_t together = state.settings.species[speciesOf(state, source)].party_size;
   return std::min(source.owed + per_tick, per_tick + static_cast<double>(together));
 }
 
 // With so many agents in the world.
-uint64_t dueFrom(const Scene& scene, const Source& source, double owed, uint64_t count) {
-  const uint64_t together = scene.settings.species[speciesOf(scene, source)].party_size;
+uint64_t dueFrom(const WorldState& state, const Source& source, double owed, uint64_t count) {
+  const uint64_t together = state.settings.species[speciesOf(state, source)].party_size;
   return std::min({static_cast<uint64_t>(owed + 1e-9) / together * together,
                    source.max_count - std::min(count, source.max_count),
-                   source.remaining.value_or(UINT64_MAX), kMostIds - scene.progress.next_id});
+                   source.remaining.value_or(UINT64_MAX), kMostIds - state.progress.next_id});
 }
 
 }  // namespace
 
-size_t prepareToSettle(Scene& scene, size_t claims) {
-  const uint64_t fewest = scene.count() - std::min(claims, scene.count());
+size_t prepareToSettle(WorldState& state, size_t claims) {
+  const uint64_t fewest = state.count() - std::min(claims, state.count());
   uint64_t released = 0, ceiling = 0;
   bool places_bodies = false;
-  for (const Source& source : scene.settings.scenery.sources) {
-    const uint64_t due = dueFrom(scene, source, owedBy(scene, source), fewest);
+  for (const Source& source : state.settings.scenery.sources) {
+    const uint64_t due = dueFrom(state, source, owedBy(state, source), fewest);
     if (due == 0) continue;
     released += due;
     ceiling = std::max(ceiling, source.max_count);
-    places_bodies |= roomOf(scene.settings, scene.settings.species[speciesOf(scene, source)]) > 0;
+    places_bodies |= roomOf(state.settings, state.settings.species[speciesOf(state, source)]) > 0;
   }
   if (released > 0) {
     released = std::min(released, ceiling - fewest);
-    scene.requireMemoryFor(std::min(scene.count() + released, ceiling));
-    for (const Source& source : scene.settings.scenery.sources) {
-      Crowd& crowd =
-          scene.populations[scene.memberships[speciesOf(scene, source)].population].crowd;
-      crowd.reserve(crowd.size() + released, scene.columns);
+    state.requireMemoryFor(std::min(state.count() + released, ceiling));
+    for (const Source& source : state.settings.scenery.sources) {
+      AgentGrid& grid =
+          state.populations[state.memberships[speciesOf(state, source)].population].grid;
+      grid.reserve(grid.size() + released, state.columns);
     }
   }
   const auto expires = [](const Thing& thing) {
     return thing.lifetime && thing.age + 1 >= *thing.lifetime;
   };
-  if (scene.has_passing_obstacles && std::ranges::any_of(scene.settings.scenery.obstacles, expires))
+  if (state.has_passing_obstacles && std::ranges::any_of(state.settings.scenery.obstacles, expires))
     return SIZE_MAX;
-  return claims + released + (places_bodies ? scene.count() / 8 : 0);
+  return claims + released + (places_bodies ? state.count() / 8 : 0);
 }
 
-void settle(Scene& scene, std::vector<Claim> claims) {
-  scene.events.clear();
+void settle(WorldState& state, std::vector<Claim> claims) {
+  state.events.clear();
   if (claims.empty()) return;
   std::ranges::sort(claims, {}, [&](const Claim& claim) {
     return std::tuple(
         claim.kind, claim.distance,
-        scene.populations[claim.agent.population].crowd.agents().id[claim.agent.index]);
+        state.populations[claim.agent.population].grid.agents().id[claim.agent.index]);
   });
-  Referee referee(scene);
-  for (const Claim& claim : claims) referee.grant(claim);
-  referee.removeTheGone();
+  ClaimResolver resolver(state);
+  for (const Claim& claim : claims) resolver.grant(claim);
+  resolver.removeTheGone();
 }
 
-void ageScenery(Scene& scene) {
-  Scenery& scenery = scene.settings.scenery;
+void ageScenery(WorldState& state) {
+  Scenery& scenery = state.settings.scenery;
   age(scenery.sources);
-  if (age(scenery.attractors)) scene.layOutAttractors();
+  if (age(scenery.attractors)) state.layOutAttractors();
   const bool eaten =
       std::erase_if(scenery.food, [](const Food& food) { return food.amount == 0; }) > 0;
-  if (age(scenery.food) || eaten) scene.layOutFood();
-  if (scene.has_passing_obstacles && age(scenery.obstacles)) scene.layOutTerrain();
+  if (age(scenery.food) || eaten) state.layOutFood();
+  if (state.has_passing_obstacles && age(scenery.obstacles)) state.layOutTerrain();
 }
 
-void releaseFromSources(Scene& scene) {
+void releaseFromSources(WorldState& state) {
   bool sorted = false;
-  for (Source& source : scene.settings.scenery.sources) {
-    const uint32_t species = speciesOf(scene, source);
-    source.owed = owedBy(scene, source);
-    const uint64_t due = dueFrom(scene, source, source.owed, scene.count());
+  for (Source& source : state.settings.scenery.sources) {
+    const uint32_t species = speciesOf(state, source);
+    source.owed = owedBy(state, source);
+    const uint64_t due = dueFrom(state, source, source.owed, state.count());
     if (due == 0) continue;
-    // Once sorted, the scene need not be searched whole for the bodies near each source.
-    if (roomOf(scene.settings, scene.settings.species[species]) > 0 && !std::exchange(sorted, true))
-      scene.sort();
+    // Once sorted, the state need not be searched whole for the bodies near each source.
+    if (roomOf(state.settings, state.settings.species[species]) > 0 && !std::exchange(sorted, true))
+      state.sort();
     const Agents released = placeAgents(
-        scene, {.species = species, .count = due, .region = source.shape, .as_many_as_fit = true});
+        state, {.species = species, .count = due, .region = source.shape, .as_many_as_fit = true});
     source.owed = std::max(source.owed - static_cast<double>(released.size()), 0.0);
     if (source.remaining) *source.remaining -= released.size();
-    scene.progress.next_id += released.size();
-    scene.add(released);
+    state.progress.next_id += released.size();
+    state.add(released);
   }
 }
 

@@ -9,14 +9,14 @@ namespace flockd {
 
 // Takes the memory for the agents that sources may release in this tick. Returns about how many
 // agents' worth of work the functions below have before them; SIZE_MAX if the terrain changes.
-size_t prepareToSettle(Scene& scene, size_t claims);
+size_t prepareToSettle(WorldState& state, size_t claims);
 
 // Grants the claims in order of distance and then id, so the order of work does not show.
-void settle(Scene& scene, std::vector<Claim> claims);
+void settle(WorldState& state, std::vector<Claim> claims);
 
 // Takes away what has outlived its lifetime, and food that is eaten up.
-void ageScenery(Scene& scene);
+void ageScenery(WorldState& state);
 
-void releaseFromSources(Scene& scene);
+void releaseFromSources(WorldState& state);
 
 }  // namespace flockd

@@ -60,10 +60,10 @@ void pairUp(std::span<Spot> all_agents, std::span<Spot> all_slots) {
   }
 }
 
-void assignSlotsOf(Scene& scene, uint32_t kind) {
-  const Species& species = scene.settings.species[kind];
-  Crowd& crowd = scene.populations[scene.memberships[kind].population].crowd;
-  const Agents& agents = crowd.agents();
+void assignSlotsOf(WorldState& state, uint32_t kind) {
+  const Species& species = state.settings.species[kind];
+  AgentGrid& grid = state.populations[state.memberships[kind].population].grid;
+  const Agents& agents = grid.agents();
   std::vector<bool> taken(species.slots->size() + 1);
   std::vector<Spot> waiting, vacant;
   for (uint32_t row = 0; row < agents.size(); ++row) {
@@ -71,7 +71,7 @@ void assignSlotsOf(Scene& scene, uint32_t kind) {
     if (species.slot(agents.waypoint[row]) != nullptr) {
       taken[agents.waypoint[row]] = true;
     } else {
-      waiting.push_back({scene.space.point(agents.placeOf(row)), agents.id[row], row});
+      waiting.push_back({state.space.point(agents.placeOf(row)), agents.id[row], row});
     }
   }
   for (uint32_t number = 1; number < taken.size() && !waiting.empty(); ++number) {
@@ -84,24 +84,24 @@ void assignSlotsOf(Scene& scene, uint32_t kind) {
   // Too few agents still draw the whole figure.
   for (size_t i = 0; i < count; ++i) vacant[i] = vacant[i * vacant.size() / count];
   pairUp(std::span(waiting).first(count), std::span(vacant).first(count));
-  for (size_t i = 0; i < count; ++i) crowd.edit().waypoint[waiting[i].row] = vacant[i].key;
+  for (size_t i = 0; i < count; ++i) grid.edit().waypoint[waiting[i].row] = vacant[i].key;
 }
 
 }  // namespace
 
-void assignSlots(Scene& scene) {
-  for (uint32_t kind = 0; kind < scene.settings.species.size(); ++kind) {
-    if (scene.settings.species[kind].slots) assignSlotsOf(scene, kind);
+void assignSlots(WorldState& state) {
+  for (uint32_t kind = 0; kind < state.settings.species.size(); ++kind) {
+    if (state.settings.species[kind].slots) assignSlotsOf(state, kind);
   }
 }
 
-size_t agentsWithoutSlots(const Scene& scene) {
+size_t agentsWithoutSlots(const WorldState& state) {
   size_t count = 0;
-  for (const auto& [profile, crowd] : scene.populations) {
-    const Agents& agents = crowd.agents();
-    for (size_t row = 0; profile.has_formations && row < agents.size(); ++row)
+  for (const auto& [params, grid] : state.populations) {
+    const Agents& agents = grid.agents();
+    for (size_t row = 0; params.has_formations && row < agents.size(); ++row)
       count +=
-          agents.waypoint[row] == 0 && scene.settings.species[agents.species[row]].slots ? 1 : 0;
+          agents.waypoint[row] == 0 && state.settings.species[agents.species[row]].slots ? 1 : 0;
   }
   return count;
 }

@@ -5,8 +5,8 @@
 namespace flockd {
 
 // Gives the free slots of each formation to the agents that have none, oldest first.
-void assignSlots(Scene& scene);
+void assignSlots(WorldState& state);
 
-size_t agentsWithoutSlots(const Scene& scene);
+size_t agentsWithoutSlots(const WorldState& state);
 
 }  // namespace flockd

@@ -37,24 +37,24 @@ struct Batch {
       : std::array<T, kCapacity + kWidestVectorBytes / sizeof(T)> {};
   using Vectors = std::array<Values<float>, 3>;
 
-  Batch(const Scene& of_scene, uint32_t of_population)
-      : Batch(of_scene, of_population, of_scene.populations[of_population].crowd) {}
+  Batch(const WorldState& of_state, uint32_t of_population)
+      : Batch(of_state, of_population, of_state.populations[of_population].grid) {}
 
   // Of a copy of some of the population's agents.
   // The columns are left unset: clearing them would cost more than stepping a small flock.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
-  Batch(const Scene& of_scene, uint32_t of_population, const Crowd& of_crowd)
-      : scene(of_scene),
+  Batch(const WorldState& of_state, uint32_t of_population, const AgentGrid& of_grid)
+      : state(of_state),
         population(of_population),
-        profile(scene.populations[population].profile),
-        crowd(of_crowd),
-        agents(crowd.agents()) {}
+        params(state.populations[population].params),
+        grid(of_grid),
+        agents(grid.agents()) {}
 
   const Species& speciesOf(size_t i) const {
-    return scene.settings.species[agents.species[first + i]];
+    return state.settings.species[agents.species[first + i]];
   }
   Place placeOf(size_t i) const { return agents.placeOf(first + i); }
-  Vec3 pointOf(size_t i) const { return scene.space.point(placeOf(i)); }
+  Vec3 pointOf(size_t i) const { return state.space.point(placeOf(i)); }
   Vec3 velocityOf(size_t i) const { return agents.velocityOf(first + i).as<double>(); }
   Claim::Where where(size_t i) const { return {population, static_cast<uint32_t>(first + i)}; }
 
@@ -71,7 +71,7 @@ struct Batch {
     std::fill_n(column.begin(), size + kWidestVectorBytes / sizeof(float), 0.0F);
   }
   void clear(Vectors& columns) const {
-    for (int axis = 0; axis < scene.space.dimensions(); ++axis) clear(columns[axis]);
+    for (int axis = 0; axis < state.space.dimensions(); ++axis) clear(columns[axis]);
   }
 
   // A behaviour clears `urge`, says where some agents want to go, and calls steer().
@@ -82,14 +82,14 @@ struct Batch {
 
   // The straight way that an agent went, once its move is in the back buffer.
   Vec3 moveOf(size_t i, const Agents& back) const {
-    const Vec3 from = pointOf(i), meant = from + get(next, i) * scene.settings.dt;
-    return scene.space.imageNear(scene.space.point(back.placeOf(first + i)), meant) - from;
+    const Vec3 from = pointOf(i), meant = from + get(next, i) * state.settings.dt;
+    return state.space.imageNear(state.space.point(back.placeOf(first + i)), meant) - from;
   }
 
-  const Scene& scene;
+  const WorldState& state;
   uint32_t population;
-  const Profile& profile;
-  const Crowd& crowd;
+  const PopulationParams& params;
+  const AgentGrid& grid;
   const Agents& agents;
   const std::atomic<bool>* abandon = AbandonScope::current();
   size_t first = 0, size = 0;
@@ -122,12 +122,12 @@ struct Batch {
   } search;
 };
 
-// Calls visit(batch) for each batch of a sorted scene, in order and on this thread.
-void forEachBatch(const Scene& scene, auto visit) {
-  for (uint32_t population = 0; population < scene.populations.size(); ++population) {
-    Batch batch(scene, population);
-    for (; batch.first < batch.crowd.size(); batch.first += Batch::kCapacity) {
-      batch.size = std::min(Batch::kCapacity, batch.crowd.size() - batch.first);
+// Calls visit(batch) for each batch of a sorted state, in order and on this thread.
+void forEachBatch(const WorldState& state, auto visit) {
+  for (uint32_t population = 0; population < state.populations.size(); ++population) {
+    Batch batch(state, population);
+    for (; batch.first < batch.grid.size(); batch.first += Batch::kCapacity) {
+      batch.size = std::min(Batch::kCapacity, batch.grid.size() - batch.first);
       visit(batch);
     }
   }

@@ -19,10 +19,10 @@
       &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
       HWY_CHOOSE_AVX3(kernel)}[static_cast<size_t>(simd)]
 
-// The instance of `template <int kDimensions> kernel` for a scene.
-#define FLOCKD_KERNEL(scene, kernel)                                        \
-  ((scene).space.dimensions() == 2 ? FLOCKD_TARGET((scene).simd, kernel<2>) \
-                                   : FLOCKD_TARGET((scene).simd, kernel<3>))
+// The instance of `template <int kDimensions> kernel` for a state.
+#define FLOCKD_KERNEL(state, kernel)                                        \
+  ((state).space.dimensions() == 2 ? FLOCKD_TARGET((state).simd, kernel<2>) \
+                                   : FLOCKD_TARGET((state).simd, kernel<3>))
 
 // For a lambda in a kernel's inner loop.
 #define FLOCKD_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
@@ -259,21 +259,21 @@ struct Block {
   HWY_INLINE Mask used() const { return hn::FirstN(kFloats, size); }
 
   template <class T>
-  HWY_INLINE auto trait(const Trait<T>& values) const {
+  HWY_INLINE auto param(const PerSpecies<T>& values) const {
     const hn::ScalableTag<T> tag;
     if (values.of_species.empty()) return hn::Set(tag, values.largest);
     const Words species =
         hn::IfThenElseZero(hn::FirstN(kWords, size), load(&batch.agents.species[index()]));
     return hn::GatherIndex(tag, values.of_species.data(), hn::BitCast(kInts, species));
   }
-  HWY_INLINE Floats trait(Trait<float> Traits::*which) const {
-    return trait(batch.profile.traits.*which);
+  HWY_INLINE Floats param(PerSpecies<float> LaneParams::*which) const {
+    return param(batch.params.lanes.*which);
   }
 
-  // A trait that tiredness lowers, to half with no energy left.
-  HWY_INLINE Floats tired(Trait<float> Traits::*which) const {
-    if (batch.agents.energy.empty()) return trait(which);
-    return trait(which) * (all(0.5F) + all(0.5F) * load(&batch.agents.energy[index()]));
+  // A param that tiredness lowers, to half with no energy left.
+  HWY_INLINE Floats tired(PerSpecies<float> LaneParams::*which) const {
+    if (batch.agents.energy.empty()) return param(which);
+    return param(which) * (all(0.5F) + all(0.5F) * load(&batch.agents.energy[index()]));
   }
 
   template <int D>
@@ -296,8 +296,8 @@ HWY_INLINE Block blockAt(Batch& batch, size_t at) {
 template <int D>
 HWY_INLINE Vector<D> steering(const Block& block, const Vector<D>& direction, Floats force) {
   const Floats size = length(direction);
-  const Vector<D> wanted = direction * (block.tired(&Traits::max_speed) / size);
-  const Floats dt = all(static_cast<float>(block.batch.scene.settings.dt));
+  const Vector<D> wanted = direction * (block.tired(&LaneParams::max_speed) / size);
+  const Floats dt = all(static_cast<float>(block.batch.state.settings.dt));
   return onlyIf(size > all(0), limit((wanted - block.velocity<D>()) * dt, force));
 }
 

@@ -1,10 +1,10 @@
 // Random numbers in lanes. Keys are drawn once a tick, and each agent scrambles them with its id,
 // which costs a tenth of drawing from a stream of its own.
-#if defined(FLOCKD_CHANCE_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef FLOCKD_CHANCE_INL_H
-#undef FLOCKD_CHANCE_INL_H
+#if defined(FLOCKD_RANDOM_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_RANDOM_INL_H
+#undef FLOCKD_RANDOM_INL_H
 #else
-#define FLOCKD_CHANCE_INL_H
+#define FLOCKD_RANDOM_INL_H
 #endif
 
 #include "engine/sim/execution/random_streams.h"
@@ -13,22 +13,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
-class Dice {
+class LaneRng {
  public:
   static constexpr int kBellDraws = 12;  // their sum has the deviation 1
 
-  // Dice of another `stream` are independent.
-  HWY_INLINE Dice(const Scene& scene, Purpose purpose, uint32_t stream = 0) {
-    Random random = randomFor(scene.settings.seed, purpose, scene.progress.tick, stream);
+  // LaneRng of another `stream` are independent.
+  HWY_INLINE LaneRng(const WorldState& state, Purpose purpose, uint32_t stream = 0) {
+    Random random = randomFor(state.settings.seed, purpose, state.progress.tick, stream);
     for (uint32_t& key : keys_) key = random.bits();
   }
 
   // For each of these agents, the sum of so many draws from [-1/2, 1/2].
-  HWY_INLINE Floats roll(const uint32_t* ids, int draws = 1) const {
+  HWY_INLINE Floats draw(const uint32_t* ids, int draws = 1) const {
     const Words agent = scramble(hn::Xor(load(ids), allWords(keys_.back())));
     Floats sum = all(0);
-    for (int draw = 0; draw < draws; ++draw)
-      sum += hn::ConvertTo(kFloats, hn::BitCast(kInts, scramble(agent + allWords(keys_[draw]))));
+    for (int i = 0; i < draws; ++i)
+      sum += hn::ConvertTo(kFloats, hn::BitCast(kInts, scramble(agent + allWords(keys_[i]))));
     return sum * all(0x1p-32F);
   }
 

@@ -54,7 +54,7 @@ void decideCouzin(Batch& batch) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-flockd::LawPasses flockd::couzinLaw(const Scene& scene) {
-  return {FLOCKD_KERNEL(scene, perceiveCouzin), FLOCKD_KERNEL(scene, decideCouzin)};
+flockd::LawPasses flockd::couzinLaw(const WorldState& state) {
+  return {FLOCKD_KERNEL(state, perceiveCouzin), FLOCKD_KERNEL(state, decideCouzin)};
 }
 #endif

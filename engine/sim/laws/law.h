@@ -10,12 +10,12 @@ struct LawPasses {
   void (*decide)(Batch&);
 };
 
-LawPasses reynoldsLaw(const Scene& scene);
-LawPasses linearLaw(const Scene& scene);
-LawPasses vicsekLaw(const Scene& scene);
-LawPasses couzinLaw(const Scene& scene);
-LawPasses pedestrianLaw(const Scene& scene);
-LawPasses neuralLaw(const Scene& scene);
+LawPasses reynoldsLaw(const WorldState& state);
+LawPasses linearLaw(const WorldState& state);
+LawPasses vicsekLaw(const WorldState& state);
+LawPasses couzinLaw(const WorldState& state);
+LawPasses pedestrianLaw(const WorldState& state);
+LawPasses neuralLaw(const WorldState& state);
 
 // The second half of the pedestrian law: from where people want to go, to how they can.
 void walk(Batch& batch);

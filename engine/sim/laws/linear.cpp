@@ -35,17 +35,17 @@ void decideLinear(Batch& batch) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
     const Floats aligned = load(&batch.heading_count[at]), near = load(&batch.centre_count[at]);
-    const Floats unit_length = all(Frame<D>(batch, batch.crowd).unit_length);
+    const Floats unit_length = all(Frame<D>(batch, batch.grid).unit_length);
     const Vector<D> velocity = block.velocity<D>();
     const Vector<D> alignment =
         onlyIf(aligned > all(0), load<D>(batch.heading, at) * (all(1) / aligned) - velocity);
     const Vector<D> cohesion =
         onlyIf(near > all(0), load<D>(batch.centre, at) * (unit_length / near));
-    const Vector<D> pull = load<D>(batch.away, at) * block.trait(&Traits::separation_weight) +
-                           alignment * block.trait(&Traits::alignment_weight) +
-                           cohesion * block.tired(&Traits::cohesion_weight);
-    const Floats dt = all(static_cast<float>(batch.scene.settings.dt));
-    store(velocity + limit(pull * dt, block.trait(&Traits::max_force)), batch.next, at);
+    const Vector<D> pull = load<D>(batch.away, at) * block.param(&LaneParams::separation_weight) +
+                           alignment * block.param(&LaneParams::alignment_weight) +
+                           cohesion * block.tired(&LaneParams::cohesion_weight);
+    const Floats dt = all(static_cast<float>(batch.state.settings.dt));
+    store(velocity + limit(pull * dt, block.param(&LaneParams::max_force)), batch.next, at);
   }
 }
 
@@ -53,7 +53,7 @@ void decideLinear(Batch& batch) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-flockd::LawPasses flockd::linearLaw(const Scene& scene) {
-  return {FLOCKD_KERNEL(scene, perceiveLinear), FLOCKD_KERNEL(scene, decideLinear)};
+flockd::LawPasses flockd::linearLaw(const WorldState& state) {
+  return {FLOCKD_KERNEL(state, perceiveLinear), FLOCKD_KERNEL(state, decideLinear)};
 }
 #endif

@@ -24,9 +24,9 @@ HWY_INLINE void sightStrangers(Batch& batch, Strangers& strangers) {
   batch.clear(strangers.offset);
   batch.clear(strangers.velocity);
   const bool flees = !batch.speciesOf(0).flees.empty();
-  const Traits& traits = batch.profile.traits;
-  const Trait<float>& radius = flees ? traits.flee_radius : traits.perception_radius;
-  const std::vector<Sighting> nearest = sightNearest(
+  const LaneParams& lanes = batch.params.lanes;
+  const PerSpecies<float>& radius = flees ? lanes.flee_radius : lanes.perception_radius;
+  const std::vector<Nearest> nearest = findNearestRelated(
       batch, flees ? &Relations::flees : &Relations::chases, radius, Sight::kPerceived);
   for (size_t i = 0; i < nearest.size(); ++i) {
     if (nearest[i].distance == INFINITY) continue;
@@ -67,7 +67,7 @@ void decideNeural(Batch& batch) {
     const Vector<D> forward = unit(velocity), approach = unit(load<D>(strangers.offset, at));
     const Vector<D> its_course = unit(load<D>(strangers.velocity, at));
     const Floats mates = load(&batch.centre_count[at]), aim = hn::Neg(dot(its_course, approach));
-    const Floats top_speed = block.trait(&Traits::max_speed);
+    const Floats top_speed = block.param(&LaneParams::max_speed);
 
     // In the order of Network::kInputs, and then of Network::kOutputs.
     Signals values;
@@ -82,7 +82,7 @@ void decideNeural(Batch& batch) {
         forward * values[0] + limit(load<D>(batch.away, at), all(1)) * values[1] +
         unit(load<D>(batch.heading, at)) * values[2] + unit(load<D>(batch.centre, at)) * values[3] +
         approach * values[4] - unit(approach + its_course * aim) * values[5];
-    store(velocity + limit(pull, all(1)) * block.trait(&Traits::max_force), batch.next, at);
+    store(velocity + limit(pull, all(1)) * block.param(&LaneParams::max_force), batch.next, at);
   }
 }
 
@@ -91,7 +91,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 // Its sums over neighbours are those of the linear law.
-flockd::LawPasses flockd::neuralLaw(const Scene& scene) {
-  return {linearLaw(scene).perceive, FLOCKD_KERNEL(scene, decideNeural)};
+flockd::LawPasses flockd::neuralLaw(const WorldState& state) {
+  return {linearLaw(state).perceive, FLOCKD_KERNEL(state, decideNeural)};
 }
 #endif

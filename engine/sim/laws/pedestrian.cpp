@@ -20,8 +20,8 @@ constexpr float kSqueeze = 0.75F;       // of their width: people turn their sho
 
 // One search of a population by a batch of people.
 struct Encounter {
-  const Trait<uint32_t>& minded;
-  const Trait<float>& body_radius;        // of the observed
+  const PerSpecies<uint32_t>& minded;
+  const PerSpecies<float>& body_radius;   // of the observed
   const Batch::Values<float>& clearance;  // each observer has no wall within this distance
   Batch::Values<float>& gaps;
 };
@@ -32,13 +32,13 @@ class Walkers {
   HWY_INLINE Walkers(const Block& of_block, const Frame<2>& of_frame, const Encounter& encounter)
       : block(of_block),
         frame(of_frame),
-        radius(block.trait(&Traits::body_radius) * all(frame.per_length)),
-        eyes_(block, frame),
+        radius(block.param(&LaneParams::body_radius) * all(frame.per_length)),
+        view_(block, frame),
         others_(encounter.body_radius),
         species_(frame.observed.agents().species.data()),
-        sight2_(onlyIf(block.used(), frame.squared(block.trait(&Traits::perception_radius)))),
+        sight2_(onlyIf(block.used(), frame.squared(block.param(&LaneParams::perception_radius)))),
         clear2_(frame.squared(load(&encounter.clearance[block.at]))),
-        minded_(block.trait(encounter.minded)),
+        minded_(block.param(encounter.minded)),
         has_walls_(!none(clear2_ < sight2_)) {}
 
   // The distance at which the two touch.
@@ -48,7 +48,7 @@ class Walkers {
 
   // Those of the lanes that mind the candidate and have it in sight.
   HWY_INLINE Mask noticing(Mask lanes, const Pair<2>& pair) const {
-    lanes = hn::And(lanes, hn::And(pair.distance2 < sight2_, eyes_.isAmong(minded_, pair)));
+    lanes = hn::And(lanes, hn::And(pair.distance2 < sight2_, view_.isAmong(minded_, pair)));
     if (HWY_LIKELY(!has_walls_)) return lanes;
     const uint32_t doubtful = bitsOf(hn::And(lanes, pair.distance2 >= clear2_));
     if (doubtful == 0) return lanes;
@@ -66,14 +66,14 @@ class Walkers {
     uint32_t hidden = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      const Vec3 offset = batch.scene.space.offset(batch.placeOf(block.at + lane), other);
-      if (batch.scene.terrain->cast(batch.pointOf(block.at + lane), offset)) hidden |= 1U << lane;
+      const Vec3 offset = batch.state.space.offset(batch.placeOf(block.at + lane), other);
+      if (batch.state.terrain->cast(batch.pointOf(block.at + lane), offset)) hidden |= 1U << lane;
     }
     return hidden;
   }
 
-  Eyes<2> eyes_;
-  const Trait<float>& others_;
+  FieldOfView<2> view_;
+  const PerSpecies<float>& others_;
   const uint32_t* species_;
   Floats sight2_, clear2_;
   Words minded_;
@@ -144,15 +144,15 @@ struct GapFinder {
 template <class Visitor>
 HWY_INLINE void meetOthers(Batch& batch, double widest_gap, const Batch::Values<float>& clearance,
                            Batch::Values<float>& gaps) {
-  const Traits& traits = batch.profile.traits;
-  for (size_t other = 0; other < batch.scene.populations.size(); ++other) {
-    const Encounter encounter{batch.profile.relations[other].keeps_clear_of,
-                              batch.scene.populations[other].profile.traits.body_radius, clearance,
+  const LaneParams& lanes = batch.params.lanes;
+  for (size_t other = 0; other < batch.state.populations.size(); ++other) {
+    const Encounter encounter{batch.params.relations[other].keeps_clear_of,
+                              batch.state.populations[other].params.lanes.body_radius, clearance,
                               gaps};
     if (!encounter.minded.used()) continue;
-    const double enough = widest_gap + traits.body_radius.largest + encounter.body_radius.largest;
-    visitNeighbours<2, Visitor>(batch, batch.scene.perceived(other),
-                                std::min<double>(traits.perception_radius.largest, 1.001 * enough),
+    const double enough = widest_gap + lanes.body_radius.largest + encounter.body_radius.largest;
+    visitNeighbours<2, Visitor>(batch, batch.state.perceived(other),
+                                std::min<double>(lanes.perception_radius.largest, 1.001 * enough),
                                 encounter);
   }
 }
@@ -161,14 +161,14 @@ HWY_INLINE void meetOthers(Batch& batch, double widest_gap, const Batch::Values<
 HWY_INLINE void chooseDirections(Batch& batch) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
-    const Floats top_speed = block.trait(&Traits::max_speed);
+    const Floats top_speed = block.param(&LaneParams::max_speed);
     const Vector<2> wish =
         onlyIf(top_speed > all(0), limit(load<2>(batch.next, at) * (all(1) / top_speed), all(1)));
     const Vector<2> oncoming = load<2>(batch.heading, at);
     const Vector<2> to_the_right =
         onlyIf(hn::Not(hn::IsNaN(oncoming[0])), Vector<2>{{oncoming[1], hn::Neg(oncoming[0])}});
     const Vector<2> push = (load<2>(batch.away, at) + to_the_right * all(kSidestep)) *
-                           (block.trait(&Traits::separation_weight) * all(kPushAtContact));
+                           (block.param(&LaneParams::separation_weight) * all(kPushAtContact));
     store(unit(wish + push), batch.wish, at);
     const Floats zeal2 = hn::Min(hn::Max(dot(wish, wish), dot(push, push)), all(1));
     hn::StoreU(top_speed * hn::Sqrt(zeal2), kFloats, &batch.urge[at]);
@@ -177,12 +177,12 @@ HWY_INLINE void chooseDirections(Batch& batch) {
 
 // The way to the nearest obstacle or edge of a walled world that the body touches.
 HWY_INLINE std::optional<Vec3> touchedWall(const Batch& batch, size_t i, double clearance) {
-  const Scene& scene = batch.scene;
-  const Vec3 point = batch.pointOf(i), size = scene.space.size();
+  const WorldState& state = batch.state;
+  const Vec3 point = batch.pointOf(i), size = state.space.size();
   const double radius = batch.speciesOf(i).body_radius;
   std::optional<Vec3> nearest;
-  if (clearance <= radius) nearest = scene.terrain->nearestSurface(point, radius);
-  if (scene.space.wraps()) return nearest;
+  if (clearance <= radius) nearest = state.terrain->nearestSurface(point, radius);
+  if (state.space.wraps()) return nearest;
   for (const Vec3 way : {Vec3{-point.x, 0}, Vec3{size.x - point.x, 0}, Vec3{0, -point.y},
                          Vec3{0, size.y - point.y}}) {
     if (dot(way, way) < (nearest ? dot(*nearest, *nearest) : radius * radius)) nearest = way;
@@ -191,7 +191,7 @@ HWY_INLINE std::optional<Vec3> touchedWall(const Batch& batch, size_t i, double 
 }
 
 HWY_INLINE void turnAlongWalls(Batch& batch, const Batch::Values<float>& clearance) {
-  if (batch.scene.space.wraps() && batch.near_solids.empty()) return;
+  if (batch.state.space.wraps() && batch.near_solids.empty()) return;
   for (size_t i = 0; i < batch.size; ++i) {
     const std::optional<Vec3> wall = touchedWall(batch, i, clearance[i]);
     if (!wall) continue;
@@ -203,15 +203,15 @@ HWY_INLINE void turnAlongWalls(Batch& batch, const Batch::Values<float>& clearan
 
 // The gap, in fractions, beyond which a person walks freely.
 HWY_INLINE Floats freeGap(const Block& block, float per_length) {
-  const Floats ticks = all(static_cast<float>(2 * block.batch.scene.settings.dt));
-  return block.trait(&Traits::max_speed) * hn::Max(block.trait(&Traits::time_gap), ticks) *
+  const Floats ticks = all(static_cast<float>(2 * block.batch.state.settings.dt));
+  return block.param(&LaneParams::max_speed) * hn::Max(block.param(&LaneParams::time_gap), ticks) *
          all(per_length);
 }
 
 void walkInLanes(Batch& batch) {
-  const Traits& traits = batch.profile.traits;
-  const Frame<2> frame(batch, batch.crowd);
-  const auto dt = static_cast<float>(batch.scene.settings.dt);
+  const LaneParams& lanes = batch.params.lanes;
+  const Frame<2> frame(batch, batch.grid);
+  const auto dt = static_cast<float>(batch.state.settings.dt);
   Batch::Values<float> clearance, gaps;
   clearance.fill(INFINITY);
   for (const NearSolid& near : batch.near_solids)
@@ -219,23 +219,23 @@ void walkInLanes(Batch& batch) {
 
   batch.clear(batch.away);
   batch.clear(batch.heading);
-  meetOthers<PushSummer>(batch, kPushRange * traits.body_radius.largest, clearance, gaps);
+  meetOthers<PushSummer>(batch, kPushRange * lanes.body_radius.largest, clearance, gaps);
   partCoincident<2>(batch);
   chooseDirections(batch);
   turnAlongWalls(batch, clearance);
 
   for (size_t at = 0; at < batch.size; at += kLanes)
     hn::StoreU(freeGap(blockAt(batch, at), frame.per_length), kFloats, &gaps[at]);
-  const float widest_gap = traits.max_speed.largest * std::max(traits.time_gap.largest, 2 * dt);
+  const float widest_gap = lanes.max_speed.largest * std::max(lanes.time_gap.largest, 2 * dt);
   meetOthers<GapFinder>(batch, widest_gap, clearance, gaps);
 
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
     const Floats gap = hn::Max(load(&gaps[at]), all(0)) * all(frame.unit_length);
-    const Floats wanted = hn::Min(load(&batch.urge[at]), gap / block.trait(&Traits::time_gap));
+    const Floats wanted = hn::Min(load(&batch.urge[at]), gap / block.param(&LaneParams::time_gap));
     const Floats now = length(block.velocity<2>());
     const Floats speed =
-        now + (wanted - now) * all(dt) / hn::Max(block.trait(&Traits::reaction_time), all(dt));
+        now + (wanted - now) * all(dt) / hn::Max(block.param(&LaneParams::reaction_time), all(dt));
     // Two who meet may each use half of the gap.
     store(load<2>(batch.wish, at) * hn::Min(speed, gap / all(2 * dt)), batch.next, at);
   }
@@ -245,7 +245,7 @@ void walkInLanes(Batch& batch) {
 void decidePedestrian(Batch& batch) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
-    store(withLength(block.velocity<2>(), block.trait(&Traits::idle_speed)), batch.next, at);
+    store(withLength(block.velocity<2>(), block.param(&LaneParams::idle_speed)), batch.next, at);
   }
 }
 
@@ -254,11 +254,11 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 // Whom a person minds depends on where they want to go, so they perceive in walk().
-flockd::LawPasses flockd::pedestrianLaw(const Scene& scene) {
-  return {[](Batch&) {}, FLOCKD_TARGET(scene.simd, decidePedestrian)};
+flockd::LawPasses flockd::pedestrianLaw(const WorldState& state) {
+  return {[](Batch&) {}, FLOCKD_TARGET(state.simd, decidePedestrian)};
 }
 
 void flockd::walk(Batch& batch) {
-  if (batch.profile.law == Law::kPedestrian) FLOCKD_TARGET(batch.scene.simd, walkInLanes)(batch);
+  if (batch.params.law == Law::kPedestrian) FLOCKD_TARGET(batch.state.simd, walkInLanes)(batch);
 }
 #endif

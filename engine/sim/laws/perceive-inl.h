@@ -34,13 +34,13 @@ class Perceiver {
   HWY_INLINE Perceiver(const Block& block, const Frame<D>& frame, const Relations& relations)
       : block_(block),
         frame_(frame),
-        is_choosy_(!relations.heeds_all || !block.batch.scene.reports.empty()),
-        eyes_(block, frame),
-        separation2_(frame.squared(block.trait(&Traits::separation_radius))),
-        alignment2_(frame.squared(block.trait(Terms::kAlignmentRadius))),
-        cohesion2_(frame.squared(block.trait(&Traits::cohesion_radius))),
-        flocks_with_(block.trait(relations.flocks_with)),
-        keeps_clear_of_(block.trait(relations.keeps_clear_of)),
+        is_choosy_(!relations.heeds_all || !block.batch.state.reports.empty()),
+        view_(block, frame),
+        separation2_(frame.squared(block.param(&LaneParams::separation_radius))),
+        alignment2_(frame.squared(block.param(Terms::kAlignmentRadius))),
+        cohesion2_(frame.squared(block.param(&LaneParams::cohesion_radius))),
+        flocks_with_(block.param(relations.flocks_with)),
+        keeps_clear_of_(block.param(relations.keeps_clear_of)),
         sums_{frame.read(block.batch.away, block.at), frame.read(block.batch.heading, block.at),
               frame.read(block.batch.centre, block.at), load(&block.batch.heading_count[block.at]),
               load(&block.batch.centre_count[block.at])} {}
@@ -50,12 +50,12 @@ class Perceiver {
       const Mask seen = pair.distance2 < alignment2_;
       Terms::add(sums_, pair, {pair.distance2 < separation2_, seen, seen}, frame_);
     } else {
-      const Floats seen2 = eyes_.seenDistance2(pair);
+      const Floats seen2 = view_.seenDistance2(pair);
       const Floats felt2 = Terms::kFeelsAllRound ? pair.distance2 : seen2;
       Zones zones{felt2 < separation2_, seen2 < alignment2_, seen2 < cohesion2_};
       if (is_choosy_) {
-        const Mask mate = eyes_.isAmong(flocks_with_, pair);
-        zones = {hn::And(eyes_.isAmong(keeps_clear_of_, pair), zones.separation),
+        const Mask mate = view_.isAmong(flocks_with_, pair);
+        zones = {hn::And(view_.isAmong(keeps_clear_of_, pair), zones.separation),
                  hn::And(mate, zones.alignment), hn::And(mate, zones.cohesion)};
       }
       Terms::add(sums_, pair, zones, frame_);
@@ -77,7 +77,7 @@ class Perceiver {
   const Block& block_;
   const Frame<D>& frame_;
   bool is_choosy_;
-  Eyes<D> eyes_;
+  FieldOfView<D> view_;
   Floats separation2_, alignment2_, cohesion2_;
   Words flocks_with_, keeps_clear_of_;
   Sums<D> sums_;
@@ -86,7 +86,7 @@ class Perceiver {
 // What a law's Terms are unless they say otherwise.
 struct UsualTerms {
   static constexpr bool kCounts = false, kFeelsAllRound = false;
-  static constexpr Trait<float> Traits::*kAlignmentRadius = &Traits::alignment_radius;
+  static constexpr PerSpecies<float> LaneParams::*kAlignmentRadius = &LaneParams::alignment_radius;
 };
 
 // A neighbour on the very same point adds 0 / 0 to `away`. Looking for that NaN afterwards keeps
@@ -109,15 +109,15 @@ HWY_INLINE void perceive(Batch& batch) {
     batch.clear(batch.heading_count);
     batch.clear(batch.centre_count);
   }
-  const Profile& profile = batch.profile;
-  for (uint32_t other = 0; other < profile.relations.size(); ++other) {
-    const Relations& relations = profile.relations[other];
-    const Crowd& observed = batch.scene.perceived(other);
-    if (&observed == &batch.crowd && profile.plain_sight) {
-      visitNeighbours<D, Perceiver<D, Terms, true>>(batch, observed, profile.reach, relations);
+  const PopulationParams& params = batch.params;
+  for (uint32_t other = 0; other < params.relations.size(); ++other) {
+    const Relations& relations = params.relations[other];
+    const AgentGrid& observed = batch.state.perceived(other);
+    if (&observed == &batch.grid && params.plain_sight) {
+      visitNeighbours<D, Perceiver<D, Terms, true>>(batch, observed, params.reach, relations);
     } else if (relations.flocks_with.used() || relations.keeps_clear_of.used()) {
       const double radius =
-          relations.flocks_with.used() ? profile.reach : profile.traits.separation_radius.largest;
+          relations.flocks_with.used() ? params.reach : params.lanes.separation_radius.largest;
       visitNeighbours<D, Perceiver<D, Terms, false>>(batch, observed, radius, relations);
     }
   }
@@ -129,7 +129,7 @@ template <int D>
 HWY_INLINE void headFor(const Block& block, const Vector<D>& wished) {
   Batch& batch = block.batch;
   const Vector<D> direction = choose(dot(wished, wished) > all(0), wished, block.velocity<D>());
-  store(withLength(direction, block.trait(&Traits::max_speed)), batch.next, block.at);
+  store(withLength(direction, block.param(&LaneParams::max_speed)), batch.next, block.at);
   if (HWY_LIKELY(none(hn::And(block.used(), dot(direction, direction) == all(0))))) return;
   for (size_t i = block.at; i < block.at + block.size; ++i) {
     if (batch.get(batch.next, i) != Vec3{}) continue;

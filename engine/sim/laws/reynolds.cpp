@@ -29,12 +29,13 @@ template <int D>
 void decideReynolds(Batch& batch) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
-    const Floats force = block.trait(&Traits::max_force);
-    const Vector<D> change =
-        steering(block, load<D>(batch.away, at), force) * block.trait(&Traits::separation_weight) +
-        steering(block, load<D>(batch.heading, at), force) *
-            block.trait(&Traits::alignment_weight) +
-        steering(block, load<D>(batch.centre, at), force) * block.tired(&Traits::cohesion_weight);
+    const Floats force = block.param(&LaneParams::max_force);
+    const Vector<D> change = steering(block, load<D>(batch.away, at), force) *
+                                 block.param(&LaneParams::separation_weight) +
+                             steering(block, load<D>(batch.heading, at), force) *
+                                 block.param(&LaneParams::alignment_weight) +
+                             steering(block, load<D>(batch.centre, at), force) *
+                                 block.tired(&LaneParams::cohesion_weight);
     store(block.velocity<D>() + change, batch.next, at);
   }
 }
@@ -43,7 +44,7 @@ void decideReynolds(Batch& batch) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-flockd::LawPasses flockd::reynoldsLaw(const Scene& scene) {
-  return {FLOCKD_KERNEL(scene, perceiveReynolds), FLOCKD_KERNEL(scene, decideReynolds)};
+flockd::LawPasses flockd::reynoldsLaw(const WorldState& state) {
+  return {FLOCKD_KERNEL(state, perceiveReynolds), FLOCKD_KERNEL(state, decideReynolds)};
 }
 #endif

@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
 struct VicsekTerms : UsualTerms {
-  static constexpr Trait<float> Traits::*kAlignmentRadius = &Traits::perception_radius;
+  static constexpr PerSpecies<float> LaneParams::*kAlignmentRadius = &LaneParams::perception_radius;
 
   template <int D>
   static HWY_INLINE void add(Sums<D>& sums, const Pair<D>& pair, const Zones& zones,
@@ -35,7 +35,7 @@ void decideVicsek(Batch& batch) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-flockd::LawPasses flockd::vicsekLaw(const Scene& scene) {
-  return {FLOCKD_KERNEL(scene, perceiveVicsek), FLOCKD_KERNEL(scene, decideVicsek)};
+flockd::LawPasses flockd::vicsekLaw(const WorldState& state) {
+  return {FLOCKD_KERNEL(state, perceiveVicsek), FLOCKD_KERNEL(state, decideVicsek)};
 }
 #endif

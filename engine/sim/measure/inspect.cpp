@@ -20,11 +20,11 @@ Vec3 changeByRule(Batch& batch, const LawPasses& law, Batch::Vectors Batch::*kep
 
 std::vector<uint32_t> neighbourIds(Batch& batch) {
   std::vector<uint32_t> ids;
-  for (const Population& population : batch.scene.populations) {
-    listNeighbours(batch, {population.crowd, batch.profile.traits.perception_radius},
+  for (const Population& population : batch.state.populations) {
+    listNeighbours(batch, {population.grid, batch.params.lanes.perception_radius},
                    [&](size_t, std::span<const uint32_t> near) {
                      for (const uint32_t row : near)
-                       ids.push_back(population.crowd.agents().id[row]);
+                       ids.push_back(population.grid.agents().id[row]);
                    });
   }
   std::ranges::sort(ids);
@@ -33,14 +33,14 @@ std::vector<uint32_t> neighbourIds(Batch& batch) {
 
 }  // namespace
 
-Inspection inspect(const Scene& scene, uint32_t population, size_t row) {
-  Batch batch(scene, population);
+Inspection inspect(const WorldState& state, uint32_t population, size_t row) {
+  Batch batch(state, population);
   batch.first = row;
   batch.size = 1;
   Inspection inspection{batch.agents.get(row), neighbourIds(batch)};
   const LawPasses law = lawOf(batch);
-  const double dt = scene.settings.dt;
-  const bool has_rules = batch.profile.accelerates() && batch.profile.law != Law::kNeural;
+  const double dt = state.settings.dt;
+  const bool has_rules = batch.params.accelerates() && batch.params.law != Law::kNeural;
   if (has_rules) {
     inspection.forces["separation"] = changeByRule(batch, law, &Batch::away) / dt;
     inspection.forces["alignment"] = changeByRule(batch, law, &Batch::heading) / dt;
@@ -50,7 +50,7 @@ Inspection inspect(const Scene& scene, uint32_t population, size_t row) {
   noticeSolids(batch);
   law.perceive(batch);
   law.decide(batch);
-  if (!has_rules && batch.profile.law != Law::kPedestrian) {
+  if (!has_rules && batch.params.law != Law::kPedestrian) {
     inspection.forces["neighbors"] = (batch.get(batch.next, 0) - batch.velocityOf(0)) / dt;
   }
   const auto trace = [&](const Behaviour& behaviour) {

@@ -4,7 +4,7 @@
 
 namespace flockd {
 
-// What the next step will work out for one agent. The scene must be sorted.
-Inspection inspect(const Scene& scene, uint32_t population, size_t row);
+// What the next step will work out for one agent. The state must be sorted.
+Inspection inspect(const WorldState& state, uint32_t population, size_t row);
 
 }  // namespace flockd

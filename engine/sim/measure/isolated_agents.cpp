@@ -1,5 +1,5 @@
-// Loners look in ever wider circles. A wide circle crosses many rows, so while loners are many,
-// those that they look for are sorted again into rows as high as the circle.
+// Isolated agents look in ever wider circles. A wide circle crosses many rows, so while isolated
+// agents are many, those that they look for are sorted again into rows as high as the circle.
 #include "engine/sim/measure/isolated_agents.h"
 
 #include <map>
@@ -7,7 +7,8 @@
 namespace flockd {
 namespace {
 
-constexpr size_t kMostOthersEach = 12;   // with more for each loner, sorting them again is a loss
+constexpr size_t kMostOthersEach =
+    12;  // with more for each isolated agent, sorting them again is a loss
 constexpr double kMostRowsAcross = 2.5;  // of a radius, in rows that are searched as they are
 
 // The radius grows until a circle should hold two others, judging by the share that held one.
@@ -19,74 +20,74 @@ double growthFor(double share, int dimensions) {
   return growth;
 }
 
-class Lookout {
+class WideningSearch {
  public:
-  Lookout(const Groups& groups, uint32_t population)
-      : groups_(groups), scene_(groups.scene), population_(population) {}
+  WideningSearch(const Groups& groups, uint32_t population)
+      : groups_(groups), state_(groups.state), population_(population) {}
 
   void measure(const float* surveyed, std::vector<Distances>& distances) {
-    const Profile& profile = scene_.populations[population_].profile;
-    const Crowd& crowd = scene_.populations[population_].crowd;
-    keepLoners(crowd.agents(), [&](size_t row) {
+    const PopulationParams& params = state_.populations[population_].params;
+    const AgentGrid& grid = state_.populations[population_].grid;
+    keepIsolated(grid.agents(), [&](size_t row) {
       return surveyed[row] == INFINITY &&
-             groups_.metrics[groups_.of(crowd.agents().species[row])].count > 1;
+             groups_.metrics[groups_.of(grid.agents().species[row])].count > 1;
     });
-    const double diagonal = length(scene_.space.size());
-    double radius = std::max<double>(profile.traits.perception_radius.largest, diagonal * 1e-6);
-    for (size_t sought = crowd.size(); loners_.size() > 0;) {
-      const double found = 1 - static_cast<double>(loners_.size()) / static_cast<double>(sought);
-      radius *= growthFor(found, scene_.space.dimensions());
-      sought = loners_.size();
+    const double diagonal = length(state_.space.size());
+    double radius = std::max<double>(params.lanes.perception_radius.largest, diagonal * 1e-6);
+    for (size_t sought = grid.size(); isolated_.size() > 0;) {
+      const double found = 1 - static_cast<double>(isolated_.size()) / static_cast<double>(sought);
+      radius *= growthFor(found, state_.space.dimensions());
+      sought = isolated_.size();
       const std::vector<float> nearest = nearestWithin(radius);
-      keepLoners(loners_.agents(), [&](size_t row) {
+      keepIsolated(isolated_.agents(), [&](size_t row) {
         if (nearest[row] > radius && radius < diagonal) return true;
-        distances[loners_.agents().species[row]].add(nearest[row]);
+        distances[isolated_.agents().species[row]].add(nearest[row]);
         return false;
       });
     }
   }
 
  private:
-  void keepLoners(const Agents& from, auto is_lonely) {
+  void keepIsolated(const Agents& from, auto is_isolated) {
     std::vector<uint32_t> rows;
     for (uint32_t row = 0; row < from.size(); ++row) {
-      if (is_lonely(row)) rows.push_back(row);
+      if (is_isolated(row)) rows.push_back(row);
     }
-    Crowd kept;
-    kept.edit().resize(rows.size(), {.depth = scene_.columns.depth});
+    AgentGrid kept;
+    kept.edit().resize(rows.size(), {.depth = state_.columns.depth});
     kept.edit().copyRows(from, rows);
-    loners_ = std::move(kept);
+    isolated_ = std::move(kept);
   }
 
   std::vector<float> nearestWithin(double radius) {
-    const RowLayout layout(scene_.space, radius);
-    loners_.findRows(layout);
-    loners_.sort(layout, scene_.simd);
-    std::vector<float> nearest(loners_.size(), INFINITY);
-    for (uint32_t other = 0; other < scene_.populations.size(); ++other) {
+    const RowLayout layout(state_.space, radius);
+    isolated_.findRows(layout);
+    isolated_.sort(layout, state_.simd);
+    std::vector<float> nearest(isolated_.size(), INFINITY);
+    for (uint32_t other = 0; other < state_.populations.size(); ++other) {
       if (groups_.by_species && other != population_) continue;
-      search(crowdToSearch(other, radius), radius, nearest);
+      search(gridToSearch(other, radius), radius, nearest);
     }
     return nearest;
   }
 
-  const Crowd& crowdToSearch(uint32_t population, double radius) {
-    const auto& [profile, crowd] = scene_.populations[population];
+  const AgentGrid& gridToSearch(uint32_t population, double radius) {
+    const auto& [params, grid] = state_.populations[population];
     auto& [coarse, height] = coarse_[population];
-    if (radius > kMostRowsAcross * std::max(height, profile.reach) &&
-        crowd.size() <= kMostOthersEach * loners_.size()) {
-      if (height == 0) coarse.edit() = crowd.agents();
+    if (radius > kMostRowsAcross * std::max(height, params.reach) &&
+        grid.size() <= kMostOthersEach * isolated_.size()) {
+      if (height == 0) coarse.edit() = grid.agents();
       height = radius;
-      const RowLayout layout(scene_.space, height);
+      const RowLayout layout(state_.space, height);
       coarse.findRows(layout);
-      coarse.sort(layout, scene_.simd);
+      coarse.sort(layout, state_.simd);
     }
-    return height > 0 ? coarse : crowd;
+    return height > 0 ? coarse : grid;
   }
 
-  void search(const Crowd& observed, double radius, std::vector<float>& nearest) const {
-    inParallel(loners_.size(), Batch::kCapacity, [&](size_t begin, size_t end) {
-      Batch batch(scene_, population_, loners_);
+  void search(const AgentGrid& observed, double radius, std::vector<float>& nearest) const {
+    inParallel(isolated_.size(), Batch::kCapacity, [&](size_t begin, size_t end) {
+      Batch batch(state_, population_, isolated_);
       Batch::Values<float> found{};
       for (batch.first = begin; batch.first < end; batch.first += batch.size) {
         batch.size = std::min(Batch::kCapacity, end - batch.first);
@@ -98,18 +99,19 @@ class Lookout {
   }
 
   const Groups& groups_;
-  const Scene& scene_;
+  const WorldState& state_;
   uint32_t population_;
-  Crowd loners_;
-  std::map<uint32_t, std::pair<Crowd, double>> coarse_;  // a population's copy, and its row height
+  AgentGrid isolated_;
+  std::map<uint32_t, std::pair<AgentGrid, double>>
+      coarse_;  // a population's copy, and its row height
 };
 
 }  // namespace
 
-std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey) {
-  std::vector<Distances> distances(groups.scene.settings.species.size());
-  for (uint32_t population = 0; population < groups.scene.populations.size(); ++population) {
-    Lookout(groups, population)
+std::vector<Distances> measureIsolatedAgents(const Groups& groups, const Survey& survey) {
+  std::vector<Distances> distances(groups.state.settings.species.size());
+  for (uint32_t population = 0; population < groups.state.populations.size(); ++population) {
+    WideningSearch(groups, population)
         .measure(survey.nearest.data() + survey.first_number[population], distances);
   }
   return distances;

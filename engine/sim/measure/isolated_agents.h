@@ -19,6 +19,6 @@ struct Distances {
 };
 
 // For each species, the distances to the nearest other from those for whom the survey found none.
-std::vector<Distances> measureLoners(const Groups& groups, const Survey& survey);
+std::vector<Distances> measureIsolatedAgents(const Groups& groups, const Survey& survey);
 
 }  // namespace flockd

@@ -7,12 +7,12 @@
 
 namespace flockd {
 
-// The scene must be sorted.
-Measurement measure(const Scene& scene, Passes passes);
+// The state must be sorted.
+Measurement measure(const WorldState& state, Passes passes);
 
 // What is measured side by side: each species alone, or the world as a single group.
 struct Groups {
-  const Scene& scene;
+  const WorldState& state;
   bool by_species = false;
   std::vector<Metrics> metrics;  // of each group; the passes find `count` filled in
 
@@ -29,6 +29,6 @@ struct Slice {
   size_t begin, end;
 };
 
-std::vector<Slice> slicesOf(const Scene& scene, size_t longest);
+std::vector<Slice> slicesOf(const WorldState& state, size_t longest);
 
 }  // namespace flockd

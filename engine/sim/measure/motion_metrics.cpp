@@ -67,13 +67,13 @@ struct SpreadSums {
 // Calls add(sums, agents, i, group) for every agent, and gives each group's total.
 template <class Sums>
 std::vector<Sums> sumByGroup(const Groups& groups, auto add) {
-  const std::vector<Slice> slices = slicesOf(groups.scene, kAgentsPerSum);
+  const std::vector<Slice> slices = slicesOf(groups.state, kAgentsPerSum);
   const size_t count = groups.metrics.size();
   std::vector<Sums> parts(slices.size() * count), totals(count);
   inParallel(slices.size(), 1, [&](size_t first, size_t last) {
     for (size_t part = first; part < last; ++part) {
       const Slice slice = slices[part];
-      const Agents& agents = groups.scene.populations[slice.population].crowd.agents();
+      const Agents& agents = groups.state.populations[slice.population].grid.agents();
       for (size_t i = slice.begin; i < slice.end;) {
         const uint32_t group = groups.of(agents.species[i]);
         Sums sums = parts[part * count + group];  // a copy, which can stay in registers
@@ -90,7 +90,7 @@ std::vector<Sums> sumByGroup(const Groups& groups, auto add) {
 
 std::vector<MeanSums> sumMeans(const Groups& groups) {
   static const Circle circle;
-  const bool wraps = groups.scene.space.wraps();
+  const bool wraps = groups.state.space.wraps();
   return sumByGroup<MeanSums>(groups, [&](MeanSums& sums, const Agents& agents, size_t i, auto) {
     const Vec3 velocity = agents.velocityOf(i).as<double>();
     const double speed = length(velocity);
@@ -122,7 +122,7 @@ Place centreOf(const MeanSums& sums, double count, const Space& space) {
 }  // namespace
 
 void measureMotion(Groups& groups) {
-  const Space space = groups.scene.space;
+  const Space space = groups.state.space;
   const std::vector<MeanSums> means = sumMeans(groups);
   std::vector<Place> centres(means.size());
   for (size_t group = 0; group < means.size(); ++group) {

@@ -14,10 +14,10 @@ namespace flockd {
 namespace {
 
 // Calls work(batch, index of its slice) on the arena's threads.
-void forEachSlice(const Scene& scene, const std::vector<Slice>& slices, auto work) {
+void forEachSlice(const WorldState& state, const std::vector<Slice>& slices, auto work) {
   inParallel(slices.size(), 1, [&](size_t first, size_t last) {
     for (size_t index = first; index < last; ++index) {
-      Batch batch(scene, slices[index].population);
+      Batch batch(state, slices[index].population);
       batch.first = slices[index].begin;
       batch.size = slices[index].end - batch.first;
       work(batch, index);
@@ -41,21 +41,21 @@ void joinTrees(Column<uint32_t>& labels, Bridge bridge) {
 
 // Ends with each agent labelled by the lowest number in its cluster.
 Survey takeSurvey(const Groups& groups) {
-  const Scene& scene = groups.scene;
+  const WorldState& state = groups.state;
   Survey survey{groups.by_species, {0}};
-  for (const Population& population : scene.populations) {
-    survey.first_number.push_back(survey.first_number.back() + population.crowd.size());
+  for (const Population& population : state.populations) {
+    survey.first_number.push_back(survey.first_number.back() + population.grid.size());
   }
   survey.neighbors.resize(survey.first_number.back());
   survey.nearest.resize(survey.first_number.back());
   survey.label.resize(survey.first_number.back());
 
-  const std::vector<Slice> slices = slicesOf(scene, Batch::kCapacity);
-  forEachSlice(scene, slices, [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, survey); });
+  const std::vector<Slice> slices = slicesOf(state, Batch::kCapacity);
+  forEachSlice(state, slices, [&](Batch& batch, size_t /*slice*/) { surveyBatch(batch, survey); });
   pointAtRoots(survey.label);
 
   std::vector<std::vector<Bridge>> bridges(slices.size());
-  forEachSlice(scene, slices,
+  forEachSlice(state, slices,
                [&](Batch& batch, size_t slice) { findBridges(batch, survey, bridges[slice]); });
   for (const std::vector<Bridge>& of_slice : bridges) {
     for (const Bridge& bridge : of_slice) joinTrees(survey.label, bridge);
@@ -89,13 +89,13 @@ struct SpeciesTotals {
   Distances nearest;
 };
 
-std::vector<SpeciesTotals> totalsBySpecies(const Scene& scene, const Survey& survey) {
-  std::vector<SpeciesTotals> totals(scene.settings.species.size());
+std::vector<SpeciesTotals> totalsBySpecies(const WorldState& state, const Survey& survey) {
+  std::vector<SpeciesTotals> totals(state.settings.species.size());
   std::vector<uint32_t> members(survey.label.size());
   // Downwards, so that a root comes after the rest of its cluster.
   size_t number = members.size();
-  for (size_t population = scene.populations.size(); population-- > 0;) {
-    const Column<uint32_t>& species = scene.populations[population].crowd.agents().species;
+  for (size_t population = state.populations.size(); population-- > 0;) {
+    const Column<uint32_t>& species = state.populations[population].grid.agents().species;
     for (size_t i = species.size(); i-- > 0;) {
       SpeciesTotals& total = totals[species[i]];
       --number;
@@ -126,22 +126,22 @@ void readHistograms(Metrics& metrics) {
 }  // namespace
 
 void measureNeighbours(Groups& groups) {
-  const Scene& scene = groups.scene;
+  const WorldState& state = groups.state;
   const Survey survey = takeSurvey(groups);
-  const std::vector<SpeciesTotals> totals = totalsBySpecies(scene, survey);
-  const std::vector<Distances> of_loners = measureLoners(groups, survey);
+  const std::vector<SpeciesTotals> totals = totalsBySpecies(state, survey);
+  const std::vector<Distances> of_isolated = measureIsolatedAgents(groups, survey);
   std::vector<double> nearest_sums(groups.metrics.size());
   for (uint32_t species = 0; species < totals.size(); ++species) {
     const SpeciesTotals& total = totals[species];
     Metrics& metrics = groups.metrics[groups.of(species)];
     total.neighbor_counts.addTo(metrics.neighbor_counts);
     total.cluster_sizes.addTo(metrics.cluster_sizes);
-    const double room = perceivedRoom(scene.settings.species[species], scene.space.dimensions());
+    const double room = perceivedRoom(state.settings.species[species], state.space.dimensions());
     if (room > 0) {
       metrics.peak_density = std::max(metrics.peak_density, total.neighbor_counts.bound() / room);
     }
     if (metrics.count < 2) continue;
-    const Distances& far = of_loners[species];
+    const Distances& far = of_isolated[species];
     metrics.min_distance =
         std::fmin(metrics.min_distance, std::min(total.nearest.least, far.least));
     metrics.mean_nearest_distance =

@@ -17,7 +17,7 @@ constexpr float kNowhere = std::numeric_limits<float>::infinity();
 template <int D>
 struct Surroundings {
   HWY_INLINE Surroundings(const Block& block, const Frame<D>& frame, bool within_species)
-      : radius2(onlyIf(block.used(), frame.squared(block.trait(&Traits::perception_radius)))),
+      : radius2(onlyIf(block.used(), frame.squared(block.param(&LaneParams::perception_radius)))),
         own_species(load(&block.batch.agents.species[block.index()])),
         species(within_species ? frame.observed.agents().species.data() : nullptr) {}
 
@@ -37,9 +37,9 @@ struct Surroundings {
 
 // Calls visit(crowd, number of its first agent) for each population that the batch must search.
 inline void forEachObserved(const Batch& batch, const Survey& survey, auto visit) {
-  for (uint32_t other = 0; other < batch.scene.populations.size(); ++other) {
+  for (uint32_t other = 0; other < batch.state.populations.size(); ++other) {
     if (survey.within_species && other != batch.population) continue;
-    visit(batch.scene.populations[other].crowd, survey.first_number[other]);
+    visit(batch.state.populations[other].grid, survey.first_number[other]);
   }
 }
 
@@ -87,12 +87,12 @@ struct Tallier {
 
 template <int D>
 void surveyInLanes(Batch& batch, Survey& survey) {
-  const double radius = batch.profile.traits.perception_radius.largest;
+  const double radius = batch.params.lanes.perception_radius.largest;
   const size_t number = survey.first_number[batch.population] + batch.first;
   Tally tally{survey};
   tally.nearest.fill(kNowhere);
   std::iota(tally.label.begin(), tally.label.end(), number);
-  forEachObserved(batch, survey, [&](const Crowd& observed, uint32_t first_number) {
+  forEachObserved(batch, survey, [&](const AgentGrid& observed, uint32_t first_number) {
     tally.first_observed = first_number;
     visitNeighbours<D, Tallier<D>>(batch, observed, radius, tally);
   });
@@ -139,7 +139,7 @@ struct NearestOtherFinder {
 };
 
 template <int D>
-void findNearestOthersInLanes(Batch& batch, const Crowd& observed, double radius,
+void findNearestOthersInLanes(Batch& batch, const AgentGrid& observed, double radius,
                               bool within_species, Batch::Values<float>& nearest) {
   const OthersJob job{within_species, nearest.data()};
   visitNeighbours<D, NearestOtherFinder<D>>(batch, observed, radius, job);
@@ -185,8 +185,8 @@ struct BridgeFinder {
 
 template <int D>
 void findBridgesInLanes(Batch& batch, const Survey& survey, std::vector<Bridge>& bridges) {
-  const double radius = batch.profile.traits.perception_radius.largest;
-  forEachObserved(batch, survey, [&](const Crowd& observed, uint32_t first_number) {
+  const double radius = batch.params.lanes.perception_radius.largest;
+  forEachObserved(batch, survey, [&](const AgentGrid& observed, uint32_t first_number) {
     const BridgeJob job{survey, bridges, survey.label.data() + first_number};
     visitNeighbours<D, BridgeFinder<D>>(batch, observed, radius, job);
   });
@@ -199,17 +199,17 @@ HWY_AFTER_NAMESPACE();
 namespace flockd {
 
 void surveyBatch(Batch& batch, Survey& survey) {
-  FLOCKD_KERNEL(batch.scene, surveyInLanes)(batch, survey);
+  FLOCKD_KERNEL(batch.state, surveyInLanes)(batch, survey);
 }
 
-void findNearestOthers(Batch& batch, const Crowd& observed, double radius, bool within_species,
+void findNearestOthers(Batch& batch, const AgentGrid& observed, double radius, bool within_species,
                        Batch::Values<float>& nearest) {
-  FLOCKD_KERNEL(batch.scene, findNearestOthersInLanes)
+  FLOCKD_KERNEL(batch.state, findNearestOthersInLanes)
   (batch, observed, radius, within_species, nearest);
 }
 
 void findBridges(Batch& batch, const Survey& survey, std::vector<Bridge>& bridges) {
-  FLOCKD_KERNEL(batch.scene, findBridgesInLanes)(batch, survey, bridges);
+  FLOCKD_KERNEL(batch.state, findBridgesInLanes)(batch, survey, bridges);
 }
 
 }  // namespace flockd

@@ -22,7 +22,7 @@ struct Survey {
 void surveyBatch(Batch& batch, Survey& survey);
 
 // Lowers `nearest` to the distance of any other that is within the radius, and perhaps beyond it.
-void findNearestOthers(Batch& batch, const Crowd& observed, double radius, bool within_species,
+void findNearestOthers(Batch& batch, const AgentGrid& observed, double radius, bool within_species,
                        Batch::Values<float>& nearest);
 
 // Two labels that are in one cluster.

@@ -5,9 +5,9 @@
 namespace flockd {
 
 void followWithBody(Batch& batch) {
-  const Sensing& sensing = batch.scene.settings.sensing;
+  const Sensing& sensing = batch.state.settings.sensing;
   if (sensing.smoothing == 0 && !sensing.max_acceleration) return;
-  const double dt = batch.scene.settings.dt, share = dt / (dt + sensing.smoothing);
+  const double dt = batch.state.settings.dt, share = dt / (dt + sensing.smoothing);
   const double most = sensing.max_acceleration.value_or(INFINITY) * dt;
   for (size_t i = 0; i < batch.size; ++i) {
     const Vec3 now = batch.velocityOf(i);

@@ -10,15 +10,15 @@ HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
 template <int D>
-void steerLanes(Batch& batch, Trait<float> Traits::*force) {
+void steerLanes(Batch& batch, PerSpecies<float> LaneParams::*force) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Floats urge = load(&batch.urge[at]);
     if (none(urge != all(0))) continue;
     const Block block = blockAt(batch, at);
     const Vector<D> wish = load<D>(batch.wish, at);
-    const Vector<D> change = batch.profile.accelerates()
-                                 ? steering(block, wish, block.trait(force))
-                                 : withLength(wish, block.trait(&Traits::max_speed));
+    const Vector<D> change = batch.params.accelerates()
+                                 ? steering(block, wish, block.param(force))
+                                 : withLength(wish, block.param(&LaneParams::max_speed));
     const Vector<D> next = load<D>(batch.next, at);
     store(choose(urge != all(0), next + change * urge, next), batch.next, at);
   }
@@ -32,15 +32,15 @@ void findHeadingsInLanes(Batch& batch, Batch::Vectors& headings) {
 
 template <int D>
 void pushLanesFromWalls(Batch& batch) {
-  const Settings& settings = batch.scene.settings;
+  const Settings& settings = batch.state.settings;
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
     const Floats force =
-        block.trait(&Traits::wall_force) * all(static_cast<float>(settings.boundary_weight));
+        block.param(&LaneParams::wall_force) * all(static_cast<float>(settings.boundary_weight));
     Vector<D> next = load<D>(batch.next, at);
     for (int axis = 0; axis < D; ++axis) {
       const Floats margins =
-          all(static_cast<float>(batch.scene.space.quantum()[axis] / settings.boundary_margin));
+          all(static_cast<float>(batch.state.space.quantum()[axis] / settings.boundary_margin));
       const Ints near = hn::BitCast(kInts, load(&batch.agents.position[axis][block.index()]));
       const Ints far = hn::BitCast(kInts, allWords(Space::kFarWall) - hn::BitCast(kWords, near));
       next[axis] += force * (hn::Max(all(1) - hn::ConvertTo(kFloats, near) * margins, all(0)) -
@@ -61,7 +61,8 @@ HWY_INLINE Vector<D> limitTurn(const Block& block, const Vector<D>& next) {
   left[1] = heading[0];
   // What is left sideways of an exact reversal is rounding.
   const Mask reverses = dot(side, side) <= speed * speed * all(1e-12F);
-  const Floats cosine = block.trait(&Traits::turn_cos), sine = block.trait(&Traits::turn_sin);
+  const Floats cosine = block.param(&LaneParams::turn_cos),
+               sine = block.param(&LaneParams::turn_sin);
   const Vector<D> turned = (heading * cosine + unit(choose(reverses, left, side)) * sine) * speed;
   // The sine of the angle by which the turn passes the limit: precise for small limits too.
   const Mask too_far =
@@ -75,10 +76,10 @@ void limitLanes(Batch& batch) {
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
     Vector<D> next = load<D>(batch.next, at);
-    if (batch.profile.limits_turns) next = limitTurn(block, next);
+    if (batch.params.limits_turns) next = limitTurn(block, next);
     const Floats speed = length(next);
-    const Floats allowed =
-        hn::Min(hn::Max(speed, block.tired(&Traits::min_speed)), block.tired(&Traits::max_speed));
+    const Floats allowed = hn::Min(hn::Max(speed, block.tired(&LaneParams::min_speed)),
+                                   block.tired(&LaneParams::max_speed));
     // Whatever overflowed on the way here stops the agent, so that no state holds a NaN.
     const Mask is_usable = hn::And(speed > all(0), speed < all(INFINITY));
     store(onlyIf(is_usable, next * (allowed / speed)), batch.next, at);
@@ -86,10 +87,10 @@ void limitLanes(Batch& batch) {
 }
 
 HWY_INLINE void moveAlong(int axis, Batch& batch, Agents& back) {
-  const Settings& settings = batch.scene.settings;
+  const Settings& settings = batch.state.settings;
   const Boundary boundary = settings.boundary_mode;
   Batch::Values<uint32_t> shift;
-  toFractions(batch.next[axis].data(), batch.size, settings.dt / batch.scene.space.quantum()[axis],
+  toFractions(batch.next[axis].data(), batch.size, settings.dt / batch.state.space.quantum()[axis],
               boundary == Boundary::kClamp ? 0x1p31 : 0x1p50, shift.data());
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
@@ -116,7 +117,7 @@ void moveLanes(Batch& batch, Agents& back) {
   if (batch.agents.energy.empty()) return;
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
-    const Floats spent = length(load<D>(batch.next, at)) * block.trait(&Traits::energy_use);
+    const Floats spent = length(load<D>(batch.next, at)) * block.param(&LaneParams::energy_use);
     block.write(hn::Max(load(&batch.agents.energy[block.index()]) - spent, all(0)),
                 &back.energy[block.index()]);
   }
@@ -128,23 +129,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace flockd {
 
-void steer(Batch& batch, Trait<float> Traits::*force) {
-  FLOCKD_KERNEL(batch.scene, steerLanes)(batch, force);
+void steer(Batch& batch, PerSpecies<float> LaneParams::*force) {
+  FLOCKD_KERNEL(batch.state, steerLanes)(batch, force);
 }
 
 void findHeadings(Batch& batch, Batch::Vectors& headings) {
-  FLOCKD_KERNEL(batch.scene, findHeadingsInLanes)(batch, headings);
+  FLOCKD_KERNEL(batch.state, findHeadingsInLanes)(batch, headings);
 }
 
 void pushFromSoftWalls(Batch& batch) {
-  const Settings& settings = batch.scene.settings;
+  const Settings& settings = batch.state.settings;
   if (settings.boundary_mode != Boundary::kSoft || settings.boundary_margin == 0) return;
-  FLOCKD_KERNEL(batch.scene, pushLanesFromWalls)(batch);
+  FLOCKD_KERNEL(batch.state, pushLanesFromWalls)(batch);
 }
 
-void limitMotion(Batch& batch) { FLOCKD_KERNEL(batch.scene, limitLanes)(batch); }
+void limitMotion(Batch& batch) { FLOCKD_KERNEL(batch.state, limitLanes)(batch); }
 
-void move(Batch& batch, Agents& back) { FLOCKD_KERNEL(batch.scene, moveLanes)(batch, back); }
+void move(Batch& batch, Agents& back) { FLOCKD_KERNEL(batch.state, moveLanes)(batch, back); }
 
 }  // namespace flockd
 #endif

@@ -6,7 +6,7 @@
 namespace flockd {
 
 // Adds the batch's wishes to its next velocities, each within a force and times its urge.
-void steer(Batch& batch, Trait<float> Traits::*force);
+void steer(Batch& batch, PerSpecies<float> LaneParams::*force);
 
 // Unit velocities, or 0.
 void findHeadings(Batch& batch, Batch::Vectors& headings);

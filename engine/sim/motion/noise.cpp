@@ -37,20 +37,20 @@ HWY_INLINE Vector<3> perpendicular(const Vector<3>& n, const Vector<2>& round) {
 
 template <int D>
 void turnLanesByNoise(Batch& batch) {
-  const Dice angles(batch.scene, Purpose::kNoise), sides(batch.scene, Purpose::kNoise, 1);
-  const int draws = batch.profile.law == Law::kCouzin ? Dice::kBellDraws : 1;
+  const LaneRng angles(batch.state, Purpose::kNoise), sides(batch.state, Purpose::kNoise, 1);
+  const int draws = batch.params.law == Law::kCouzin ? LaneRng::kBellDraws : 1;
   for (size_t at = 0; at < batch.size; at += kLanes) {
     const Block block = blockAt(batch, at);
     const uint32_t* ids = &batch.agents.id[block.index()];
-    const Floats sum = angles.roll(ids, draws);
+    const Floats sum = angles.draw(ids, draws);
     const Vector<2> turn =
-        onCircle(sum * block.trait(&Traits::noise) * all(std::numbers::inv_pi_v<float> / 2));
+        onCircle(sum * block.param(&LaneParams::noise) * all(std::numbers::inv_pi_v<float> / 2));
     const Vector<D> next = load<D>(batch.next, at);
     Vector<D> side;
     if constexpr (D == 2) {
       side = {{hn::Neg(next[1]), next[0]}};
     } else {
-      side = perpendicular(unit(next), onCircle(sides.roll(ids))) * length(next);
+      side = perpendicular(unit(next), onCircle(sides.draw(ids))) * length(next);
     }
     store(next * turn[0] + side * turn[1], batch.next, at);
   }
@@ -61,6 +61,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 void flockd::turnByNoise(Batch& batch) {
-  if (batch.profile.traits.noise.used()) FLOCKD_KERNEL(batch.scene, turnLanesByNoise)(batch);
+  if (batch.params.lanes.noise.used()) FLOCKD_KERNEL(batch.state, turnLanesByNoise)(batch);
 }
 #endif

@@ -34,9 +34,9 @@ Outcome slide(const Terrain& terrain, const Place& start, Vec3 move, Vec3 veloci
 
 void stopAtSolids(Batch& batch, Agents& back) {
   if (batch.near_solids.empty()) return;
-  const Terrain& terrain = *batch.scene.terrain;
-  const double longest = 4 * length(batch.scene.space.size());  // bounds the work on a torus
-  const double stride = 1.001 * batch.profile.traits.max_speed.largest * batch.scene.settings.dt;
+  const Terrain& terrain = *batch.state.terrain;
+  const double longest = 4 * length(batch.state.space.size());  // bounds the work on a torus
+  const double stride = 1.001 * batch.params.lanes.max_speed.largest * batch.state.settings.dt;
   for (const auto [i, clearance] : batch.near_solids) {
     if (clearance > stride) continue;
     const Vec3 move = batch.moveOf(i, back);
@@ -46,7 +46,7 @@ void stopAtSolids(Batch& batch, Agents& back) {
     const bool rebounds = !species.hasRoute() && species.law != Law::kPedestrian;
     const Outcome outcome = slide(terrain, batch.placeOf(i), limited(move, longest),
                                   back.velocityOf(row).as<double>(), rebounds);
-    for (int axis = 0; axis < batch.scene.space.dimensions(); ++axis) {
+    for (int axis = 0; axis < batch.state.space.dimensions(); ++axis) {
       back.position[axis][row] = outcome.place[axis];
       back.velocity[axis][row] = static_cast<float>(outcome.velocity[axis]) + 0.0F;  // never -0
     }

@@ -25,7 +25,7 @@ void sortMovers(std::span<Mover> movers) {
 
 }  // namespace
 
-void Crowd::erase(std::span<const uint32_t> ascending_indices) {
+void AgentGrid::erase(std::span<const uint32_t> ascending_indices) {
   if (ascending_indices.empty()) return;
   // The last agent fills each gap, and the next sort finds it out of place like any that has moved.
   size_t count = size();
@@ -33,24 +33,25 @@ void Crowd::erase(std::span<const uint32_t> ascending_indices) {
     edit().set(*gap, front_.get(--count));
   forEachColumn([count](auto, auto& column) { column.resize(std::min(column.size(), count)); },
                 front_);
-  for (auto start = grid_.starts.rbegin(); start != grid_.starts.rend() && *start > count; ++start)
+  for (auto start = index_.starts.rbegin(); start != index_.starts.rend() && *start > count;
+       ++start)
     *start = count;
 }
 
-void Crowd::reserve(size_t count, Columns columns) {
+void AgentGrid::reserve(size_t count, Columns columns) {
   front_.reserve(count, columns);
   back_.reserve(count, columns);
 }
 
-void Crowd::swapBuffers() {
+void AgentGrid::swapBuffers() {
   std::swap(edit().position, back_.position);
   std::swap(front_.velocity, back_.velocity);
   std::swap(front_.energy, back_.energy);
 }
 
-void Crowd::sort(const RowLayout& layout, Simd simd, bool one_species) {
-  if (layout != grid_.layout || grid_.starts.back() > size()) {
-    grid_ = {layout};
+void AgentGrid::sort(const RowLayout& layout, Simd simd, bool one_species) {
+  if (layout != index_.layout || index_.starts.back() > size()) {
+    index_ = {layout};
     sorted_ = false;
   } else if (sorted_) {
     return;
@@ -73,42 +74,42 @@ void Crowd::sort(const RowLayout& layout, Simd simd, bool one_species) {
 
   size_t rows = 0;
   for (const Band& band : bands_) rows += band.keys.size();
-  reserveFor(grid_.keys, rows);  // nothing may fail once the buffers are swapped
-  reserveFor(grid_.starts, rows + 1);
+  reserveFor(index_.keys, rows);  // nothing may fail once the buffers are swapped
+  reserveFor(index_.starts, rows + 1);
   std::swap(front_, back_);
   if (one_species) std::swap(front_.species, back_.species);
-  grid_.keys.clear();
-  grid_.starts.clear();
+  index_.keys.clear();
+  index_.starts.clear();
   for (const Band& band : bands_) {
-    grid_.keys.insert(grid_.keys.end(), band.keys.begin(), band.keys.end());
-    grid_.starts.insert(grid_.starts.end(), band.starts.begin(), band.starts.end());
+    index_.keys.insert(index_.keys.end(), band.keys.begin(), band.keys.end());
+    index_.starts.insert(index_.starts.end(), band.starts.begin(), band.starts.end());
   }
-  grid_.starts.push_back(static_cast<uint32_t>(size()));
+  index_.starts.push_back(static_cast<uint32_t>(size()));
   sorted_ = filed_ = true;
 }
 
-void Crowd::findRows(const RowLayout& layout) {
-  Grid grid{layout, {}, {}};
+void AgentGrid::findRows(const RowLayout& layout) {
+  RowIndex index{layout, {}, {}};
   const RowView view(edit(), layout);
   for (uint32_t i = 0; i < size(); ++i) {
     const uint32_t key = view.keyOf(i);
-    if (i > 0 && key <= grid.keys.back()) continue;
-    grid.keys.push_back(key);
-    grid.starts.push_back(i);
+    if (i > 0 && key <= index.keys.back()) continue;
+    index.keys.push_back(key);
+    index.starts.push_back(i);
   }
-  grid.starts.push_back(static_cast<uint32_t>(size()));
-  grid_ = std::move(grid);
+  index.starts.push_back(static_cast<uint32_t>(size()));
+  index_ = std::move(index);
 }
 
-std::vector<uint32_t> Crowd::rowsIn(const Space& space, const Box& box) const {
+std::vector<uint32_t> AgentGrid::rowsIn(const Space& space, const Box& box) const {
   const auto covered = [&](int axis) {
     if (axis >= space.dimensions()) return Interval{};
     const double middle = (box.min[axis] + box.max[axis]) / 2;
     const uint32_t fraction = space.fraction(axis, middle);
     return Interval{fraction, fraction}.widened(space.reach(axis, box.max[axis] - middle));
   };
-  const RowView view(front_, grid_.layout);
-  const std::array<int, 3>& axes = grid_.layout.axes();
+  const RowView view(front_, index_.layout);
+  const std::array<int, 3>& axes = index_.layout.axes();
   const Interval along = covered(axes[0]);
   const Extent across{covered(axes[1]), covered(axes[2])};
   std::vector<uint32_t> rows;
@@ -119,31 +120,31 @@ std::vector<uint32_t> Crowd::rowsIn(const Space& space, const Box& box) const {
   };
   if (filed_) {
     const auto start = [&](uint32_t key) {
-      return grid_.starts[std::ranges::lower_bound(grid_.keys, key) - grid_.keys.begin()];
+      return index_.starts[std::ranges::lower_bound(index_.keys, key) - index_.keys.begin()];
     };
-    grid_.layout.forEachKeyRange(
+    index_.layout.forEachKeyRange(
         across, [&](uint32_t first, uint32_t past) { add(start(first), start(past)); });
   }
-  add(filed_ ? grid_.starts.back() : 0, size());
+  add(filed_ ? index_.starts.back() : 0, size());
   return rows;
 }
 
-void Crowd::cutIntoBands() {
+void AgentGrid::cutIntoBands() {
   size_t bands = 0, row = 0;
   do {
     if (bands == bands_.size()) bands_.emplace_back();
     Band& band = bands_[bands++];
     band.first_row = row;
-    const size_t full = grid_.starts[row] + kBandAgents;
-    row = std::lower_bound(&grid_.starts[row], &grid_.starts.back(), full) - grid_.starts.data();
+    const size_t full = index_.starts[row] + kBandAgents;
+    row = std::lower_bound(&index_.starts[row], &index_.starts.back(), full) - index_.starts.data();
     band.end_row = row;
-  } while (row < grid_.keys.size());
+  } while (row < index_.keys.size());
   bands_.resize(bands);
 }
 
-void Crowd::findMovers(Band& band, const RowPasses& passes) const {
-  const RowView view(front_, grid_.layout);
-  Column<uint32_t> moved(grid_.starts[band.end_row] - grid_.starts[band.first_row]);
+void AgentGrid::findMovers(Band& band, const RowPasses& passes) const {
+  const RowView view(front_, index_.layout);
+  Column<uint32_t> moved(index_.starts[band.end_row] - index_.starts[band.first_row]);
   uint32_t* next = moved.data();
   for (size_t row = band.first_row; row < band.end_row; ++row)
     next += passes.list_movers(view, oldRow(row), next);
@@ -152,36 +153,36 @@ void Crowd::findMovers(Band& band, const RowPasses& passes) const {
   band.outbox.clear();
   for (const uint32_t i : std::span(moved.data(), next)) {
     const uint32_t now = view.keyOf(i);
-    const bool stays = now >= grid_.keys[band.first_row] && now <= grid_.keys[band.end_row - 1];
+    const bool stays = now >= index_.keys[band.first_row] && now <= index_.keys[band.end_row - 1];
     (stays ? band.arrivals : band.outbox).push_back({i, view.along[i], now});
   }
 }
 
-void Crowd::deliverMovers() {
+void AgentGrid::deliverMovers() {
   std::vector<uint32_t> first_keys;  // of every band but the first
   for (const Band& band : std::span(bands_).subspan(1))
-    first_keys.push_back(grid_.keys[band.first_row]);
+    first_keys.push_back(index_.keys[band.first_row]);
   const auto deliver = [&](const Mover& mover) {
     const auto band = std::ranges::upper_bound(first_keys, mover.row) - first_keys.begin();
     bands_[band].arrivals.push_back(mover);
   };
   for (const Band& band : bands_) std::ranges::for_each(band.outbox, deliver);
-  const RowView view(front_, grid_.layout);
-  for (uint32_t appended = grid_.starts.back(); appended < size(); ++appended) {
+  const RowView view(front_, index_.layout);
+  for (uint32_t appended = index_.starts.back(); appended < size(); ++appended) {
     deliver({appended, view.along[appended], view.keyOf(appended)});
   }
   size_t output = 0;
   for (Band& band : bands_) {
     band.output = output;
-    output += grid_.starts[band.end_row] - grid_.starts[band.first_row];
+    output += index_.starts[band.end_row] - index_.starts[band.first_row];
     output += band.arrivals.size() - band.departures;
   }
 }
 
-void Crowd::sortBand(Band& band, const RowPasses& passes) {
+void AgentGrid::sortBand(Band& band, const RowPasses& passes) {
   sortMovers(band.arrivals);
-  const RowView view(front_, grid_.layout);
-  Column<uint32_t> order(grid_.starts[band.end_row] - grid_.starts[band.first_row] +
+  const RowView view(front_, index_.layout);
+  Column<uint32_t> order(index_.starts[band.end_row] - index_.starts[band.first_row] +
                          band.arrivals.size());
   RowMemory memory;
   band.keys.clear();
@@ -189,9 +190,9 @@ void Crowd::sortBand(Band& band, const RowPasses& passes) {
   size_t output = band.output, waiting = 0, row = band.first_row;
   for (auto arrival = band.arrivals.begin();
        row < band.end_row || arrival != band.arrivals.end();) {
-    const uint32_t key = std::min(row < band.end_row ? grid_.keys[row] : UINT32_MAX,
+    const uint32_t key = std::min(row < band.end_row ? index_.keys[row] : UINT32_MAX,
                                   arrival != band.arrivals.end() ? arrival->row : UINT32_MAX);
-    const OldRow old = row < band.end_row && grid_.keys[row] == key ? oldRow(row++) : OldRow{key};
+    const OldRow old = row < band.end_row && index_.keys[row] == key ? oldRow(row++) : OldRow{key};
     const auto past = std::find_if(arrival, band.arrivals.end(),
                                    [key](const Mover& mover) { return mover.row != key; });
     const std::span<const Mover> arrivals(std::exchange(arrival, past), past);

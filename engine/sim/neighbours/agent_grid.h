@@ -6,7 +6,7 @@
 
 #include "common/shape.h"
 #include "engine/sim/execution/execution.h"
-#include "engine/sim/neighbours/grid.h"
+#include "engine/sim/neighbours/row_index.h"
 #include "engine/sim/neighbours/row_sort.h"
 #include "engine/sim/state/agents.h"
 
@@ -16,14 +16,14 @@ namespace flockd {
 //
 // Sorted, it is in order of row, then position along the row, then id. That order depends on the
 // present state alone, which is why every sum over neighbours has the same bits.
-class Crowd {
+class AgentGrid {
  public:
-  Crowd() = default;
+  AgentGrid() = default;
   // A copy has no back buffer until it is sorted.
-  Crowd(const Crowd& other)
-      : front_(other.front_), grid_(other.grid_), sorted_(false), filed_(other.filed_) {}
-  Crowd(Crowd&& other) = default;
-  Crowd& operator=(Crowd&& other) = default;
+  AgentGrid(const AgentGrid& other)
+      : front_(other.front_), index_(other.index_), sorted_(false), filed_(other.filed_) {}
+  AgentGrid(AgentGrid&& other) = default;
+  AgentGrid& operator=(AgentGrid&& other) = default;
 
   const Agents& agents() const { return front_; }
   size_t size() const { return front_.size(); }
@@ -53,7 +53,7 @@ class Crowd {
   std::vector<uint32_t> rowsIn(const Space& space, const Box& box) const;
 
   // These two are good from sort() until the next change.
-  const Grid& grid() const { return grid_; }
+  const RowIndex& rowIndex() const { return index_; }
   Agents& back() { return back_; }
 
   // Takes the positions, velocities and energies that a step wrote to back().
@@ -69,7 +69,7 @@ class Crowd {
   };
 
   OldRow oldRow(size_t row) const {
-    return {grid_.keys[row], grid_.starts[row], grid_.starts[row + 1]};
+    return {index_.keys[row], index_.starts[row], index_.starts[row + 1]};
   }
   void cutIntoBands();
   void findMovers(Band& band, const RowPasses& passes) const;
@@ -77,7 +77,7 @@ class Crowd {
   void sortBand(Band& band, const RowPasses& passes);
 
   Agents front_, back_;
-  Grid grid_;
+  RowIndex index_;
   bool sorted_ = true;
   bool filed_ = true;  // the grid is right about the agents that it covers
   std::vector<Band> bands_;

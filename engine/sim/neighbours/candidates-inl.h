@@ -39,19 +39,19 @@ HWY_INLINE uint32_t advance(const uint32_t* values, uint32_t cursor, uint32_t en
 
 class Candidates {
  public:
-  HWY_INLINE Candidates(Batch& batch, const Crowd& observed, double radius)
+  HWY_INLINE Candidates(Batch& batch, const AgentGrid& observed, double radius)
       : batch_(batch),
         scratch_(batch.search),
-        own_(batch.crowd.grid()),
-        grid_(observed.grid()),
-        own_along_(batch.agents.position[grid_.layout.axes()[0]].data()),
-        along_(observed.agents().position[grid_.layout.axes()[0]].data()),
+        own_(batch.grid.rowIndex()),
+        index_(observed.rowIndex()),
+        own_along_(batch.agents.position[index_.layout.axes()[0]].data()),
+        along_(observed.agents().position[index_.layout.axes()[0]].data()),
         end_(batch.first + batch.size),
         row_(own_.rowOfAgent(batch.first)),
         first_(batch.first),
         windows_end_(first_) {
-    for (int axis = 0; axis < batch.scene.space.dimensions(); ++axis)
-      reach_[axis] = batch.scene.space.reach(grid_.layout.axes()[axis], radius);
+    for (int axis = 0; axis < batch.state.space.dimensions(); ++axis)
+      reach_[axis] = batch.state.space.reach(index_.layout.axes()[axis], radius);
     scratch_.hints.clear();
   }
 
@@ -101,10 +101,10 @@ class Candidates {
     size_t others = 0;
     forEachRowsNear(row_, row_, [&](uint32_t begin, uint32_t end) {
       for (uint32_t row = begin; row < end; ++row) {
-        const uint32_t start = grid_.starts[row];
-        scratch_.windows.push_back({start, grid_.starts[row + 1], start, start});
+        const uint32_t start = index_.starts[row];
+        scratch_.windows.push_back({start, index_.starts[row + 1], start, start});
       }
-      others += grid_.starts[end] - grid_.starts[begin];
+      others += index_.starts[end] - index_.starts[begin];
     });
     makeRoom(3 * scratch_.windows.size());
     is_outnumbered_ = others > 8 * row_size * scratch_.windows.size();
@@ -118,7 +118,7 @@ class Candidates {
     const size_t last_row = advance(own_.starts.data(), row_, own_.keys.size(), first_ + size_) - 1;
     forEachRowsNear(row_, last_row, [&](uint32_t begin, uint32_t end) {
       makeRoom(runs_.count);
-      runs_.add(grid_.starts[begin], grid_.starts[end]);
+      runs_.add(index_.starts[begin], index_.starts[end]);
     });
     return runs_.agents <= kMostCandidatesEach * size_;
   }
@@ -127,11 +127,11 @@ class Candidates {
   // observers' rows. Each search starts where the like one for the row before had ended.
   HWY_INLINE void forEachRowsNear(size_t first_row, size_t last_row, auto visit) {
     const auto extent = own_.layout.extent(own_.keys[first_row], own_.keys[last_row]);
-    const uint32_t* keys = grid_.keys.data();
-    const auto rows = static_cast<uint32_t>(grid_.keys.size());
+    const uint32_t* keys = index_.keys.data();
+    const auto rows = static_cast<uint32_t>(index_.keys.size());
     size_t search = 0;
     uint32_t end = 0;
-    grid_.layout.forEachKeyRange(
+    index_.layout.forEachKeyRange(
         {extent[0].widened(reach_[1]), extent[1].widened(reach_[2])},
         [&](uint32_t low, uint32_t past) HWY_ATTR {
           if (search == scratch_.hints.size()) scratch_.hints.push_back(0);
@@ -181,7 +181,7 @@ class Candidates {
 
   Batch& batch_;
   Batch::SearchMemory& scratch_;
-  const Grid &own_, &grid_;
+  const RowIndex &own_, &index_;
   const uint32_t *own_along_, *along_;
   std::array<uint32_t, 3> reach_{};
   size_t end_, row_;

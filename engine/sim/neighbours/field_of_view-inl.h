@@ -1,9 +1,9 @@
 // Which candidates lie in the observers' fields of view, and which belong to a set of species.
-#if defined(FLOCKD_EYES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef FLOCKD_EYES_INL_H
-#undef FLOCKD_EYES_INL_H
+#if defined(FLOCKD_FIELD_OF_VIEW_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_FIELD_OF_VIEW_INL_H
+#undef FLOCKD_FIELD_OF_VIEW_INL_H
 #else
-#define FLOCKD_EYES_INL_H
+#define FLOCKD_FIELD_OF_VIEW_INL_H
 #endif
 
 #include <limits>
@@ -14,21 +14,21 @@ HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
 template <int D>
-class Eyes {
+class FieldOfView {
  public:
-  HWY_INLINE Eyes(const Block& block, const Frame<D>& frame)
-      : narrow_(block.batch.profile.narrow_view),
-        hears_reports_(!block.batch.scene.reports.empty()),
+  HWY_INLINE FieldOfView(const Block& block, const Frame<D>& frame)
+      : narrow_(block.batch.params.narrow_view),
+        hears_reports_(!block.batch.state.reports.empty()),
         own_ids_(&block.batch.agents.id[block.index()]),
         ids_(frame.observed.agents().id.data()),
         species_(frame.observed.agents().species.data()),
-        memberships_(block.batch.scene.memberships.data()),
+        memberships_(block.batch.state.memberships.data()),
         heading_(zero<D>()),
-        limit_(all(Traits::kAllRound)) {
+        limit_(all(LaneParams::kAllRound)) {
     if (!narrow_) return;
     heading_ = unit(frame.read(block.batch.agents.velocity, block.index()));
-    limit_ =
-        hn::IfThenElse(dot(heading_, heading_) > all(0), block.trait(&Traits::view_limit), limit_);
+    limit_ = hn::IfThenElse(dot(heading_, heading_) > all(0), block.param(&LaneParams::view_limit),
+                            limit_);
   }
 
   // The pair's squared distance, or infinity where it is out of view.

@@ -16,16 +16,16 @@ template <int D>
 struct Pair {
   Vector<D> offset;
   Floats distance2;
-  uint32_t other;  // an index into the observed crowd
+  uint32_t other;  // an index into the observed grid
 };
 
 // The loop works in its own frame: the axes in the order of the row layout, and lengths in
 // fractions of the first of them. This converts.
 template <int D>
 struct Frame {
-  HWY_INLINE Frame(const Batch& batch, const Crowd& observed_crowd)
-      : observed(observed_crowd), axes(observed.grid().layout.axes()) {
-    const Vec3 quantum = batch.scene.space.quantum();
+  HWY_INLINE Frame(const Batch& batch, const AgentGrid& observed_grid)
+      : observed(observed_grid), axes(observed.rowIndex().layout.axes()) {
+    const Vec3 quantum = batch.state.space.quantum();
     unit_length = static_cast<float>(quantum[axes[0]]);
     per_length = static_cast<float>(1 / quantum[axes[0]]);
     FLOCKD_FOR_AXES(0) {
@@ -50,7 +50,7 @@ struct Frame {
     FLOCKD_FOR_AXES(0) block.write(value[axis], &columns[axes[axis]][block.at]);
   }
 
-  const Crowd& observed;
+  const AgentGrid& observed;
   std::array<int, 3> axes;
   float unit_length, per_length;
   bool is_cube = true;  // then no axis needs its scale

@@ -6,7 +6,7 @@
 
 namespace flockd {
 
-struct Sighting {
+struct Nearest {
   double distance = INFINITY;  // if there is nobody
   uint32_t id = 0;
   Claim::Where where;
@@ -17,7 +17,7 @@ enum class Sight { kPerceived, kTrue };
 
 // For each agent of the batch, the nearest that it sees among those in a relation to it.
 // Empty if the population has no such relation.
-std::vector<Sighting> sightNearest(Batch& batch, Trait<uint32_t> Relations::*relation,
-                                   const Trait<float>& radius, Sight sight);
+std::vector<Nearest> findNearestRelated(Batch& batch, PerSpecies<uint32_t> Relations::*relation,
+                                        const PerSpecies<float>& radius, Sight sight);
 
 }  // namespace flockd

@@ -1,5 +1,5 @@
 // The neighbour loop. A block of observers fills the lanes, and each candidate is broadcast to all
-// of them in the crowd's sorted order. So a lane meets the same neighbours in the same order at
+// of them in the grid's sorted order. So a lane meets the same neighbours in the same order at
 // any vector width, and nothing is summed across lanes.
 #if defined(FLOCKD_NEIGHBOURS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef FLOCKD_NEIGHBOURS_INL_H
@@ -73,13 +73,13 @@ constexpr bool kIsCostly = requires {
 // Visitor(block, frame, context), calls its see(pair) for each candidate, and then its finish().
 // The visitor tests the distance. Returns whether there was such a block.
 template <int D, class Visitor, class Context>
-HWY_NOINLINE bool visitNeighbours(Batch& batch, const Crowd& observed, double radius,
+HWY_NOINLINE bool visitNeighbours(Batch& batch, const AgentGrid& observed, double radius,
                                   Context& context) {
   const Frame<D> frame(batch, observed);
   bool any = false;
   for (Candidates candidates(batch, observed, radius); candidates.next(); any = true) {
     const Block block = candidates.block();
-    const uint32_t own = &observed == &batch.crowd ? block.index() : UINT32_MAX;
+    const uint32_t own = &observed == &batch.grid ? block.index() : UINT32_MAX;
     const auto chosen = [&]() HWY_ATTR {
       const WholeRuns runs{candidates.runs(), {own, static_cast<uint32_t>(own + block.size)}};
       if constexpr (D == 3 || kIsCostly<Visitor>) {

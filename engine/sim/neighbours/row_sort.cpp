@@ -61,7 +61,7 @@ HWY_INLINE size_t listStayers(const RowView& view, OldRow row, Line line) {
   return count;
 }
 
-// Orders each pair whose first place has this parity. Returns how many agents it moved.
+// Actions each pair whose first place has this parity. Returns how many agents it moved.
 HWY_INLINE size_t exchangePairs(Line from, Line to, size_t count, uint32_t parity) {
   const auto leads = hn::And(hn::Iota(kWords, 0), allWords(1)) == allWords(parity);
   size_t moved = 0;

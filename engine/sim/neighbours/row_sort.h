@@ -4,10 +4,10 @@
 #include <span>
 
 #include "engine/sim/execution/execution.h"
-#include "engine/sim/neighbours/grid.h"
+#include "engine/sim/neighbours/row_index.h"
 #include "engine/sim/state/agents.h"
 
-// Puts one row of a crowd back in order after a step.
+// Puts one row of a grid back in order after a step.
 namespace flockd {
 
 // The position columns as a layout sees them.

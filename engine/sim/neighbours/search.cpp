@@ -17,20 +17,20 @@ struct Seeker {
   HWY_INLINE Seeker(const Block& of_block, const Frame<D>& of_frame, const Search& search)
       : block(of_block),
         frame(of_frame),
-        eyes(block, frame),
-        radius2(frame.squared(block.trait(search.radius))),
+        view(block, frame),
+        radius2(frame.squared(block.param(search.radius))),
         anyone(search.species == nullptr),
-        species(anyone ? allWords(0) : block.trait(*search.species)) {}
+        species(anyone ? allWords(0) : block.param(*search.species)) {}
 
   HWY_INLINE Mask finds(const Pair<D>& pair, Floats distance2) const {
     const Mask near = distance2 < radius2;
-    return anyone ? near : hn::And(near, eyes.isAmong(species, pair));
+    return anyone ? near : hn::And(near, view.isAmong(species, pair));
   }
-  HWY_INLINE Mask sees(const Pair<D>& pair) const { return finds(pair, eyes.seenDistance2(pair)); }
+  HWY_INLINE Mask sees(const Pair<D>& pair) const { return finds(pair, view.seenDistance2(pair)); }
 
   const Block& block;
   const Frame<D>& frame;
-  Eyes<D> eyes;
+  FieldOfView<D> view;
   Floats radius2;
   bool anyone;
   Words species;
@@ -134,15 +134,15 @@ namespace flockd {
 
 void findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
   std::fill_n(nearest.begin(), batch.size, kNobody);
-  FLOCKD_KERNEL(batch.scene, findNearestInLanes)(batch, search, nearest);
+  FLOCKD_KERNEL(batch.state, findNearestInLanes)(batch, search, nearest);
 }
 
 bool wishAwayFrom(Batch& batch, const Search& search) {
-  return FLOCKD_KERNEL(batch.scene, wishAwayInLanes)(batch, search);
+  return FLOCKD_KERNEL(batch.state, wishAwayInLanes)(batch, search);
 }
 
 void listNeighbours(Batch& batch, const Search& search, const NeighbourVisit& visit) {
-  FLOCKD_KERNEL(batch.scene, listInLanes)(batch, search, visit);
+  FLOCKD_KERNEL(batch.state, listInLanes)(batch, search, visit);
 }
 
 }  // namespace flockd

@@ -10,9 +10,9 @@
 namespace flockd {
 
 struct Search {
-  const Crowd& observed;
-  const Trait<float>& radius;
-  const Trait<uint32_t>* species = nullptr;  // as in Relations; null for anyone
+  const AgentGrid& observed;
+  const PerSpecies<float>& radius;
+  const PerSpecies<uint32_t>* species = nullptr;  // as in Relations; null for anyone
 };
 
 constexpr uint32_t kNobody = UINT32_MAX;

@@ -23,7 +23,7 @@ class Sweeper {
         at_(static_cast<uint16_t>(block.at)),
         count_(sweep.count),
         suspect_(hn::FirstN(kFloats, 0)) {
-    const Floats dt = all(static_cast<float>(block.batch.scene.settings.dt));
+    const Floats dt = all(static_cast<float>(block.batch.state.settings.dt));
     const Vector<D> move = frame.read(block.batch.next, block.at) * dt;
     reach2_ = onlyIf(block.used(), frame.squared(all(sweep.distance) + length(move) * all(2.002F)));
     against_ = move * all(-4 * frame.per_length);
@@ -63,7 +63,7 @@ class Sweeper {
 };
 
 template <int D>
-void sweepInLanes(Batch& batch, const Crowd& observed, double radius, Contacts::Sweep& sweep) {
+void sweepInLanes(Batch& batch, const AgentGrid& observed, double radius, Contacts::Sweep& sweep) {
   visitNeighbours<D, Sweeper<D>>(batch, observed, radius, sweep);
 }
 
@@ -75,10 +75,10 @@ namespace flockd {
 
 Contacts::Contacts(Batch& batch, double distance, double farthest) : batch_(batch) {
   if (distance == 0) return;
-  for (const Population& population : batch.scene.populations) {
+  for (const Population& population : batch.state.populations) {
     Sweep sweep{static_cast<float>(distance), suspects_, meetings_.emplace_back()};
-    FLOCKD_KERNEL(batch.scene, sweepInLanes)
-    (batch, population.crowd, distance + 2 * farthest, sweep);
+    FLOCKD_KERNEL(batch.state, sweepInLanes)
+    (batch, population.grid, distance + 2 * farthest, sweep);
     sweep.meetings.resize(sweep.count);
   }
 }
@@ -93,13 +93,13 @@ void Contacts::forEachSuspect(
       const Place place = batch_.placeOf(i);
       offsets.clear();
       for (size_t population = 0; population < meetings_.size(); ++population) {
-        const Agents& others = batch_.scene.populations[population].crowd.agents();
+        const Agents& others = batch_.state.populations[population].grid.agents();
         const Column<Meeting>& meetings = meetings_[population];
         size_t& first = firsts[population];
         while (first < meetings.size() && meetings[first].at + kMostLanes <= i) ++first;
         for (size_t k = first; k < meetings.size() && meetings[k].at <= i; ++k) {
           if ((meetings[k].lanes >> (i - meetings[k].at) & 1) != 0)
-            offsets.push_back(batch_.scene.space.offset(place, others.placeOf(meetings[k].row)));
+            offsets.push_back(batch_.state.space.offset(place, others.placeOf(meetings[k].row)));
         }
       }
       visit(i, offsets);

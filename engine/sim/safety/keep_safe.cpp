@@ -16,32 +16,32 @@ namespace {
 constexpr int kMostProposals = 12;
 constexpr double kBlocked = 0.25;  // of the wanted move
 
-class Guard {
+class SafetyFilter {
  public:
-  explicit Guard(Batch& batch)
+  explicit SafetyFilter(Batch& batch)
       : batch_(batch),
-        scene_(batch.scene),
-        dt_(scene_.settings.dt),
-        min_distance_(scene_.settings.safety.min_distance.value_or(0)),
-        rounding_(length(scene_.space.quantum())),
+        state_(batch.state),
+        dt_(state_.settings.dt),
+        min_distance_(state_.settings.safety.min_distance.value_or(0)),
+        rounding_(length(state_.space.quantum())),
         margin_(32 * rounding_ + 1e-6 * min_distance_),
-        farthest_(1.001 * batch.profile.traits.max_speed.largest * dt_ + 4 * margin_),
+        farthest_(1.001 * batch.params.lanes.max_speed.largest * dt_ + 4 * margin_),
         // Only the nearest copy of a neighbour round a torus is looked at.
-        longest_(scene_.space.wraps() ? shortestSide(scene_.space.size()) / 9 : INFINITY),
-        in_the_open_(scene_.space.wraps() && !scene_.settings.safety.geofence && !scene_.terrain &&
+        longest_(state_.space.wraps() ? shortestSide(state_.space.size()) / 9 : INFINITY),
+        in_the_open_(state_.space.wraps() && !state_.settings.safety.geofence && !state_.terrain &&
                      farthest_ <= longest_) {}
 
-  void watchAll(Agents& back) {
+  void filterAll(Agents& back) {
     Contacts contacts(batch_, min_distance_ > 0 ? min_distance_ + 10 * margin_ : 0, farthest_);
     for (size_t i = 0; i < batch_.size && !in_the_open_; ++i) {
       if (isHemmedIn(i)) contacts.suspect(i);
     }
-    contacts.forEachSuspect([&](size_t i, std::span<const Vec3> near) { watch(i, near, back); });
+    contacts.forEachSuspect([&](size_t i, std::span<const Vec3> near) { filter(i, near, back); });
   }
 
  private:
   // Which agents are suspects may differ between processors, so a clear move must be left as it is.
-  void watch(size_t i, std::span<const Vec3> near, Agents& back) {
+  void filter(size_t i, std::span<const Vec3> near, Agents& back) {
     const Vec3 wanted = batch_.get(batch_.next, i) * dt_;
     if (wanted == Vec3{}) return;
     drawCell(near, wanted);
@@ -51,7 +51,7 @@ class Guard {
     const Vec3 move = safeMoveFor(limited(wanted, longest_));
     const size_t row = batch_.first + i;
     const Vec3 velocity = move == wanted ? batch_.get(batch_.next, i) : move / dt_;
-    for (int axis = 0; axis < scene_.space.dimensions(); ++axis) {
+    for (int axis = 0; axis < state_.space.dimensions(); ++axis) {
       back.position[axis][row] = batch_.agents.position[axis][row] +
                                  static_cast<uint32_t>(static_cast<int64_t>(fractions(move, axis)));
       back.velocity[axis][row] = static_cast<float>(velocity[axis]) + 0.0F;  // never -0
@@ -60,8 +60,8 @@ class Guard {
   }
 
   bool isHemmedIn(size_t i) const {
-    return farthest_ > longest_ || scene_.fence->mayBeNear(batch_.pointOf(i), farthest_) ||
-           (scene_.terrain && scene_.terrain->mayBeNear(batch_.placeOf(i), farthest_));
+    return farthest_ > longest_ || state_.fence->mayBeNear(batch_.pointOf(i), farthest_) ||
+           (state_.terrain && state_.terrain->mayBeNear(batch_.placeOf(i), farthest_));
   }
 
   void drawCell(std::span<const Vec3> near, Vec3 wanted) {
@@ -112,30 +112,30 @@ class Guard {
   }
 
   std::optional<Plane> barrierAcross(Vec3 move) const {
-    const std::optional<Plane> fence = scene_.fence->crossedBy(from_, move);
-    return fence || !scene_.terrain ? fence : planeOfHit(*scene_.terrain, from_, move);
+    const std::optional<Plane> fence = state_.fence->crossedBy(from_, move);
+    return fence || !state_.terrain ? fence : planeOfHit(*state_.terrain, from_, move);
   }
 
   double fractions(Vec3 move, int axis) const {
-    return std::floor(move[axis] / scene_.space.quantum()[axis] + 0.5);
+    return std::floor(move[axis] / state_.space.quantum()[axis] + 0.5);
   }
 
   Vec3 rounded(Vec3 move) const {
-    for (int axis = 0; axis < scene_.space.dimensions(); ++axis)
-      move[axis] = fractions(move, axis) * scene_.space.quantum()[axis];
+    for (int axis = 0; axis < state_.space.dimensions(); ++axis)
+      move[axis] = fractions(move, axis) * state_.space.quantum()[axis];
     return move;
   }
 
   void countCorrection(size_t i, Vec3 velocity) {
-    batch_.interventions.resize(scene_.settings.species.size());
+    batch_.interventions.resize(state_.settings.species.size());
     Interventions& count = batch_.interventions[batch_.agents.species[batch_.first + i]];
-    const double most = scene_.settings.sensing.max_acceleration.value_or(INFINITY) * dt_;
+    const double most = state_.settings.sensing.max_acceleration.value_or(INFINITY) * dt_;
     ++count.corrections;
     if (length(velocity - batch_.velocityOf(i)) > 1.001 * most) ++count.overloads;
   }
 
   Batch& batch_;
-  const Scene& scene_;
+  const WorldState& state_;
   double dt_, min_distance_, rounding_;
   double margin_;     // how far short of a plane a corrected move aims
   double farthest_;   // that any agent of the batch can move
@@ -150,6 +150,6 @@ class Guard {
 
 }  // namespace
 
-void keepSafe(Batch& batch, Agents& back) { Guard(batch).watchAll(back); }
+void keepSafe(Batch& batch, Agents& back) { SafetyFilter(batch).filterAll(back); }
 
 }  // namespace flockd

@@ -12,13 +12,13 @@ namespace {
 
 constexpr size_t kMostNamed = 8;
 
-void refuseAgents(const Scene& scene, std::string_view where, auto offends) {
+void refuseAgents(const WorldState& state, std::string_view where, auto offends) {
   std::vector<uint32_t> ids;
-  for (const Population& population : scene.populations) {
-    const Agents& agents = population.crowd.agents();
+  for (const Population& population : state.populations) {
+    const Agents& agents = population.grid.agents();
     for (size_t row = 0; row < agents.size(); ++row) {
       stopIfAbandoned();
-      if (offends(scene.space.point(agents.placeOf(row)))) ids.push_back(agents.id[row]);
+      if (offends(state.space.point(agents.placeOf(row)))) ids.push_back(agents.id[row]);
     }
   }
   if (ids.empty()) return;
@@ -33,17 +33,17 @@ void refuseAgents(const Scene& scene, std::string_view where, auto offends) {
 }
 
 void refuseClosePairs(Batch& batch, double min_distance) {
-  const Scene& scene = batch.scene;
-  const Trait<float> radius{{}, static_cast<float>(1.001 * min_distance)};
+  const WorldState& state = batch.state;
+  const PerSpecies<float> radius{{}, static_cast<float>(1.001 * min_distance)};
   // Positions that were given exactly min_distance apart have been rounded.
-  const double least = std::max(min_distance - length(scene.space.quantum()), min_distance / 2);
+  const double least = std::max(min_distance - length(state.space.quantum()), min_distance / 2);
   std::set<std::tuple<uint32_t, uint32_t, double>> pairs;
-  for (const Population& population : scene.populations) {
-    const Agents& others = population.crowd.agents();
-    listNeighbours(batch, {population.crowd, radius}, [&](size_t i, auto near) {
+  for (const Population& population : state.populations) {
+    const Agents& others = population.grid.agents();
+    listNeighbours(batch, {population.grid, radius}, [&](size_t i, auto near) {
       for (size_t k = 0; k < near.size() && pairs.size() < kMostNamed; ++k) {
         const uint32_t id = batch.agents.id[batch.first + i], other = others.id[near[k]];
-        const double apart = length(scene.space.offset(batch.placeOf(i), others.placeOf(near[k])));
+        const double apart = length(state.space.offset(batch.placeOf(i), others.placeOf(near[k])));
         if (apart < least) pairs.emplace(std::min(id, other), std::max(id, other), apart);
       }
     });
@@ -59,16 +59,16 @@ void refuseClosePairs(Batch& batch, double min_distance) {
 
 }  // namespace
 
-void requireSafe(Scene& scene) {
-  if (!scene.fence) return;
-  refuseAgents(scene, "outside 'safety.geofence'",
-               [&](Vec3 point) { return !scene.fence->contains(point); });
-  refuseAgents(scene, "inside a no-fly zone, an obstacle or a wall",
-               [&](Vec3 point) { return scene.terrain && scene.terrain->contains(point); });
-  const double min_distance = scene.settings.safety.min_distance.value_or(0);
+void requireSafe(WorldState& state) {
+  if (!state.fence) return;
+  refuseAgents(state, "outside 'safety.geofence'",
+               [&](Vec3 point) { return !state.fence->contains(point); });
+  refuseAgents(state, "inside a no-fly zone, an obstacle or a wall",
+               [&](Vec3 point) { return state.terrain && state.terrain->contains(point); });
+  const double min_distance = state.settings.safety.min_distance.value_or(0);
   if (min_distance == 0) return;
-  scene.sort();
-  forEachBatch(scene, [&](Batch& batch) { refuseClosePairs(batch, min_distance); });
+  state.sort();
+  forEachBatch(state, [&](Batch& batch) { refuseClosePairs(batch, min_distance); });
 }
 
 }  // namespace flockd

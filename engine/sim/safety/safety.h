@@ -10,6 +10,6 @@ namespace flockd {
 void keepSafe(Batch& batch, Agents& back);
 
 // Throws an InputError that names the agents which are where the safety layer would not let them.
-void requireSafe(Scene& scene);
+void requireSafe(WorldState& state);
 
 }  // namespace flockd

@@ -3,28 +3,29 @@
 
 namespace flockd {
 
-std::shared_ptr<const Agents> presentOf(const Scene& scene) {
-  if (scene.settings.sensing.delay_ticks == 0) return nullptr;
+std::shared_ptr<const Agents> presentOf(const WorldState& state) {
+  if (state.settings.sensing.delay_ticks == 0) return nullptr;
   auto present = std::make_shared<Agents>();
-  present->resize(scene.count(), {.depth = scene.columns.depth});  // all that a report carries
+  present->resize(state.count(), {.depth = state.columns.depth});  // all that a report carries
   size_t first = 0;
   const auto copy = [&](const char* /*name*/, auto& to, const auto& from) {
     if (!to.empty()) std::ranges::copy(from, to.data() + first);
   };
-  for (const Population& population : scene.populations) {
-    forEachColumn(copy, *present, population.crowd.agents());
-    first += population.crowd.size();
+  for (const Population& population : state.populations) {
+    forEachColumn(copy, *present, population.grid.agents());
+    first += population.grid.size();
   }
   return present;
 }
 
-void remember(Scene& scene, std::shared_ptr<const Agents> present) {
+void remember(WorldState& state, std::shared_ptr<const Agents> present) {
   if (!present) return;
-  scene.past.push_back(std::move(present));
-  if (scene.past.size() > scene.settings.sensing.delay_ticks) scene.past.erase(scene.past.begin());
+  state.past.push_back(std::move(present));
+  if (state.past.size() > state.settings.sensing.delay_ticks) state.past.erase(state.past.begin());
 }
 
-Past translatedPast(const Scene& from, std::span<const uint32_t> species, const Scene& to) {
+Past translatedPast(const WorldState& from, std::span<const uint32_t> species,
+                    const WorldState& to) {
   const auto kept = std::span(from.past).last(
       std::min<size_t>(from.past.size(), to.settings.sensing.delay_ticks));
   Past past(kept.begin(), kept.end());

@@ -11,33 +11,33 @@ HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
 // Lists the rows, of these, whose reports reach a population's table.
-size_t listHeard(const Scene& scene, const Agents& sent, uint32_t population, size_t begin,
+size_t listHeard(const WorldState& state, const Agents& sent, uint32_t population, size_t begin,
                  size_t end, uint32_t* rows) {
-  const Dice dice(scene, Purpose::kReportLoss);
-  const Floats luck_needed = all(static_cast<float>(scene.settings.sensing.loss - 0.5));
+  const LaneRng rng(state, Purpose::kReportLoss);
+  const Floats luck_needed = all(static_cast<float>(state.settings.sensing.loss - 0.5));
   size_t count = 0;
-  for (size_t row = begin; row < end && scene.settings.sensing.loss < 1; row += kLanes) {
+  for (size_t row = begin; row < end && state.settings.sensing.loss < 1; row += kLanes) {
     const Mask heard =
-        hn::And(hn::FirstN(kFloats, end - row), dice.roll(&sent.id[row]) >= luck_needed);
+        hn::And(hn::FirstN(kFloats, end - row), rng.draw(&sent.id[row]) >= luck_needed);
     count += appendIf(heard, hn::Iota(kWords, row), rows + count);
   }
-  if (scene.populations.size() == 1) return count;
+  if (state.populations.size() == 1) return count;
   const auto is_stranger = [&](uint32_t row) {
-    return scene.memberships[sent.species[row]].population != population;
+    return state.memberships[sent.species[row]].population != population;
   };
   return std::remove_if(rows, rows + count, is_stranger) - rows;
 }
 
-void blur(const Scene& scene, int axis, size_t begin, size_t end, Agents& reports) {
-  const Dice dice(scene, Purpose::kReportError, axis);
-  const Space& space = scene.space;
-  const double scale = scene.settings.sensing.position_error / space.quantum()[axis];
+void blur(const WorldState& state, int axis, size_t begin, size_t end, Agents& reports) {
+  const LaneRng rng(state, Purpose::kReportError, axis);
+  const Space& space = state.space;
+  const double scale = state.settings.sensing.position_error / space.quantum()[axis];
   Batch::Values<float> errors;
   Batch::Values<uint32_t> shifts;
   for (size_t first = begin; first < end; first += Batch::kCapacity) {
     const size_t size = std::min(Batch::kCapacity, end - first);
     for (size_t at = 0; at < size; at += kLanes)
-      hn::StoreU(dice.roll(&reports.id[first + at], Dice::kBellDraws), kFloats, &errors[at]);
+      hn::StoreU(rng.draw(&reports.id[first + at], LaneRng::kBellDraws), kFloats, &errors[at]);
     toFractions(errors.data(), size, scale, space.wraps() ? 0x1p50 : 0x1p31, shifts.data());
     for (size_t at = 0; at < size; at += kLanes) {
       uint32_t* position = &reports.position[axis][first + at];
@@ -57,7 +57,7 @@ namespace {
 
 constexpr size_t kReportsAtOnce = 8192;
 
-void hear(const Scene& scene, const Agents& sent, uint32_t population, Agents& heard) {
+void hear(const WorldState& state, const Agents& sent, uint32_t population, Agents& heard) {
   const size_t pieces = (sent.size() + kReportsAtOnce - 1) / kReportsAtOnce;
   const auto for_each_piece = [pieces](auto work) {
     inParallel(pieces, 1, [&](size_t piece, size_t end) {
@@ -69,32 +69,32 @@ void hear(const Scene& scene, const Agents& sent, uint32_t population, Agents& h
     const size_t begin = piece * kReportsAtOnce,
                  end = std::min(begin + kReportsAtOnce, sent.size());
     rows[piece].resize(end - begin);
-    rows[piece].resize(FLOCKD_TARGET(scene.simd, listHeard)(scene, sent, population, begin, end,
+    rows[piece].resize(FLOCKD_TARGET(state.simd, listHeard)(state, sent, population, begin, end,
                                                             rows[piece].data()));
   });
   std::vector<size_t> firsts{0};
   for (const Column<uint32_t>& of_piece : rows) firsts.push_back(firsts.back() + of_piece.size());
-  heard.resize(firsts.back(), {.depth = scene.columns.depth});
+  heard.resize(firsts.back(), {.depth = state.columns.depth});
   for_each_piece([&](size_t piece) { heard.copyRows(sent, rows[piece], firsts[piece]); });
 }
 
 }  // namespace
 
-void gatherReports(Scene& scene) {
-  if (!scene.settings.sensing.goesByReports()) return;
-  scene.reports.resize(scene.populations.size());
-  for (uint32_t population = 0; population < scene.populations.size(); ++population) {
-    const auto& [profile, crowd] = scene.populations[population];
-    Crowd& reports = scene.reports[population];
+void gatherReports(WorldState& state) {
+  if (!state.settings.sensing.goesByReports()) return;
+  state.reports.resize(state.populations.size());
+  for (uint32_t population = 0; population < state.populations.size(); ++population) {
+    const auto& [params, grid] = state.populations[population];
+    AgentGrid& reports = state.reports[population];
     Agents& heard = reports.edit();
-    hear(scene, scene.past.empty() ? crowd.agents() : *scene.past.front(), population, heard);
-    reports.findRows(profile.layout);
-    inParallel(scene.settings.sensing.position_error > 0 ? heard.size() : 0, kReportsAtOnce,
+    hear(state, state.past.empty() ? grid.agents() : *state.past.front(), population, heard);
+    reports.findRows(params.layout);
+    inParallel(state.settings.sensing.position_error > 0 ? heard.size() : 0, kReportsAtOnce,
                [&](size_t begin, size_t end) {
-                 for (int axis = 0; axis < scene.space.dimensions(); ++axis)
-                   FLOCKD_TARGET(scene.simd, blur)(scene, axis, begin, end, heard);
+                 for (int axis = 0; axis < state.space.dimensions(); ++axis)
+                   FLOCKD_TARGET(state.simd, blur)(state, axis, begin, end, heard);
                });
-    reports.sort(profile.layout, scene.simd);
+    reports.sort(params.layout, state.simd);
   }
 }
 

@@ -10,7 +10,7 @@ namespace flockd {
 
 // A value for each species of a population, ready to be loaded into SIMD lanes.
 template <class T>
-struct Trait {
+struct PerSpecies {
   std::vector<T> of_species;  // empty when all of them have `largest`
   T largest{};
 
@@ -20,33 +20,33 @@ struct Trait {
 
 // How the species of one population regard those of another, with a bit for each of the latter.
 struct Relations {
-  Trait<uint32_t> flocks_with, keeps_clear_of, chases, flees;
+  PerSpecies<uint32_t> flocks_with, keeps_clear_of, chases, flees;
   bool heeds_all = false;  // each flocks with all of them, and keeps clear of all
 };
 
 // What a population's species are like. Forces are changes of velocity in one tick.
-struct Traits {
-  Trait<float> perception_radius, separation_radius, alignment_radius, cohesion_radius;
-  Trait<float> flee_radius, food_radius;
-  Trait<float> view_limit;  // cos(fov / 2) * |cos(fov / 2)|, or kAllRound
-  Trait<float> separation_weight, alignment_weight, cohesion_weight;
-  Trait<float> attractor_weight, party_weight;
-  Trait<float> max_speed, min_speed, max_force, steering_force, wall_force;
-  Trait<float> noise, turn_cos, turn_sin, energy_use;
-  Trait<float> body_radius, time_gap, reaction_time;
-  Trait<float> idle_speed;  // of a person: max_speed, or 0 for one with somewhere to go
+struct LaneParams {
+  PerSpecies<float> perception_radius, separation_radius, alignment_radius, cohesion_radius;
+  PerSpecies<float> flee_radius, food_radius;
+  PerSpecies<float> view_limit;  // cos(fov / 2) * |cos(fov / 2)|, or kAllRound
+  PerSpecies<float> separation_weight, alignment_weight, cohesion_weight;
+  PerSpecies<float> attractor_weight, party_weight;
+  PerSpecies<float> max_speed, min_speed, max_force, steering_force, wall_force;
+  PerSpecies<float> noise, turn_cos, turn_sin, energy_use;
+  PerSpecies<float> body_radius, time_gap, reaction_time;
+  PerSpecies<float> idle_speed;  // of a person: max_speed, or 0 for one with somewhere to go
 
   static constexpr float kAllRound = -2;
 };
 
 // What follows from the settings for one population.
-struct Profile {
+struct PopulationParams {
   std::vector<uint32_t> species;
   Law law = Law::kReynolds;
   double reach = 0;        // the largest radius of the law
   double solid_reach = 0;  // how far off an obstacle can matter
   RowLayout layout;
-  Traits traits;
+  LaneParams lanes;
   std::vector<Relations> relations;  // with each population
 
   bool narrow_view = false;
@@ -66,8 +66,8 @@ struct Profile {
 // coarsen the grid of a million starlings, and twenty mixed species are searched once.
 // Predators are kept apart, so that the search for them passes over their prey.
 struct Population {
-  Profile profile;
-  Crowd crowd;
+  PopulationParams params;
+  AgentGrid grid;
 };
 
 // Where a species lives: its population, and its bit in the Relations with that population.
@@ -75,8 +75,8 @@ struct Membership {
   uint32_t population = 0, bit = 0;
 };
 
-std::vector<Profile> profilesFor(const Settings& settings);
-std::vector<Membership> membershipsOf(const std::vector<Profile>& profiles);
+std::vector<PopulationParams> paramsFor(const Settings& settings);
+std::vector<Membership> membershipsOf(const std::vector<PopulationParams>& all_params);
 Columns columnsFor(const Settings& settings);
 
 }  // namespace flockd

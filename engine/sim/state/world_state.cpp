@@ -8,20 +8,21 @@
 namespace flockd {
 namespace {
 
-Landmarks landmarksOf(const Scene& scene, const auto& things, double radius) {
-  Landmarks landmarks{.radius = radius};
-  if (things.empty()) return landmarks;
-  Agents& table = landmarks.crowd.edit();
-  table.resize(things.size(), {.depth = scene.columns.depth});
+PointGrid pointGridOf(const WorldState& state, const auto& things, double radius) {
+  PointGrid points{.radius = radius};
+  if (things.empty()) return points;
+  Agents& table = points.grid.edit();
+  table.resize(things.size(), {.depth = state.columns.depth});
   for (uint32_t i = 0; i < things.size(); ++i)
-    table.set(i, {.id = i, .place = scene.space.place(things[i].position)});
-  landmarks.crowd.sort(RowLayout(scene.space, radius), scene.simd);
-  return landmarks;
+    table.set(i, {.id = i, .place = state.space.place(things[i].position)});
+  points.grid.sort(RowLayout(state.space, radius), state.simd);
+  return points;
 }
 
 }  // namespace
 
-Scene::Scene(Settings of_settings, Simd of_simd, uint64_t planned_agents, const Scene* before)
+WorldState::WorldState(Settings of_settings, Simd of_simd, uint64_t planned_agents,
+                       const WorldState* before)
     : settings(std::move(of_settings)),
       space(settings.space()),
       simd(of_simd),
@@ -29,9 +30,9 @@ Scene::Scene(Settings of_settings, Simd of_simd, uint64_t planned_agents, const 
       footprint(settings) {
   requireMemory((before != nullptr ? before : this)->bytesFor(footprint, planned_agents),
                 planned_agents, before != nullptr ? before->bytes() : 0);
-  std::vector<Profile> profiles = profilesFor(settings);
-  memberships = membershipsOf(profiles);
-  for (Profile& profile : profiles) populations.push_back({std::move(profile), {}});
+  std::vector<PopulationParams> all_params = paramsFor(settings);
+  memberships = membershipsOf(all_params);
+  for (PopulationParams& params : all_params) populations.push_back({std::move(params), {}});
   progress.caught.resize(settings.species.size());
   progress.arrived.resize(settings.species.size());
   progress.interventions.resize(settings.species.size());
@@ -45,17 +46,17 @@ Scene::Scene(Settings of_settings, Simd of_simd, uint64_t planned_agents, const 
   layOutAttractors();
 }
 
-uint64_t Scene::bytesFor(const Footprint& of_footprint, uint64_t agents) const {
+uint64_t WorldState::bytesFor(const Footprint& of_footprint, uint64_t agents) const {
   size_t past_agents = 0;
   for (const auto& table : past) past_agents = std::max(past_agents, table->size());
   return of_footprint.bytesFor(agents, past_agents);
 }
 
-void Scene::requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const {
+void WorldState::requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const {
   requireMemory(bytesFor(footprint, agents) + extra_bytes, agents, bytes());
 }
 
-void Scene::layOutTerrain() {
+void WorldState::layOutTerrain() {
   const Scenery& scenery = settings.scenery;
   has_passing_obstacles = std::ranges::any_of(
       scenery.obstacles, [](const Obstacle& obstacle) { return obstacle.lifetime.has_value(); });
@@ -71,57 +72,56 @@ void Scene::layOutTerrain() {
   routes = std::make_shared<Routes>(settings, terrain.get(), routes.get());
 }
 
-void Scene::layOutFood() {
+void WorldState::layOutFood() {
   double radius = 0;
   for (const Species& one : settings.species) radius = std::max(radius, one.food_radius);
-  food = landmarksOf(*this, settings.scenery.food, radius);
+  food = pointGridOf(*this, settings.scenery.food, radius);
 }
 
-void Scene::layOutAttractors() {
+void WorldState::layOutAttractors() {
   double radius = 0;
   for (const Attractor& one : settings.scenery.attractors) radius = std::max(radius, one.radius);
-  attractors = landmarksOf(*this, settings.scenery.attractors, radius);
+  attractors = pointGridOf(*this, settings.scenery.attractors, radius);
 }
 
-size_t Scene::count() const {
+size_t WorldState::count() const {
   size_t count = 0;
-  for (const Population& population : populations) count += population.crowd.size();
+  for (const Population& population : populations) count += population.grid.size();
   return count;
 }
 
-std::vector<uint64_t> Scene::countsOfSpecies() const {
+std::vector<uint64_t> WorldState::countsOfSpecies() const {
   std::vector<uint64_t> counts(settings.species.size());
   for (const Population& population : populations) {
-    for (const uint32_t species : population.crowd.agents().species) ++counts[species];
+    for (const uint32_t species : population.grid.agents().species) ++counts[species];
   }
   return counts;
 }
 
-void Scene::add(const Agents& agents) {
+void WorldState::add(const Agents& agents) {
   std::vector<size_t> arriving(populations.size()), next_row;
   for (const uint32_t species : agents.species) ++arriving[memberships[species].population];
   // All the room first, so that a failure leaves no row unset.
   for (size_t population = 0; population < populations.size(); ++population) {
-    Crowd& crowd = populations[population].crowd;
-    next_row.push_back(crowd.size());
+    AgentGrid& grid = populations[population].grid;
+    next_row.push_back(grid.size());
     if (arriving[population] > 0)
-      crowd.extend().reserve(crowd.size() + arriving[population], columns);
+      grid.extend().reserve(grid.size() + arriving[population], columns);
   }
   for (size_t population = 0; population < populations.size(); ++population) {
-    Crowd& crowd = populations[population].crowd;
-    if (arriving[population] > 0)
-      crowd.extend().resize(crowd.size() + arriving[population], columns);
+    AgentGrid& grid = populations[population].grid;
+    if (arriving[population] > 0) grid.extend().resize(grid.size() + arriving[population], columns);
   }
   for (size_t i = 0; i < agents.size(); ++i) {
     const uint32_t population = memberships[agents.species[i]].population;
-    populations[population].crowd.extend().set(next_row[population]++, agents.get(i));
+    populations[population].grid.extend().set(next_row[population]++, agents.get(i));
   }
 }
 
-void Scene::sort() {
-  for (auto& [profile, crowd] : populations)
-    crowd.sort(profile.layout, simd, profile.species.size() == 1);
-  if (food.crowd.size() > 0) food.crowd.sort(food.crowd.grid().layout, simd);
+void WorldState::sort() {
+  for (auto& [params, grid] : populations)
+    grid.sort(params.layout, simd, params.species.size() == 1);
+  if (food.grid.size() > 0) food.grid.sort(food.grid.rowIndex().layout, simd);
 }
 
 }  // namespace flockd

@@ -17,18 +17,19 @@ class Routes;
 class Terrain;
 
 // Things of the scenery, sorted for a search within `radius`. An id is an index into their list.
-struct Landmarks {
-  Crowd crowd;
+struct PointGrid {
+  AgentGrid grid;
   double radius = 0;
 };
 
 // The whole state of a world, with all that is derived from its settings.
-struct Scene {
+struct WorldState {
   // With no agents yet, but memory for so many. It shares with `before` whatever is costly to
   // derive and still holds.
-  Scene(Settings of_settings, Simd of_simd, uint64_t planned_agents, const Scene* before = nullptr);
+  WorldState(Settings of_settings, Simd of_simd, uint64_t planned_agents,
+             const WorldState* before = nullptr);
 
-  // As Footprint::bytesFor, with this scene's past.
+  // As Footprint::bytesFor, with this state's past.
   uint64_t bytesFor(const Footprint& of_footprint, uint64_t agents) const;
   uint64_t bytes() const { return bytesFor(footprint, count()); }
 
@@ -46,19 +47,19 @@ struct Scene {
   void eraseIf(auto doomed) {
     std::vector<std::vector<uint32_t>> rows(populations.size());
     for (size_t i = 0; i < populations.size(); ++i) {
-      for (uint32_t row = 0; row < populations[i].crowd.size(); ++row) {
-        if (doomed(populations[i].crowd.agents(), row)) rows[i].push_back(row);
+      for (uint32_t row = 0; row < populations[i].grid.size(); ++row) {
+        if (doomed(populations[i].grid.agents(), row)) rows[i].push_back(row);
       }
     }
-    for (size_t i = 0; i < populations.size(); ++i) populations[i].crowd.erase(rows[i]);
+    for (size_t i = 0; i < populations.size(); ++i) populations[i].grid.erase(rows[i]);
   }
 
   // Readies the populations and the food for a search.
   void sort();
 
   // A population as others know it.
-  const Crowd& perceived(size_t population) const {
-    return reports.empty() ? populations[population].crowd : reports[population];
+  const AgentGrid& perceived(size_t population) const {
+    return reports.empty() ? populations[population].grid : reports[population];
   }
 
   Settings settings;
@@ -73,12 +74,12 @@ struct Scene {
   std::vector<Membership> memberships;  // of each species
   std::shared_ptr<Terrain> terrain;  // null when nothing is solid; it changes only while unshared
   std::shared_ptr<const Routes> routes;
-  Landmarks food, attractors;
+  PointGrid food, attractors;
   bool has_passing_obstacles = false;  // some have a lifetime
 
   std::shared_ptr<const Fence> fence;  // null when safety is off
   Past past;                           // of the last sensing.delay_ticks
-  std::vector<Crowd> reports;          // of each population; none if senses are perfect
+  std::vector<AgentGrid> reports;      // of each population; none if senses are perfect
 };
 
 }  // namespace flockd

@@ -1,4 +1,4 @@
-#include "engine/sim/neighbours/grid.h"
+#include "engine/sim/neighbours/row_index.h"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ RowLayout::RowLayout(const Space& space, double height)
   }
 }
 
-size_t Grid::rowOfAgent(size_t index) const {
+size_t RowIndex::rowOfAgent(size_t index) const {
   return std::ranges::upper_bound(starts, index) - starts.begin() - 1;
 }
 

@@ -95,7 +95,7 @@ class RowLayout {
 
 // Where each row starts in a sorted table of agents. It lists only rows that hold someone, so its
 // memory follows the number of agents and not the size of the world.
-struct Grid {
+struct RowIndex {
   RowLayout layout;
   Column<uint32_t> keys;       // ascending
   Column<uint32_t> starts{0};  // one more than keys
