@@ -1,7 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(flockd_sim ${sources})
 target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb)
-target_compile_definitions(flockd_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+
+# The instruction sets of the enum Simd. SVE is left out because its vectors cannot be members of a
+# struct. Unless it is asked for all, Highway leaves out the portable code on ARM.
+target_compile_definitions(flockd_sim PRIVATE HWY_COMPILE_ALL_ATTAINABLE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Highway compiles a kernel once for every instruction set, by including its file again.
 # With the sanitizers of .ci/full, optimising one takes many minutes.

@@ -15,26 +15,47 @@
 namespace flockd {
 namespace {
 
-constexpr std::array<std::string_view, 4> kSimdNames = {"portable", "sse4", "avx2", "avx512"};
-constexpr std::array<int64_t, 4> kSimdTargets = {0, HWY_SSE4, HWY_AVX2, HWY_AVX3};
+struct InstructionSet {
+  std::string_view name;
+  int vector_bits;
+  int64_t highway_target;
+};
+
+// In the order of the enum Simd.
+constexpr std::array<InstructionSet, 5> kInstructionSets = {{{"portable", 0, 0},
+                                                             {"sse4", 128, HWY_SSE4},
+                                                             {"avx2", 256, HWY_AVX2},
+                                                             {"avx512", 512, HWY_AVX3},
+                                                             {"neon", 128, HWY_NEON}}};
+
+const InstructionSet& instructionSet(Simd simd) {
+  return kInstructionSets[static_cast<size_t>(simd)];
+}
 
 }  // namespace
 
-std::string_view simdName(Simd simd) { return kSimdNames[static_cast<size_t>(simd)]; }
+std::string_view simdName(Simd simd) { return instructionSet(simd).name; }
 
 Simd simdNamed(std::string_view name) {
-  const auto* found = std::ranges::find(kSimdNames, name);
-  if (found == kSimdNames.end()) {
-    throw unknownName("simd", name, {kSimdNames.begin(), kSimdNames.end()});
-  }
-  return static_cast<Simd>(found - kSimdNames.begin());
+  std::array<std::string_view, kInstructionSets.size()> names;
+  std::ranges::transform(kInstructionSets, names.begin(), &InstructionSet::name);
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end()) throw unknownName("simd", name, {names.begin(), names.end()});
+  return static_cast<Simd>(found - names.begin());
 }
 
 Simd availableSimd(Simd ceiling) {
-  static const int64_t supported = hwy::SupportedTargets() & HWY_TARGETS;
-  auto level = static_cast<size_t>(ceiling);
-  while (level > 0 && (supported & kSimdTargets[level]) == 0) --level;
-  return static_cast<Simd>(level);
+  // Every aarch64 processor has NEON, the static target there, but Highway reports it only together
+  // with AES, which no kernel uses.
+  static const int64_t supported = (hwy::SupportedTargets() | HWY_STATIC_TARGET) & HWY_TARGETS;
+  for (size_t index = kInstructionSets.size() - 1; index > 0; --index) {
+    const InstructionSet& set = kInstructionSets[index];
+    if ((supported & set.highway_target) != 0 &&
+        set.vector_bits <= instructionSet(ceiling).vector_bits) {
+      return static_cast<Simd>(index);
+    }
+  }
+  return Simd::kPortable;
 }
 
 void withThreads(int threads, const std::function<void()>& work) {

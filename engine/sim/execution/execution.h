@@ -6,12 +6,13 @@
 // How a world is computed. Nothing here changes a bit of the result.
 namespace flockd {
 
-enum class Simd { kPortable, kSse4, kAvx2, kAvx512 };
+enum class Simd { kPortable, kSse4, kAvx2, kAvx512, kNeon };
 
 std::string_view simdName(Simd simd);
 Simd simdNamed(std::string_view name);  // throws InputError
 
-// The widest instruction set that this processor has, up to the ceiling.
+// The widest instruction set that this processor has, up to the width of the ceiling. Any ceiling
+// works on any processor: kSse4 gives NEON on ARM, and kNeon gives SSE4 on x86-64.
 Simd availableSimd(Simd ceiling = Simd::kAvx512);
 
 // A world uses the threads of the oneTBB arena that it is called from. This runs `work` in an

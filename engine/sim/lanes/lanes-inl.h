@@ -13,11 +13,11 @@
 
 #include "engine/sim/lanes/batch.h"
 
-// The instance of a function for an instruction set.
-#define FLOCKD_TARGET(simd, kernel)                                                   \
-  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 4>{                              \
-      &HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
-      HWY_CHOOSE_AVX3(kernel)}[static_cast<size_t>(simd)]
+// The instance of a function for an instruction set, in the order of the enum Simd.
+#define FLOCKD_TARGET(simd, kernel)                                                  \
+  std::array<decltype(&HWY_STATIC_DISPATCH(kernel)), 5>{                             \
+      HWY_CHOOSE_FALLBACK(kernel), HWY_CHOOSE_SSE4(kernel), HWY_CHOOSE_AVX2(kernel), \
+      HWY_CHOOSE_AVX3(kernel), HWY_CHOOSE_NEON(kernel)}[static_cast<size_t>(simd)]
 
 // The instance of `template <int kDimensions> kernel` for a state.
 #define FLOCKD_KERNEL(state, kernel)                                        \
@@ -117,7 +117,7 @@ HWY_INLINE Words stoppedAtWall(Words position, Floats sign) {
 
 // a * b + c with one rounding, and so with the same bits on every target.
 HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
-#if HWY_TARGET <= HWY_AVX2
+#if HWY_NATIVE_FMA
   return hn::MulAdd(a, b, c);
 #else
   // The product is exact in doubles. Rounding the sum twice matters only where it lands midway
