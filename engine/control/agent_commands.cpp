@@ -13,11 +13,13 @@ using enum Field::Type;
 
 constexpr double kMostAtOnce = 1e7;
 
+uint64_t spawnCount(const Json& command) { return command.value("count", uint64_t{1}); }
+
 Json spawnAgents(const Request& request) {
   const Json& command = request.command;
   World& world = request.run.world;
   const Space space = world.space();
-  Spawn spawn{.count = command.value("count", uint64_t{1})};
+  Spawn spawn{.count = spawnCount(command)};
   if (command.contains("species"))
     spawn.species = world.settings().speciesNamed(command["species"]);
   if (command.contains("velocity"))
@@ -76,39 +78,46 @@ Json inspectAgent(const Request& request) {
 
 }  // namespace
 
-std::vector<RunCommand> agentCommands() {
+std::vector<CommandSpec> agentCommands() {
   return {
-      {{"spawn",
-        "Adds agents. It leaves the key count as it is, so reset takes them away.",
-        {{"count", kInteger, "How many; 1 if it is left out.", "agents", 0, kMostAtOnce},
-         {"species", kText, "The first if it is left out."},
-         {"position", kPoint, "At random in the species' start if it is left out."},
-         {"radius", kNumber, "Scatters them so far round the position.", "length", 0,
-          kLargestLength},
-         {"velocity", kPoint, "A random heading at start_speed if it is left out.", "length/time",
-          -kLargestLength / 2, kLargestLength / 2}},
-        "ids",
-        true},
-       spawnAgents},
-      {{"remove",
-        "Removes agents: all of them, or none if one is unknown.",
-        {{.name = "ids", .type = kIds, .meaning = "The agents.", .required = true}},
-        "",
-        true},
-       removeAgents},
-      {{"metrics", "Measures the flock.", metricsArguments(),
-        "state_hash, metrics, species, histograms"},
-       measureAgents},
-      {{"inspect",
-        "Shows what one agent perceives, and what each rule makes of it.",
-        {{.name = "agent_id",
-          .type = kInteger,
-          .meaning = "The agent.",
-          .min = 0,
-          .max = UINT32_MAX,
-          .required = true}},
-        "species, position, velocity, energy, fov, radii, neighbors (ids), forces (by rule)"},
-       inspectAgent},
+      {.name = "spawn",
+       .meaning = "Adds agents. It leaves the key count as it is, so reset takes them away.",
+       .arguments = {{"count", kInteger, "How many; 1 if it is left out.", "agents", 0,
+                      kMostAtOnce},
+                     {"species", kText, "The first if it is left out."},
+                     {"position", kPoint, "At random in the species' start if it is left out."},
+                     {"radius", kNumber, "Scatters them so far round the position.", "length", 0,
+                      kLargestLength},
+                     {"velocity", kPoint, "A random heading at start_speed if it is left out.",
+                      "length/time", -kLargestLength / 2, kLargestLength / 2}},
+       .gives = "ids",
+       .changes_world = true,
+       .agents_added = spawnCount,
+       .handler = spawnAgents},
+      {.name = "remove",
+       .meaning = "Removes agents: all of them, or none if one is unknown.",
+       .arguments = {{.name = "ids", .type = kIds, .meaning = "The agents.", .required = true}},
+       .changes_world = true,
+       .handler = removeAgents},
+      {.name = "metrics",
+       .meaning = "Measures the flock.",
+       .arguments = metricsArguments(),
+       .gives = "state_hash, metrics, species, histograms",
+       .open_to_watchers = true,
+       .scheduling = Scheduling::kMeasuring,
+       .handler = measureAgents},
+      {.name = "inspect",
+       .meaning = "Shows what one agent perceives, and what each rule makes of it.",
+       .arguments = {{.name = "agent_id",
+                      .type = kInteger,
+                      .meaning = "The agent.",
+                      .min = 0,
+                      .max = UINT32_MAX,
+                      .required = true}},
+       .gives =
+           "species, position, velocity, energy, fov, radii, neighbors (ids), forces (by rule)",
+       .open_to_watchers = true,
+       .handler = inspectAgent},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "engine/control/daemon_commands.h"
 #include "engine/control/measuring.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/plan.h"
@@ -12,31 +13,34 @@
 namespace flockd {
 namespace {
 
-const std::vector<RunCommand>& allCommands() {
-  static const std::vector<RunCommand> kAll = [] {
-    std::vector<RunCommand> all;
-    for (const auto& part : {settingCommands(), agentCommands(), thingCommands(), monitorCommands(),
-                             outsideCommands()})
-      all.insert(all.end(), part.begin(), part.end());
-    return all;
-  }();
-  return kAll;
+std::vector<CommandSpec> joined(std::initializer_list<std::vector<CommandSpec>> parts) {
+  std::vector<CommandSpec> all;
+  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
 }
 
 }  // namespace
 
 const std::vector<CommandSpec>& runCommands() {
-  static const std::vector<CommandSpec> kSpecs = [] {
-    std::vector<CommandSpec> specs;
-    for (const RunCommand& command : allCommands()) specs.push_back(command.spec);
-    return specs;
-  }();
-  return kSpecs;
+  static const std::vector<CommandSpec> kCommands = joined(
+      {settingCommands(), agentCommands(), thingCommands(), monitorCommands(), outsideCommands()});
+  return kCommands;
+}
+
+const std::vector<CommandSpec>& allCommands() {
+  static const std::vector<CommandSpec> kCommands = joined({daemonCommands(), runCommands()});
+  return kCommands;
 }
 
 Json carryOut(const Request& request) {
-  const CommandSpec& spec = checkCommand(runCommands(), request.command);
-  return allCommands()[&spec - runCommands().data()].carry_out(request);
+  return std::get<RunHandler>(checkCommand(runCommands(), request.command).handler)(request);
+}
+
+const CommandSpec* findCommand(const std::vector<CommandSpec>& known, const Json& command) {
+  if (!command.contains("cmd") || !command["cmd"].is_string()) return nullptr;
+  const std::string& name = command["cmd"].get_ref<const std::string&>();
+  const auto spec = std::ranges::find(known, name, &CommandSpec::name);
+  return spec == known.end() ? nullptr : &*spec;
 }
 
 const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Json& command) {
@@ -46,8 +50,8 @@ const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Jso
         R"(a command must be a JSON object with the text "cmd", like {"cmd": "status"})");
   }
   const std::string& name = command["cmd"].get_ref<const std::string&>();
-  const auto spec = std::ranges::find(known, name, &CommandSpec::name);
-  if (spec == known.end()) {
+  const CommandSpec* spec = findCommand(known, command);
+  if (spec == nullptr) {
     Names names;
     for (const CommandSpec& one : known) names.emplace_back(one.name);
     throw unknownName("command", name, names);

@@ -40,6 +40,20 @@ Json settingOf(const std::string& key, const Json& value) {
   return {{"cmd", "set"}, {"values", {{key, value}}}};
 }
 
+void checkAdjustment(const Json& command) {
+  const std::string key = command["key"];
+  if (!key.starts_with("species.")) lookUpKey(key, false, "");
+  if (keyRestartsRun(key)) {
+    throw InputError("bad_value", fmt::format("'{}' restarts the run, so it takes set", key));
+  }
+  if (!command.contains("by") && !command.contains("times")) {
+    throw InputError("missing_key", "adjust needs 'by' or 'times'");
+  }
+  if (command.value("min", -HUGE_VAL) > command.value("max", HUGE_VAL)) {
+    throw InputError("bad_value", "adjust: 'min' may not be above 'max'");
+  }
+}
+
 Json adjustKey(const Request& request) {
   const Json& command = request.command;
   checkAdjustment(command);
@@ -60,44 +74,31 @@ Json adjustKey(const Request& request) {
 
 }  // namespace
 
-void checkAdjustment(const Json& command) {
-  const std::string key = command["key"];
-  if (!key.starts_with("species.")) lookUpKey(key, false, "");
-  if (restarts(settingOf(key, 0))) {
-    throw InputError("bad_value", fmt::format("'{}' restarts the run, so it takes set", key));
-  }
-  if (!command.contains("by") && !command.contains("times")) {
-    throw InputError("missing_key", "adjust needs 'by' or 'times'");
-  }
-  if (command.value("min", -HUGE_VAL) > command.value("max", HUGE_VAL)) {
-    throw InputError("bad_value", "adjust: 'min' may not be above 'max'");
-  }
-}
-
-std::vector<RunCommand> monitorCommands() {
+std::vector<CommandSpec> monitorCommands() {
   return {
-      {{"add_monitor",
-        "Watches a condition on the metrics.",
-        {{.name = "monitor", .type = kObject, .meaning = "As in a scenario.", .required = true}},
-        "name",
-        true},
-       addMonitor},
-      {{"remove_monitor",
-        "Stops watching.",
-        {{.name = "name", .type = kText, .meaning = "The monitor.", .required = true}},
-        "",
-        true},
-       removeMonitor},
-      {{"adjust",
-        "Changes a number from its present value, within bounds.",
-        {{.name = "key", .type = kText, .meaning = "A dotted key.", .required = true},
-         {"times", kNumber, "Multiplies the value."},
-         {"by", kNumber, "Is added after that."},
-         {"min", kNumber, "The result is no lower."},
-         {"max", kNumber, "The result is no higher."}},
-        "value",
-        true},
-       adjustKey},
+      {.name = "add_monitor",
+       .meaning = "Watches a condition on the metrics.",
+       .arguments =
+           {{.name = "monitor", .type = kObject, .meaning = "As in a scenario.", .required = true}},
+       .gives = "name",
+       .changes_world = true,
+       .handler = addMonitor},
+      {.name = "remove_monitor",
+       .meaning = "Stops watching.",
+       .arguments = {{.name = "name", .type = kText, .meaning = "The monitor.", .required = true}},
+       .changes_world = true,
+       .handler = removeMonitor},
+      {.name = "adjust",
+       .meaning = "Changes a number from its present value, within bounds.",
+       .arguments = {{.name = "key", .type = kText, .meaning = "A dotted key.", .required = true},
+                     {"times", kNumber, "Multiplies the value."},
+                     {"by", kNumber, "Is added after that."},
+                     {"min", kNumber, "The result is no lower."},
+                     {"max", kNumber, "The result is no higher."}},
+       .gives = "value",
+       .changes_world = true,
+       .check_ahead = checkAdjustment,
+       .handler = adjustKey},
   };
 }
 

@@ -175,7 +175,7 @@ Json actOnAgents(const Request& request) {
 
 }  // namespace
 
-std::vector<RunCommand> outsideCommands() {
+std::vector<CommandSpec> outsideCommands() {
   using enum Field::Type;
   const Field neighbours{
       "neighbors", kInteger, "How many of the nearest each observes; 4 if it is left out.",
@@ -184,23 +184,31 @@ std::vector<RunCommand> outsideCommands() {
   const Field some_ids = ids;
   ids.required = true;
   return {
-      {{"act",
-        "Steers chosen agents for one tick, takes that tick, and gives what they then observe. It "
-        "leaves the run paused.",
-        {ids,
-         {"accelerations", kAny, "One for each agent: a list of vectors, or binary float32.",
-          "length/time^2"},
-         {"velocities", kAny, "In place of accelerations.", "length/time"},
-         {"add", kBoolean, "The accelerations add to the agents' own steering."},
-         neighbours},
-        "observations (binary float32), shape, neighbor_ids (binary uint32), events",
-        true},
-       actOnAgents},
-      {{"observe",
-        "Gives the state of chosen agents, and their nearest neighbours as they perceive them.",
-        {some_ids, {"species", kText, "In place of ids: all of this species."}, neighbours},
-        "observations (binary float32), shape, neighbor_ids and ids (binary uint32)"},
-       observeAgents},
+      {.name = "act",
+       .meaning = "Steers chosen agents for one tick, takes that tick, and gives what they then "
+                  "observe. It "
+                  "leaves the run paused.",
+       .arguments = {ids,
+                     {"accelerations", kAny,
+                      "One for each agent: a list of vectors, or binary float32.", "length/time^2"},
+                     {"velocities", kAny, "In place of accelerations.", "length/time"},
+                     {"add", kBoolean, "The accelerations add to the agents' own steering."},
+                     neighbours},
+       .gives = "observations (binary float32), shape, neighbor_ids (binary uint32), events",
+       .changes_world = true,
+       .takes_step = true,
+       .may_have_large_reply = true,
+       .handler = actOnAgents},
+      {.name = "observe",
+       .meaning =
+           "Gives the state of chosen agents, and their nearest neighbours as they perceive them.",
+       .arguments = {some_ids,
+                     {"species", kText, "In place of ids: all of this species."},
+                     neighbours},
+       .gives = "observations (binary float32), shape, neighbor_ids and ids (binary uint32)",
+       .open_to_watchers = true,
+       .may_have_large_reply = true,
+       .handler = observeAgents},
   };
 }
 

@@ -65,24 +65,16 @@ struct Request {
   Origin origin;
 };
 
-struct RunCommand {
-  CommandSpec spec;
-  std::function<Json(const Request&)> carry_out;
-};
-
-std::vector<RunCommand> agentCommands();
-std::vector<RunCommand> monitorCommands();
-std::vector<RunCommand> outsideCommands();
-std::vector<RunCommand> settingCommands();
-std::vector<RunCommand> thingCommands();
+std::vector<CommandSpec> agentCommands();
+std::vector<CommandSpec> monitorCommands();
+std::vector<CommandSpec> outsideCommands();
+std::vector<CommandSpec> settingCommands();
+std::vector<CommandSpec> thingCommands();
 
 Json carryOut(const Request& request);
 
-// Whether a checked command starts the run again.
-bool restarts(const Json& command);
-
-// What can be told of an `adjust` command before it is issued. Throws InputError.
-void checkAdjustment(const Json& command);
+// Whether setting this key starts the run again.
+bool keyRestartsRun(std::string_view key);
 
 // A reply, with "warnings" if a path is now cut.
 Json withPathWarnings(const Run::State& run, Json reply = Json::object());

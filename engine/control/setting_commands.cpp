@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 #include "engine/control/run_state.h"
+#include "engine/scenario/key.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/things.h"
 
@@ -55,10 +56,26 @@ Names speciesCounted(const Run::State& run, const Json& values) {
   return names;
 }
 
+bool always(const Json& /*command*/) { return true; }
+
+bool setsRestartingKey(const Json& command) {
+  const auto items = command["values"].items();
+  return std::any_of(items.begin(), items.end(),
+                     [](const auto& item) { return keyRestartsRun(item.key()); });
+}
+
+void checkSetAhead(const Json& command) {
+  for (const auto& [key, value] : command["values"].items()) {
+    // A species may be added before the command is due, so its keys are checked only then.
+    const KeyFacts* facts = key.starts_with("species.") ? nullptr : lookUpKey(key, false, "");
+    if (facts != nullptr && !value.is_null()) checkValue(facts->field, value, key);
+  }
+}
+
 Json setKeys(const Request& request) {
   Run::State& run = request.run;
   const Json& values = request.command["values"];
-  if (restarts(request.command)) return restartWith(run, values);
+  if (setsRestartingKey(request.command)) return restartWith(run, values);
 
   Json keys = values;
   Scenery lists;
@@ -126,58 +143,59 @@ Json removeSpecies(const Request& request) {
 
 }  // namespace
 
-bool restarts(const Json& command) {
-  if (command["cmd"] != "set")
-    return command["cmd"] == "reset" || command["cmd"] == "load_scenario";
-  const auto items = command["values"].items();
-  return std::any_of(items.begin(), items.end(), [](const auto& item) {
-    return item.key() == "world" || item.key() == "seed" || item.key() == "map" ||
-           item.key().starts_with("map.");
-  });
+bool keyRestartsRun(std::string_view key) {
+  return key == "world" || key == "seed" || key == "map" || key.starts_with("map.");
 }
 
-std::vector<RunCommand> settingCommands() {
+std::vector<CommandSpec> settingCommands() {
   return {
-      {{"get",
-        "Gives the scenario.",
-        {},
-        "scenario, with every key as it is now; given, which has only what was set and is what "
-        "reset starts from"},
-       getScenario},
-      {{"set",
-        "Sets keys: all of them, or none. count adds or removes agents; world, seed and map "
-        "restart the run.",
-        {{.name = "values",
-          .type = kObject,
-          .meaning = "Dotted keys and their values. Null returns a key to its default.",
-          .required = true}},
-        "",
-        true},
-       setKeys},
-      {{"reset",
-        "Starts again at tick 0 with the present settings, less what the timeline changed.",
-        {{.name = "seed", .type = kInteger, .meaning = "A new seed.", .min = 0}},
-        "",
-        true},
-       resetRun},
-      {{"load_scenario",
-        "Starts another scenario at tick 0.",
-        {{"name", kText, "A shipped scenario."}, {"scenario", kObject, "Or the scenario itself."}},
-        "",
-        true},
-       loadAnother},
-      {{"add_species",
-        "Adds a species, and places its count.",
-        {{.name = "species", .type = kObject, .meaning = "As in a scenario.", .required = true}},
-        "",
-        true},
-       addSpecies},
-      {{"remove_species",
-        "Removes a species, with its agents and its sources.",
-        {{.name = "name", .type = kText, .meaning = "The species.", .required = true}},
-        "",
-        true},
-       removeSpecies},
+      {.name = "get",
+       .meaning = "Gives the scenario.",
+       .gives =
+           "scenario, with every key as it is now; given, which has only what was set and is what "
+           "reset starts from",
+       .open_to_watchers = true,
+       .may_have_large_reply = true,
+       .handler = getScenario},
+      {.name = "set",
+       .meaning =
+           "Sets keys: all of them, or none. count adds or removes agents; world, seed and map "
+           "restart the run.",
+       .arguments = {{.name = "values",
+                      .type = kObject,
+                      .meaning = "Dotted keys and their values. Null returns a key to its default.",
+                      .required = true}},
+       .changes_world = true,
+       .restarts = setsRestartingKey,
+       .check_ahead = checkSetAhead,
+       .handler = setKeys},
+      {.name = "reset",
+       .meaning =
+           "Starts again at tick 0 with the present settings, less what the timeline changed.",
+       .arguments = {{.name = "seed", .type = kInteger, .meaning = "A new seed.", .min = 0}},
+       .changes_world = true,
+       .scheduling = Scheduling::kUrgent,
+       .restarts = always,
+       .handler = resetRun},
+      {.name = "load_scenario",
+       .meaning = "Starts another scenario at tick 0.",
+       .arguments = {{"name", kText, "A shipped scenario."},
+                     {"scenario", kObject, "Or the scenario itself."}},
+       .changes_world = true,
+       .scheduling = Scheduling::kUrgent,
+       .restarts = always,
+       .handler = loadAnother},
+      {.name = "add_species",
+       .meaning = "Adds a species, and places its count.",
+       .arguments =
+           {{.name = "species", .type = kObject, .meaning = "As in a scenario.", .required = true}},
+       .changes_world = true,
+       .handler = addSpecies},
+      {.name = "remove_species",
+       .meaning = "Removes a species, with its agents and its sources.",
+       .arguments = {{.name = "name", .type = kText, .meaning = "The species.", .required = true}},
+       .changes_world = true,
+       .handler = removeSpecies},
   };
 }
 

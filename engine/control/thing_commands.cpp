@@ -136,7 +136,7 @@ struct ThingCommands {
     return finish(request);
   }
 
-  void declare(std::vector<RunCommand>& commands) const {
+  void declare(std::vector<CommandSpec>& commands) const {
     const auto words = [&](std::string_view pattern) {
       return lasting(fmt::format(fmt::runtime(pattern), kind));
     };
@@ -148,23 +148,29 @@ struct ThingCommands {
     const Field name{"name", kText, "Or all that have this name."};
     const Field position{
         .name = "position", .type = kPoint, .meaning = "Where its middle goes.", .required = true};
-    commands.push_back({{words("add_{}"), words("Adds one {}."), {thing}, id.name, true},
-                        std::bind_front(&ThingCommands::add, *this)});
-    commands.push_back({{words("move_{}"),
-                         words("Moves the {}, and starts its lifetime again."),
-                         {id, name, position},
-                         "",
-                         true},
-                        std::bind_front(&ThingCommands::move, *this)});
-    commands.push_back({{words("remove_{}"), words("Removes the {}."), {id, name}, "", true},
-                        std::bind_front(&ThingCommands::remove, *this)});
+    commands.push_back({.name = words("add_{}"),
+                        .meaning = words("Adds one {}."),
+                        .arguments = {thing},
+                        .gives = id.name,
+                        .changes_world = true,
+                        .handler = std::bind_front(&ThingCommands::add, *this)});
+    commands.push_back({.name = words("move_{}"),
+                        .meaning = words("Moves the {}, and starts its lifetime again."),
+                        .arguments = {id, name, position},
+                        .changes_world = true,
+                        .handler = std::bind_front(&ThingCommands::move, *this)});
+    commands.push_back({.name = words("remove_{}"),
+                        .meaning = words("Removes the {}."),
+                        .arguments = {id, name},
+                        .changes_world = true,
+                        .handler = std::bind_front(&ThingCommands::remove, *this)});
   }
 };
 
 }  // namespace
 
-std::vector<RunCommand> thingCommands() {
-  std::vector<RunCommand> commands;
+std::vector<CommandSpec> thingCommands() {
+  std::vector<CommandSpec> commands;
   const Scenery none;
   forEachKind([&]<class T>(const char* kind,
                            const std::vector<T>&) { ThingCommands<T>{kind}.declare(commands); },

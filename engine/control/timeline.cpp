@@ -5,10 +5,6 @@
 #include <algorithm>
 
 #include "common/error.h"
-#include "engine/control/command.h"
-#include "engine/control/run_state.h"
-#include "engine/scenario/key.h"
-#include "engine/scenario/scenario.h"
 
 namespace flockd {
 namespace {
@@ -45,10 +41,10 @@ Timeline::Timeline(const Json& list) {
 Timeline::Entry Timeline::read(Json entry) {
   const auto tick = takeTicks(entry, "tick", 0), every = takeTicks(entry, "every", 1),
              until = takeTicks(entry, "until", 0);
-  checkOwnCommand(entry);
+  const CommandSpec& spec = checkOwnCommand(entry);
   if (!tick && !every)
     throw InputError("missing_key", "the command needs a 'tick' to be issued at, or 'every'");
-  if (tick == 0 && restarts(entry))
+  if (tick == 0 && spec.restarts != nullptr && spec.restarts(entry))
     throw InputError("bad_value", "a restart at tick 0 would never end");
   const uint64_t first = tick.value_or(every.value_or(0));
   return {first, every.value_or(1), every ? until.value_or(UINT64_MAX) : first, std::move(entry)};
@@ -68,19 +64,16 @@ std::vector<const Json*> Timeline::dueAt(uint64_t tick) const {
   return due;
 }
 
-void checkOwnCommand(const Json& command) {
+const CommandSpec& checkOwnCommand(const Json& command) {
   const CommandSpec& spec = checkCommand(runCommands(), command);
   if (!spec.changes_world)
     throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));
-  if (spec.name == "act")
-    throw InputError("bad_command", "'act' takes a step, so it must come from outside");
-  if (spec.name == "adjust") checkAdjustment(command);
-  if (spec.name != "set") return;
-  for (const auto& [key, value] : command["values"].items()) {
-    // A species may be added on the way, so its keys are checked when they are set.
-    const KeyFacts* facts = key.starts_with("species.") ? nullptr : lookUpKey(key, false, "");
-    if (facts != nullptr && !value.is_null()) checkValue(facts->field, value, key);
+  if (spec.takes_step) {
+    throw InputError("bad_command",
+                     fmt::format("'{}' takes a step, so it must come from outside", spec.name));
   }
+  if (spec.check_ahead != nullptr) spec.check_ahead(command);
+  return spec;
 }
 
 }  // namespace flockd

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/json.h"
+#include "engine/control/command.h"
 
 namespace flockd {
 
@@ -31,6 +32,6 @@ class Timeline {
 };
 
 // Checks a command that a run is to issue to itself, as far as that can be done ahead of time.
-void checkOwnCommand(const Json& command);
+const CommandSpec& checkOwnCommand(const Json& command);
 
 }  // namespace flockd

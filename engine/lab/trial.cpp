@@ -28,10 +28,11 @@ uint64_t trialBytes(const Json& scenario, uint64_t steps) {
   const Json timeline = scenario.value("timeline", Json());
   const Timeline checked(timeline);
   for (const Json& entry : timeline) {
-    if (entry.at("cmd") != "spawn") continue;
+    const auto agents_added = findCommand(runCommands(), entry)->agents_added;
+    if (agents_added == nullptr) continue;
     const double last = std::min(ticks, entry.value("until", ticks));
     const double repeats = entry.contains("every") ? last / entry["every"].get<double>() : 0;
-    agents += entry.value("count", 1.0) * (1 + repeats);
+    agents += static_cast<double>(agents_added(entry)) * (1 + repeats);
   }
   return Footprint(settings).bytesFor(static_cast<uint64_t>(std::min(agents, double{UINT32_MAX})));
 }

@@ -73,7 +73,7 @@ void ControlThread::serveOnce(int signals) {
   if (commands.revents != 0) acceptCommands();
   if (eventfd_t count = 0; stop.revents != 0 && eventfd_read(signals, &count) == 0) {
     const Json shutdown = {{"cmd", "shutdown"}};
-    mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown, Handling::kUrgent}});
+    mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown}});
   }
   switchboard_.advance();
 }

@@ -9,7 +9,7 @@
 #include "engine/server/control_thread.h"
 #include "engine/server/memory_reserve.h"
 #include "engine/server/start_watch.h"
-#include "engine/server/stepper.h"
+#include "engine/server/stepping_loop.h"
 #include "engine/server/time_slice.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/sim/state/footprint.h"
@@ -123,11 +123,11 @@ class Daemon {
     logWarningsOf(at->run);
     const MemoryScope memory(kServingMemory);
     Publisher publisher(listener_.stream, listener_.events);
-    Stepper stepper(std::move(*at), mailbox_, vitals_, publisher, keeper_.get());
+    SteppingLoop loop(std::move(*at), mailbox_, vitals_, publisher, keeper_.get());
     openControl();
     logInfo(ready);
     sd_notify(0, "READY=1");
-    stepper.run();
+    loop.run();
     sd_notify(0, "STOPPING=1");
     logInfo(fmt::format("stopped at tick {}", vitals_.tick()));
     control_.reset();  // the last replies do not wait for a large world to be freed

@@ -16,7 +16,7 @@ void Mailbox::post(std::vector<Errand> errands) {
     const std::lock_guard lock(mutex_);
     for (Errand& errand : errands) {
       errands_.push_back({std::move(errand), Clock::now()});
-      urgent_ += errands_.back().errand.handling == Handling::kUrgent ? 1 : 0;
+      urgent_ += errands_.back().errand.scheduling() == Scheduling::kUrgent ? 1 : 0;
     }
   }
   has_errands_ = true;
@@ -30,13 +30,13 @@ std::vector<Answer> Mailbox::collect() {
   return std::exchange(answers_, {});
 }
 
-Mailbox::Queue::iterator Mailbox::overdue(Handling handling, const std::string* but_for) {
-  if (handling == Handling::kUrgent && urgent_ == 0) return errands_.end();
+Mailbox::Queue::iterator Mailbox::overdue(Scheduling scheduling, const std::string* but_for) {
+  if (scheduling == Scheduling::kUrgent && urgent_ == 0) return errands_.end();
   const Clock::time_point late = Clock::now() - kGrace;
   for (auto waiting = errands_.begin(); waiting != errands_.end() && waiting->since < late;
        ++waiting) {
     const Errand& errand = waiting->errand;
-    if (errand.handling == handling && (but_for == nullptr || errand.client != *but_for))
+    if (errand.scheduling() == scheduling && (but_for == nullptr || errand.client != *but_for))
       return waiting;
   }
   return errands_.end();
@@ -45,10 +45,10 @@ Mailbox::Queue::iterator Mailbox::overdue(Handling handling, const std::string* 
 bool Mailbox::enforceGrace() {
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
-  if (now > command_safe_until_ && overdue(Handling::kUrgent, &served_client_) != errands_.end())
+  if (now > command_safe_until_ && overdue(Scheduling::kUrgent, &served_client_) != errands_.end())
     abandon_command_ = true;
-  if (overdue(Handling::kUrgent) != errands_.end() ||
-      (now > step_safe_until_ && overdue(Handling::kInTurn) != errands_.end()))
+  if (overdue(Scheduling::kUrgent) != errands_.end() ||
+      (now > step_safe_until_ && overdue(Scheduling::kInOrder) != errands_.end()))
     abandon_step_ = true;
   return !errands_.empty();
 }
@@ -64,7 +64,7 @@ const std::atomic<bool>* Mailbox::beginCommand(const std::string& client) {
 const std::atomic<bool>* Mailbox::beginStep(Clock::time_point safe_until) {
   const std::lock_guard lock(mutex_);
   step_safe_until_ = safe_until;
-  abandon_step_ = overdue(Handling::kUrgent) != errands_.end();
+  abandon_step_ = overdue(Scheduling::kUrgent) != errands_.end();
   return &abandon_step_;
 }
 
@@ -75,7 +75,7 @@ std::optional<Errand> Mailbox::take(Clock::time_point deadline) {
     if (Clock::now() >= deadline) return std::nullopt;
     posted_.wait_until(lock, deadline);
   }
-  const auto urgent = overdue(Handling::kUrgent);
+  const auto urgent = overdue(Scheduling::kUrgent);
   if (urgent == errands_.end()) return remove(errands_.begin());
   return remove(std::find_if(errands_.begin(), urgent, [&](const Waiting& waiting) {
     return waiting.errand.client == urgent->errand.client;
@@ -95,7 +95,7 @@ std::optional<Errand> Mailbox::takeIf(const std::function<bool(const Errand&)>& 
 Errand Mailbox::remove(const Queue::iterator& waiting) {
   Errand errand = std::move(waiting->errand);
   errands_.erase(waiting);
-  urgent_ -= errand.handling == Handling::kUrgent ? 1 : 0;
+  urgent_ -= errand.scheduling() == Scheduling::kUrgent ? 1 : 0;
   return errand;
 }
 

@@ -21,13 +21,13 @@ namespace flockd {
 // client's place in the order, and is answered with nothing.
 struct Errand {
   std::string client;
-  const CommandSpec* spec = nullptr;
+  const CommandSpec* spec = nullptr;  // null if the command was refused
   Json command;
-
-  Handling handling = Handling::kAtOnce;
 
   // If its reply may be large: the count of unread bytes that must have room when its turn comes.
   std::shared_ptr<const std::atomic<size_t>> unread_bytes;
+
+  Scheduling scheduling() const { return schedulingOf(spec); }
 };
 
 struct Answer {
@@ -83,8 +83,8 @@ class Mailbox {
   };
   using Queue = std::deque<Waiting>;
 
-  // The first with this handling that has waited past the grace, perhaps of any client but one.
-  Queue::iterator overdue(Handling handling, const std::string* but_for = nullptr);
+  // The first with this scheduling that has waited past the grace, perhaps of any client but one.
+  Queue::iterator overdue(Scheduling scheduling, const std::string* but_for = nullptr);
   Errand remove(const Queue::iterator& waiting);
   void ring() const;
 

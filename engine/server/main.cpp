@@ -8,7 +8,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "common/system.h"
-#include "engine/server/commands.h"
+#include "engine/control/daemon_commands.h"
 #include "engine/server/daemon.h"
 #include "protocol/address.h"
 

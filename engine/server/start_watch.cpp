@@ -5,6 +5,8 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "engine/control/daemon_commands.h"
+
 namespace flockd {
 
 StartWatch::StartWatch(Mailbox& mailbox, std::function<void()> open_control)
@@ -28,13 +30,14 @@ void StartWatch::watch(const std::stop_token& stop) {
   if (!outlasts(2 * Mailbox::kGrace)) return;
   open_control_();
   const auto stops_run = [](const Errand& errand) {
-    return errand.handling == Handling::kUrgent && !errand.spec->changes_world;
+    return errand.scheduling() == Scheduling::kUrgent && errand.spec->onlyPaces();
   };
   while (outlasts(Mailbox::kGrace / 5)) {
     sd_notify(0, "EXTEND_TIMEOUT_USEC=10000000");  // or systemd would end a long resume
     while (const std::optional<Errand> errand = mailbox_.takeIf(stops_run)) {
-      if (errand->spec->name == "shutdown") abandon_ = true;
-      if (errand->spec->name == "pause") was_paused_ = true;
+      const PaceChange change = std::get<PaceHandler>(errand->spec->handler)(errand->command);
+      if (change.shuts_down) abandon_ = true;
+      was_paused_ = change.paused.value_or(was_paused_);
       mailbox_.answer(errand->client, {{"ok", true}, {"tick", tick_.load()}});
     }
   }

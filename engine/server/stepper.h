@@ -2,73 +2,70 @@
 
 #include <chrono>
 #include <deque>
+#include <optional>
 
+#include "engine/server/journalled_run.h"
 #include "engine/server/mailbox.h"
 #include "engine/server/publisher.h"
 #include "engine/server/vitals.h"
-#include "engine/store/keeper.h"
-#include "engine/store/replay.h"
 
 namespace flockd {
 
 void logWarningsOf(const Run& run);
 
-// The only thread that touches the world: commands, then a step, then the streams.
+// Decides when a step is due and takes it: at the run's rate, or for a `step` command.
 class Stepper {
  public:
-  Stepper(RunAt start, Mailbox& mailbox, Vitals& vitals, Publisher& publisher, Keeper* keeper);
-
-  // Returns after `shutdown`.
-  void run();
-
- private:
   using Clock = std::chrono::steady_clock;
 
+  Stepper(JournalledRun& run, Mailbox& mailbox, Vitals& vitals, Publisher& publisher);
+
+  Clock::time_point nextStepTime() const;
+  void step();
+
+  // Applies a command that takes a step of its own, and leaves the run paused.
+  Json stepBy(const Errand& errand);
+
+  // Queues the steps of a `step` command. It is answered once finishedJob() gives it.
+  void addJob(Errand errand, uint64_t steps);
+  const Errand* finishedJob() const;  // the oldest job, or null if it has steps left
+  void removeFinishedJob() { jobs_.pop_front(); }
+
+  // Refuses every unfinished `step` command, and names the command that caused it.
+  void interruptJobs(std::string_view cause);
+
+  void setPace(std::optional<double> rate, std::optional<bool> paused);
+
+  // Pauses the run because of an error, which `status` then reports.
+  void halt(const std::string& code, const std::string& reason);
+
+  void resetStepAllowance() { step_allowance_ = Mailbox::kGrace; }
+
+  // Updates what `status` reports of the run.
+  void reportState();
+
+ private:
   // A `step` command that is not finished.
   struct Job {
     Errand errand;
     uint64_t steps_left;
   };
 
-  void serveCommands();
-  void serve(Errand errand);
-  Json perform(const Errand& errand);
-  Json change(const Json& command);
-  void record(const Json& command, const std::function<void()>& apply);
-  void recordParts(const EntryParts& parts, const std::function<void()>& apply);
-  Json act(const Json& command);
-  Json load(const std::string& name);
-  Json setPace(const Json& command);
-  void save(const Errand& errand);
-  void keepAfterTheFact(const Json& command);
-
-  bool isRunning() const { return now_.paused == 0; }
-  Clock::time_point nextStepTime() const;
-  void step();
   bool tryStep(Clock::time_point start);
-  void halt(const std::string& code, const std::string& reason);
   void clearHalt();
-  void finishJobs();
-  void interruptJobs(std::string_view cause);
 
-  const Moment& moment();
-  void answer(const Errand& errand, const std::function<Json()>& work);
-  Keeper& requireKeeper() const;
-
-  Run run_;
-  Moment now_;
+  JournalledRun& run_;
   Mailbox& mailbox_;
   Vitals& vitals_;
   Publisher& publisher_;
-  Keeper* keeper_;  // null with no run folder
   std::deque<Job> jobs_;
   Clock::time_point tick_due_ = Clock::now();
   Clock::time_point warned_at_;
 
-  // How long a step is safe from commands that are not urgent. It doubles each time that one is
-  // given up, so that no stream of commands can keep a slow run from going on.
+  // How long a step is safe from commands that are not urgent. It doubles each time that a step is
+  // abandoned, so that a stream of commands cannot starve a slow run.
   Clock::duration step_allowance_ = Mailbox::kGrace;
-  bool has_served_ = false, is_halted_ = false, stopping_ = false;
+  bool is_halted_ = false;
 };
 
 }  // namespace flockd

@@ -4,6 +4,7 @@
 
 #include "common/error.h"
 #include "common/message.h"
+#include "engine/control/daemon_commands.h"
 #include "engine/server/client_limits.h"
 #include "engine/server/memory_reserve.h"
 
@@ -98,10 +99,7 @@ void Switchboard::check(Ticket& ticket) {
       ticket.command.erase("id");
     }
     if (!ticket.sender.in_control) requireOpenToWatchers(ticket.command);
-    const CommandSpec& spec = checkCommand(allCommands(), ticket.command);
-    ticket.spec = &spec;
-    ticket.handling = handlingOf(spec);
-    ticket.may_have_large_reply = mayHaveLargeReply(spec);
+    ticket.spec = &checkCommand(allCommands(), ticket.command);
   } catch (const std::exception&) {
     ticket.reply = refusal(std::current_exception());
   }
@@ -112,10 +110,11 @@ void Switchboard::check(Ticket& ticket) {
 bool Switchboard::mayFollow(const Line& line, const Ticket& ticket) {
   if (line.in_flight.empty()) return true;
   // A reply counts as unread only once it is made.
-  if (line.awaits_large_reply && ticket.may_have_large_reply) return false;
-  const Handling last = line.in_flight.back().handling;
-  if (last == Handling::kStepping || last == Handling::kMeasuring) return ticket.handling == last;
-  return last != Handling::kSaving;
+  if (line.awaits_large_reply && ticket.mayHaveLargeReply()) return false;
+  const Scheduling last = line.in_flight.back().scheduling();
+  if (last == Scheduling::kStepping || last == Scheduling::kMeasuring)
+    return ticket.scheduling() == last;
+  return last != Scheduling::kSaving;
 }
 
 const UnreadBytes& Switchboard::unreadOfAllLike(const Ticket& ticket) const {
@@ -144,7 +143,7 @@ void Switchboard::advance() {
     if (found == lines_.end()) continue;  // the daemon's own errand
     Line& line = found->second;
     if (!answer.reply.is_null()) line.in_flight.front().reply = std::move(answer.reply);
-    if (line.in_flight.front().may_have_large_reply) line.awaits_large_reply = false;
+    if (line.in_flight.front().mayHaveLargeReply()) line.awaits_large_reply = false;
     finish(line, line.in_flight);
     active_.insert(answer.client);
   }
@@ -168,14 +167,14 @@ bool Switchboard::advance(const std::string& client, Line& line, std::vector<Err
     if (mustReadFirst(line, ticket)) return false;
     if (!ticket.checked) check(ticket);
     if (!mayFollow(line, ticket)) return true;
-    if (ticket.handling == Handling::kAtOnce && line.in_flight.empty()) {
+    if (ticket.scheduling() == Scheduling::kImmediate && line.in_flight.empty()) {
       finish(line, line.waiting);
       continue;
     }
     Ticket& sent = line.in_flight.emplace_back(std::move(ticket));
     line.waiting.pop_front();
-    errands.push_back({client, sent.spec, std::move(sent.command), sent.handling});
-    if (sent.may_have_large_reply) {
+    errands.push_back({client, sent.spec, std::move(sent.command)});
+    if (sent.mayHaveLargeReply()) {
       errands.back().unread_bytes = unreadOfAllLike(sent);
       line.awaits_large_reply = true;
     }
@@ -217,12 +216,8 @@ Parts Switchboard::replyTo(const Line& line, Ticket& ticket) {
 }
 
 void Switchboard::answerAtOnce(Ticket& ticket) const {
-  ticket.reply = status_(ticket.sender);
-  if (ticket.spec->name == "describe") {
-    const Json tick = ticket.reply["tick"];
-    ticket.reply = description();
-    ticket.reply["tick"] = tick;
-  }
+  const Json status = status_(ticket.sender);
+  ticket.reply = std::get<InfoHandler>(ticket.spec->handler)({status, description});
   ticket.reply["ok"] = true;
 }
 

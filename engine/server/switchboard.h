@@ -52,10 +52,11 @@ class Switchboard {
 
     bool checked = false;
     const CommandSpec* spec = nullptr;  // null if it was refused
-    Handling handling = Handling::kAtOnce;
-    bool may_have_large_reply = false;
     Json command, reply;
     std::optional<Json> id;
+
+    Scheduling scheduling() const { return schedulingOf(spec); }
+    bool mayHaveLargeReply() const { return spec != nullptr && spec->may_have_large_reply; }
   };
 
   struct Line {

@@ -9,6 +9,7 @@
 #include "common/error.h"
 #include "common/json.h"
 #include "common/message.h"
+#include "engine/control/command.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/store/migration.h"
 
@@ -63,8 +64,10 @@ JournalEntry::JournalEntry(std::string_view record) : moment(takeValue<Moment>(r
 Json JournalEntry::command() const {
   if (parts.empty()) return {};
   Json text = parseJson(parts[0], kMaxWrittenJsonDepth);
-  const bool is_whole = parts.size() == 1 || (text.contains("cmd") && text["cmd"] == "load");
-  return is_whole ? std::move(text) : decodeMessage(parts, kMaxWrittenJsonDepth);
+  if (parts.size() == 1) return text;
+  const CommandSpec* spec = findCommand(allCommands(), text);
+  if (spec != nullptr && spec->journals_file) return text;
+  return decodeMessage(parts, kMaxWrittenJsonDepth);
 }
 
 std::string loadCommand(const std::string& name, std::optional<uint32_t> model) {

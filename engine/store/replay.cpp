@@ -4,11 +4,11 @@
 
 #include <chrono>
 #include <fstream>
-#include <set>
 
 #include "common/error.h"
 #include "common/json.h"
 #include "common/log.h"
+#include "engine/control/command.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/store/checkpoint_file.h"
 #include "engine/store/migration.h"
@@ -17,12 +17,6 @@
 
 namespace flockd {
 namespace {
-
-// The effect of these is all in the entry's moment.
-bool onlyPaces(const Json& command) {
-  static const std::set<Json> kNames{"pause", "resume", "step", "rate", "shutdown"};
-  return command.is_null() || (command.contains("cmd") && kNames.contains(command["cmd"]));
-}
 
 void applyLoad(RunAt& at, const JournalEntry& entry, const Json& command) {
   const Json model = command.value("model", Json());
@@ -34,17 +28,19 @@ void applyLoad(RunAt& at, const JournalEntry& entry, const Json& command) {
 
 void applyEntry(RunAt& at, const JournalEntry& entry) {
   Json command = entry.command();
-  if (onlyPaces(command)) return;
+  const CommandSpec* spec = findCommand(allCommands(), command);
+  // The entry's moment already holds the whole effect of a progress mark or a change of pace.
+  if (command.is_null() || (spec != nullptr && spec->onlyPaces())) return;
   const Json name = command.contains("cmd") ? command["cmd"] : Json();
   try {
-    if (name == "load") return applyLoad(at, entry, command);
+    if (spec != nullptr && spec->journals_file) return applyLoad(at, entry, command);
     migrate(command, at.model);
     at.run.apply(command);
   } catch (const InputError& error) {
     if (at.model == kModelVersion || error.isTemporary() || error.code() == "newer_format") throw;
     at.dropped_commands.push_back(fmt::format("{} at tick {} no longer applies: {}", toText(name),
                                               at.run.world().tick(), error.what()));
-    if (name == "act") at.run.step();  // its tick still passes
+    if (spec != nullptr && spec->takes_step) at.run.step();  // its tick still passes
   }
 }
 

@@ -47,6 +47,8 @@ bool isAssignment(const std::string& word) {
 Json typedCommand(Client& client, const std::string& name, const std::vector<std::string>& words) {
   Json command = {{"cmd", name}};
   const Json arguments = argumentsOf(client, name);
+  // Such a command takes any KEY=VALUE, and they are collected in that argument.
+  const bool takes_values = !arguments.empty() && arguments.front().at("name") == "values";
   auto next = arguments.begin();
   for (const std::string& word : words) {
     if (isAssignment(word)) {
@@ -57,9 +59,9 @@ Json typedCommand(Client& client, const std::string& name, const std::vector<std
       if (named != arguments.end()) {
         storeArgument(command, *named, text);
       } else {
-        (name == "set" ? command["values"] : command)[key] = parseValue(text);
+        (takes_values ? command["values"] : command)[key] = parseValue(text);
       }
-    } else if (next != arguments.end() && (name != "set" || word.starts_with('{'))) {
+    } else if (next != arguments.end() && (!takes_values || word.starts_with('{'))) {
       storeArgument(command, *next, word);
       if (next->at("type") != "ids") ++next;
     } else {

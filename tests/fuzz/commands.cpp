@@ -1,8 +1,7 @@
 // A command on each line, with NUL before each binary part. A refused one must change nothing.
-#include "engine/server/commands.h"
-
 #include "common/json.h"
 #include "common/message.h"
+#include "engine/control/command.h"
 #include "tests/fuzz/support.h"
 
 void flockd::fuzzOne(std::string_view input) {

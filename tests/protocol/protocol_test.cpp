@@ -7,6 +7,7 @@
 #include "common/files.h"
 #include "common/json.h"
 #include "common/message.h"
+#include "engine/control/command.h"
 #include "engine/store/replay.h"
 #include "protocol/flockctl/state.h"
 #include "protocol/percentiles.h"
@@ -139,6 +140,22 @@ TEST(Percentiles, AreByNearestRank) {
   std::vector<double> values;
   for (int i = 0; i < 200; ++i) values.push_back(1 + i * 37 % 200);
   EXPECT_EQ(percentilesOf(values), Json({{"p50", 100}, {"p90", 180}, {"p99", 198}, {"max", 200}}));
+}
+
+TEST(Commands, WatchersCanNeitherChangeNorPaceTheRun) {
+  for (const CommandSpec& spec : allCommands()) {
+    const bool has_effect =
+        spec.changes_world || spec.onlyPaces() || spec.scheduling == Scheduling::kSaving;
+    EXPECT_NE(spec.open_to_watchers, has_effect) << spec.name;
+  }
+}
+
+TEST(Commands, SchedulingFitsTheHandler) {
+  for (const CommandSpec& spec : allCommands()) {
+    EXPECT_EQ(spec.scheduling == Scheduling::kImmediate,
+              std::holds_alternative<InfoHandler>(spec.handler))
+        << spec.name;
+  }
 }
 
 }  // namespace

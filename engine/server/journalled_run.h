@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "engine/control/command.h"
+#include "engine/store/keeper.h"
+#include "engine/store/replay.h"
+
+namespace flockd {
+
+// The daemon's run and its store. A change goes into the journal as it is applied, or does not
+// happen. Only the stepping thread may use this class.
+class JournalledRun {
+ public:
+  // `keeper` is null if the daemon has no run folder. Nothing is recorded then.
+  JournalledRun(RunAt start, Keeper* keeper);
+
+  const Run& run() const { return run_; }
+  const Moment& moment();
+
+  bool isPaused() const { return now_.paused != 0; }
+  void setPaused(bool paused) { now_.paused = paused ? 1 : 0; }
+  double rate() const { return now_.rate; }
+  void setRate(double rate) { now_.rate = rate; }
+
+  // As Run::step. The journal counts the step.
+  void step();
+
+  // As Run::apply. The journal records the command if it changes the world.
+  Json apply(const CommandSpec& spec, const Json& command);
+
+  // Records a command that only paces the run, and that has already taken effect.
+  void recordPaceCommand(const Json& command);
+
+  // These throw InputError if there is no run folder.
+  Json load(const std::string& name);
+  void save(const std::string& name, bool overwrite, Keeper::Done done);
+
+  // As the store's methods of the same names.
+  void upkeep();
+  void close();
+
+ private:
+  Json applyAndRecord(const Json& command);
+  void record(const Json& command, const std::function<void()>& apply);
+  void recordParts(const EntryParts& parts, const std::function<void()>& apply);
+  Keeper& requireKeeper() const;
+
+  Run run_;
+  Moment now_;
+  Keeper* keeper_;
+};
+
+}  // namespace flockd
