@@ -6,6 +6,11 @@ target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy hwy::hwy_
 # struct. Unless it is asked for all, Highway leaves out the portable code on ARM.
 target_compile_definitions(flockd_sim PRIVATE HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Highway marks its NEON functions "+crypto", and g++ inlines them into implicit constructors only
+  # if those are marked too. No such instruction is used, so the processor need not have them.
+  target_compile_options(flockd_sim PRIVATE -march=armv8-a+crypto)
+endif()
 
 # Highway compiles a kernel once for every instruction set, by including its file again.
 # With the sanitizers of .ci/full, optimising one takes many minutes.
