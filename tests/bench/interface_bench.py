@@ -3,14 +3,13 @@
 
 usage: tests/bench/interface_bench.py [standard|commands|SCENE]...
 
-A cell "3.0/2.0" says that a step takes 3 times as long as in the library, and that the interface's
-own work explains 2 times. The gap is the first over the second. Beside the step, that work is:
+A cell is the time of a tick through that interface, over the time of a step in the library.
 
-  lab     launching the program, and in the library, starting the world and measuring it
-  socket  two bare ZeroMQ round trips, one of them with a snapshot's bytes
-  python  those, and the library's copy of the agents in id order
-  env     the library's `act`, with its observations, and one bare round trip with their bytes
-  viewer  the frame of a standard flock of as many agents, in processor time
+  lab     all of `flocklab run`, with its start and its last metrics, divided by its steps
+  socket  a `step` command, and that tick's snapshot from the stream
+  python  a step, and the positions as an array in id order
+  env     a step of FlockEnv, with its actions and observations
+  viewer  the processor time of the viewer's frame
 """
 import contextlib
 import json
@@ -20,7 +19,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from interfaces import BUILD, Trial, Wire, in_library, seconds_of
+from interfaces import BUILD, Trial, in_library, seconds_of
 from scenes import SCENES
 from speed import standard
 
@@ -36,60 +35,46 @@ def print_row(label, cells, width=13):
     print(f"{label:32}" + "".join(f"{cell:>{width}}" for cell in cells), flush=True)
 
 
-class SceneBench:
-    def __init__(self, site, wire, screen):
-        self.site, self.wire, self.screen = site, wire, screen
-        self.plain_frames = {}
-        self.timings = {}
-
-    def plain_frame(self, agents):
-        if agents not in self.plain_frames:
-            trial = Trial(self.site, self.wire, standard, agents)
-            self.plain_frames[agents] = trial.viewer(self.screen).seconds - trial.step
-        return self.plain_frames[agents]
-
-    def measure(self, name, scene, agents):
-        plain_frame = self.plain_frame(agents)
-        trial = Trial(self.site, self.wire, scene, agents)
-        timings = self.timings[name, agents] = [
-            trial.library(), trial.lab(), trial.socket(), trial.python(), trial.env(),
-            trial.viewer(self.screen, plain_frame)]
-        print_row(f"{name}, {agents:,}", [f"{1e9 * trial.step / agents:.1f} ns"] + [
-            f"{timing.seconds / trial.step:.1f}/{timing.explained / trial.step:.1f}"
-            for timing in timings[1:]])
-
-    def print_growth(self, names):
-        print(f"\nFrom {SMALL:,} to {LARGE:,}: growth of an agent's time, and peak bytes an agent "
-              "(of the daemon, for its clients)")
-        print_row("", INTERFACES)
-        for name in names:
-            print_row(name, [
-                f"{large.seconds / LARGE / (small.seconds / SMALL):.2f} "
-                f"{(large.peak_bytes - small.peak_bytes) / (LARGE - SMALL):4.0f} B"
-                for small, large in zip(self.timings[name, SMALL], self.timings[name, LARGE])])
-
-    def print_worst(self):
-        print("\nThe worst gaps")
-        for column, interface in enumerate(INTERFACES[1:], 1):
-            gap, name, agents = max((row[column].seconds / row[column].explained, *key)
-                                    for key, row in self.timings.items())
-            print(f"{interface:8} {gap:.1f}  {name}, {agents:,}")
-        if row := self.timings.get(("standard", 1000)):
-            rate = 1000 / row[INTERFACES.index("env")].seconds / 1e6
-            print(f"\nFlockEnv with 1,000 agents: {rate:.2f} million agent-steps a second")
+def print_growth(timings, names):
+    print(f"\nFrom {SMALL:,} to {LARGE:,}: growth of an agent's time, and peak bytes an agent "
+          "(of the daemon, for its clients)")
+    print_row("", INTERFACES)
+    for name in names:
+        print_row(name, [
+            f"{large.seconds / LARGE / (small.seconds / SMALL):.2f} "
+            f"{(large.peak_bytes - small.peak_bytes) / (LARGE - SMALL):4.0f} B"
+            for small, large in zip(timings[name, SMALL], timings[name, LARGE])])
 
 
-def time_scenes(site, wire, names):
-    scenes = {**SCENES, "standard": standard}
+def print_summary(timings, names):
+    print(f"\nOver the scenes with {LARGE:,} agents: the median ratio, and the highest")
+    for column, interface in enumerate(INTERFACES[1:], 1):
+        ratios = {name: timings[name, LARGE][column].seconds / timings[name, LARGE][0].seconds
+                  for name in names}
+        worst = max(ratios, key=ratios.get)
+        print(f"{interface:8} {statistics.median(ratios.values()):5.1f} {ratios[worst]:5.1f}  "
+              f"{worst}")
+    if row := timings.get(("standard", 1000)):
+        rate = 1000 / row[INTERFACES.index("env")].seconds / 1e6
+        print(f"\nFlockEnv with 1,000 agents: {rate:.2f} million agent-steps a second")
+
+
+def time_scenes(site, names):
+    scenes, timings = {**SCENES, "standard": standard}, {}
+    print("An agent-step in the library; then a tick through each interface, in library steps")
+    print_row("", INTERFACES)
     with contextlib.closing(Screen(site)) as screen:
-        bench = SceneBench(site, wire, screen)
-        print("An agent-step in the library; then through each interface, measured/explained")
-        print_row("", INTERFACES)
         for name in names:
             for agents in [200, 1000] * (name == "standard") + [SMALL, LARGE]:
-                bench.measure(name, scenes[name], agents)
-    bench.print_growth(names)
-    bench.print_worst()
+                trial = Trial(site, scenes[name], agents)
+                library, *others = timings[name, agents] = [
+                    trial.library(), trial.lab(), trial.socket(), trial.python(), trial.env(),
+                    trial.viewer(screen)]
+                print_row(f"{name}, {agents:,}", [
+                    f"{1e9 * library.seconds / agents:.1f} ns",
+                    *(f"{other.seconds / library.seconds:.1f}" for other in others)])
+    print_growth(timings, names)
+    print_summary(timings, names)
 
 
 def commands_of_turn(turn):
@@ -125,30 +110,29 @@ def cluttered(obstacles):
          "radius": 10} for _ in range(obstacles)]}
 
 
-def command_column(site, wire, scenario):
+def command_column(site, scenario):
     """Gives the cell of each command."""
     script = [entry for turn in range(TURNS) for entry in commands_of_turn(turn)]
     file = site.folder / "scene.json"
     file.write_text(json.dumps(scenario))
-    library = iter(in_library(site, file, [command for command, has in script if has])[1])
+    library = iter(in_library(site, file, [command for command, has in script if has])[0])
     daemon, times = Daemon(site, file, "--paused"), {}
     for command, library_has_it in script:
         reply = []
         seconds = seconds_of(lambda: (daemon.socket.send_json(command),
                                       reply.extend(daemon.socket.recv_multipart())))
         assert json.loads(reply[0])["ok"], reply[0]
-        explained = library_has_it and next(library) + wire.seconds(0, sum(map(len, reply)))
-        times.setdefault(command["cmd"], []).append((seconds, explained))
+        times.setdefault(command["cmd"], []).append((seconds, library_has_it and next(library)))
     daemon.stop()
     return {name: "/".join(f"{1000 * statistics.median(side):.2f}" for side in zip(*turns)
                            if any(side)) for name, turns in times.items()}
 
 
-def time_commands(site, wire):
+def time_commands(site):
     worlds = {"1,000 agents": standard(1000), "100,000": standard(), "1,000,000": standard(10**6),
               "1,000 obstacles": cluttered(1000), "10,000": cluttered(10_000)}
-    columns = [command_column(site, wire, scenario) for scenario in worlds.values()]
-    print("Milliseconds of a command on the socket/in the library, with a bare round trip added")
+    columns = [command_column(site, scenario) for scenario in worlds.values()]
+    print("Milliseconds of a command on the socket/in the library")
     print_row("", worlds, 17)
     for name in columns[0]:
         print_row(name, [column[name] for column in columns], 17)
@@ -159,11 +143,10 @@ def main():
     parts = sys.argv[1:] or ["commands", "standard", *SCENES]
     with (tempfile.TemporaryDirectory() as folder,
           contextlib.closing(Site(BUILD / "bin", Path(folder))) as site):
-        wire = Wire(site)
         if "commands" in parts:
-            time_commands(site, wire)
+            time_commands(site)
         if names := [part for part in parts if part != "commands"]:
-            time_scenes(site, wire, names)
+            time_scenes(site, names)
 
 
 if __name__ == "__main__":

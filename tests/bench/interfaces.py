@@ -1,6 +1,5 @@
-"""Times one scenario through each interface, beside what that interface's own work explains."""
+"""Times one scenario through each interface."""
 import contextlib
-import functools
 import json
 import os
 import re
@@ -8,13 +7,11 @@ import select
 import statistics
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import zmq
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FLOCKD_BUILD", ROOT / "build")).resolve()
@@ -28,7 +25,6 @@ FRAMES = 12
 
 class Timing(NamedTuple):
     seconds: float  # of a step
-    explained: float
     peak_bytes: int
 
 
@@ -65,63 +61,31 @@ def run_to_end(*words):
 
 
 def in_library(site, scenario_file, tasks):
-    """Gives the seconds of the start, those of each task, and the peak bytes."""
+    """Gives the seconds of each task, and the peak bytes."""
     tasks_file = site.folder / "tasks.json"
     tasks_file.write_text(json.dumps(tasks))
     output, _, peak = run_to_end(BUILD / "tests/library_bench", scenario_file, tasks_file)
-    start, *seconds = json.loads(output)
-    return start, seconds, peak
-
-
-class Wire:
-    """A ZeroMQ server that does no work: what any round trip with so many bytes costs."""
-
-    def __init__(self, site):
-        endpoint = f"ipc://{site.folder}/wire"
-        threading.Thread(target=self.serve, args=[endpoint], daemon=True).start()
-        self.socket = site.socket(zmq.REQ, endpoint)
-
-    @staticmethod
-    def serve(endpoint):
-        socket = zmq.Context().socket(zmq.REP)
-        socket.bind(endpoint)
-        reply_of = functools.lru_cache(1)(bytes)
-        while True:
-            size = int.from_bytes(socket.recv(copy=False).buffer[:8], "little")
-            socket.send(reply_of(size), copy=False)
-
-    def seconds(self, sent, received):
-        request = received.to_bytes(8, "little") + bytes(sent)
-        return median_seconds(lambda: (self.socket.send(request), self.socket.recv(copy=False)), 21)
+    return json.loads(output), peak
 
 
 class Trial:
     """Each interface starts the scenario afresh and takes the same ticks, so the same steps."""
 
-    def __init__(self, site, wire, scene, agents):
-        self.site, self.wire = site, wire
-        steps = self.steps = 20 if agents > 1000 else 500
-        scenario = scene(agents)
+    def __init__(self, site, scene, agents):
+        self.site = site
+        self.steps = 20 if agents > 1000 else 500
         self.file = site.folder / "scene.json"
-        self.file.write_text(json.dumps(scenario))
-        dimensions = len(scenario.get("world", "xy"))
-        self.state_bytes = agents * (8 + 12 * dimensions)
-        tasks = ([{"cmd": "step"}] * steps + [{"cmd": "metrics", "species": False}]
-                 + [{"cmd": "copy"}] * 3)
-        start, seconds, self.library_peak = in_library(site, self.file, tasks)
-        self.step = statistics.median(seconds[:steps])
-        self.whole_run = start + sum(seconds[:steps + 1])
-        self.copy = statistics.median(seconds[-3:])
+        self.file.write_text(json.dumps(scene(agents)))
 
     def library(self):
-        return Timing(self.step, self.step, self.library_peak)
+        seconds, peak = in_library(self.site, self.file, [{"cmd": "step"}] * self.steps)
+        return Timing(statistics.median(seconds), peak)
 
     def lab(self):
         """The whole process, which also starts the world and measures it at the end."""
-        program = BUILD / "bin/flocklab"
-        launch = run_to_end(program, "--version")[1]
-        _, seconds, peak = run_to_end(program, "run", self.file, "--steps", self.steps)
-        return Timing(seconds / self.steps, (launch + self.whole_run) / self.steps, peak)
+        _, seconds, peak = run_to_end(BUILD / "bin/flocklab", "run", self.file,
+                                      "--steps", self.steps)
+        return Timing(seconds / self.steps, peak)
 
     def socket(self):
         """A plain client sends `step` and takes that tick's snapshot from the stream."""
@@ -132,33 +96,25 @@ class Trial:
                     pass
 
             states.recv_multipart()
-            seconds = median_seconds(step, self.steps)
-            moving = self.wire.seconds(0, 0) + self.wire.seconds(0, self.state_bytes)
-            return Timing(seconds, self.step + moving, peak_bytes(daemon.process.pid))
+            return Timing(median_seconds(step, self.steps), peak_bytes(daemon.process.pid))
 
     def python(self):
         """A step, then the positions as one array in id order."""
         with self.flock() as flock:
             seconds = median_seconds(lambda: (flock.step(), flock.snapshot().positions()),
                                      self.steps)
-            moving = self.wire.seconds(0, 0) + self.wire.seconds(0, self.state_bytes)
-            return Timing(seconds, self.step + moving + self.copy,
-                          peak_bytes(flock.status()["pid"]))
+            return Timing(seconds, peak_bytes(flock.status()["pid"]))
 
     def env(self):
         """FlockEnv steers the first species, and each of those observes four neighbours."""
-        steering = statistics.median(
-            in_library(self.site, self.file, [{"cmd": "steer"}] * self.steps)[1])
         with flockd.FlockEnv(self.flock()) as env:
-            seen, info = env.reset(seed=1)
+            env.reset(seed=1)
             actions = np.zeros(env.action_shape, np.float32)
             seconds = median_seconds(lambda: env.step(actions), self.steps)
-            moving = self.wire.seconds(actions.nbytes + info["ids"].nbytes,
-                                       seen.nbytes + info["neighbor_ids"].nbytes)
-            return Timing(seconds, steering + moving, peak_bytes(env.flock.status()["pid"]))
+            return Timing(seconds, peak_bytes(env.flock.status()["pid"]))
 
-    def viewer(self, screen, plain_frame=None):
-        """A step and the processor time of its frame, against the frame of a plain flock."""
+    def viewer(self, screen):
+        """The processor time of the viewer's frame for one tick."""
         with self.daemon() as daemon:
             viewer = screen.open(until="tick 0").process
             frames = []
@@ -169,8 +125,7 @@ class Trial:
             peak = peak_bytes(viewer.pid)
             viewer.terminate()
             viewer.wait()
-        frame = statistics.median(frames)
-        return Timing(self.step + frame, self.step + (plain_frame or frame), peak)
+        return Timing(statistics.median(frames), peak)
 
     @contextlib.contextmanager
     def daemon(self):

@@ -29,19 +29,21 @@ IDLE = "flocklab run classic --set count=0 --steps 0"
 class Job(NamedTuple):
     command: str
     without: str = IDLE
-    requests: tuple = ()  # to a flockd, which is then shut down
+    requests: str = os.devnull  # a file of commands for a flockd, which is then shut down
 
 
-def spend(command, requests=()):
+def spend(command, requests=os.devnull):
     """Processor seconds and peak megabytes of one program."""
     program, *words = command.split()
     process = subprocess.Popen([BIN / program, *words, "--threads", "1"],
                                stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     if program == "flockd":
         next(line for line in process.stderr if "ready at" in line)
-        lines = "".join(json.dumps(request) + "\n" for request in [*requests, {"cmd": "shutdown"}])
-        subprocess.run([BIN / "flockctl", "--control", f"ipc://{os.getcwd()}/control", "-"],
-                       input=lines, text=True, stdout=subprocess.DEVNULL, check=True)
+        flockctl = [BIN / "flockctl", "--control", f"ipc://{os.getcwd()}/control"]
+        with open(requests) as lines:
+            sent = subprocess.run([*flockctl, "-"], stdin=lines, stdout=subprocess.DEVNULL)
+        subprocess.run([*flockctl, "shutdown"], stdout=subprocess.DEVNULL, check=True)
+        sent.check_returncode()
     complaints = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, complaints
@@ -63,6 +65,12 @@ def run_of(agent_steps):
 
 def daemon(options):
     return f"flockd --paused --control ipc://{os.getcwd()}/control {options}"
+
+
+def sending(requests):
+    """A daemon with a journal and a small flock, which is given these commands one by one."""
+    Path("requests").write_text("".join(json.dumps(request) + "\n" for request in requests))
+    return Job(daemon("--set count=10 --run-dir run"), requests="requests")
 
 
 def adding(options, command):
@@ -121,8 +129,7 @@ def changes_beside(**scenario):
 
 
 def obstacles_added(count):
-    additions = [{"tick": 1, "cmd": "add_obstacle", "obstacle": shape} for shape in circles(count)]
-    return Job(run(1, count=10, timeline=additions))
+    return sending({"cmd": "add_obstacle", "obstacle": shape} for shape in circles(count))
 
 
 def monitor(ticks):
@@ -141,9 +148,8 @@ def checkpoint_read(agents):
 
 
 def journal_written(commands):
-    requests = [{"cmd": "step", "n": 1} if number % 2 else speed_change(number // 2)
-                for number in range(commands)]
-    return Job(daemon("--set count=10 --run-dir run"), requests=tuple(requests))
+    return sending({"cmd": "step", "n": 1} if number % 2 else speed_change(number // 2)
+                   for number in range(commands))
 
 
 def replay(commands):
@@ -199,7 +205,7 @@ JOBS = {
     "figure": ("points", 100_000, figure_file),
     "timeline": ("entries", 10_000, timeline),
     "monitor": ("alarms", 10_000, monitor),
-    "add-obstacle": ("commands", 1000, obstacles_added),
+    "add-obstacle": ("commands", 100_000, obstacles_added),
     "set-beside-obstacles": ("obstacles", 100_000, lambda n: changes_beside(obstacles=circles(n))),
     "set-beside-figure": ("points", 100_000, lambda n: changes_beside(
         figures=[{"name": "cloud", "points": places(n)}])),

@@ -1,10 +1,8 @@
-// Times work on the embedded engine, for interface_bench.py to set the other interfaces against.
+// Times the embedded engine, which interface_bench.py compares the other interfaces with.
 //
 // usage: library_bench SCENARIO.json TASKS.json
 //
-// A task is a command. Three more are known: "step", "copy" (all agents, in id order) and, first in
-// the list, "steer" (an `act` on the first species). It prints the seconds of the start and of
-// each.
+// A task is a command, or "step" for one step. It prints the seconds that each task took.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -25,27 +23,15 @@ double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-Json steeringOfFirstSpecies(Run& run) {
-  const World& world = run.world();
-  const Json ids =
-      run.apply({{"cmd", "observe"}, {"species", world.settings().species[0].name}}).at("ids");
-  const std::vector<uint8_t> zeros(ids.get_binary().size() * world.space().dimensions());
-  return {{"cmd", "act"}, {"ids", ids}, {"accelerations", Json::binary(zeros)}};
-}
-
 Json timeTasks(const char* scenario_file, const Json& tasks) {
-  const Clock::time_point launch = Clock::now();
   Run run(readJson(scenario_file));
-  Json seconds = Json::array({secondsSince(launch)});
-  const Json steering = tasks.at(0).at("cmd") == "steer" ? steeringOfFirstSpecies(run) : Json();
+  Json seconds = Json::array();
   for (const Json& task : tasks) {
     const Clock::time_point start = Clock::now();
     if (task.at("cmd") == "step") {
       run.step();
-    } else if (task.at("cmd") == "copy") {
-      run.world().agents();
     } else {
-      run.apply(task.at("cmd") == "steer" ? steering : task);
+      run.apply(task);
     }
     seconds.push_back(secondsSince(start));
   }

@@ -1,25 +1,21 @@
 #!/usr/bin/python3
 """Times scenes that the step was not tuned on, each at one size and at ten times that.
 
-usage: tests/bench/scenes.py [SCENE]...
+usage: tests/bench/scenes.py [--rounds N] [--against OTHER_BUILD] [SCENE]...
 
-A plain 2-D flock costs a fixed part for each agent and a part for each neighbour; the two are
-fitted to a thin and a thick one, which run by turns with the scene. "Ratio" is the scene's cost
-over that. "Work" is the ratio that its work explains: half a step more for each further search or
-sort of all agents, since the plain search is half of a step, and half as much again for a third
-axis. "Gap" is the ratio over the work. "Growth" is the cost of an agent in the large scene over
+"Ratio" is the time of a step over that of a plain 2-D flock with as many agents and 20 neighbours
+each, which runs by turns with the scene. "Growth" is the cost of an agent in the large scene over
 that in the small one. "Metrics" is the cost of all the metrics, in steps of the scene.
+
+With --against, the table says instead how many times as fast this build is as the flocklab of
+another build folder: the median of the rounds, then the lowest and the highest.
 """
-import json
+import argparse
 import math
 import random
 import statistics
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
-from speed import FLOCKLAB
+from speed import FLOCKLAB, by_turns, parse_arguments, rate_of, run_bench, speed_ratio
 
 
 def flat(agents, neighbours, aspect=1, **keys):
@@ -105,55 +101,58 @@ SCENES = {
     "poor senses": lambda agents: flat(
         agents, 20, sensing={"position_error": 0.5, "delay_ticks": 3, "loss": 0.05}),
 }
+SMALL, LARGE = 20_000, 200_000
 
 
-# The further searches and sorts of all agents that a scene needs.
-PASSES = {
-    "fast": ["a sort from scratch"],
-    "spawning and catching": ["a search for predators"],
-    "large map": ["a search for walls", "looking up the path"],
-    "obstacles": ["a search for obstacles"],
-    "food": ["a search for food"],
-    "attractors": ["a search for attractors"],
-    "parties": ["a search for companions"],
-    "people": ["a search for the gap ahead"],
-    "people from many doors": ["a search for the gap ahead"],
-    "safety": ["a search for collisions"],
-    "poor senses": ["a sort of the reports"],
-}
-SMALL, LARGE, ROUNDS = 20_000, 200_000, 3
+def measure(scenario, flocklab=FLOCKLAB):
+    return run_bench(flocklab, scenario, "--threads", 2, "--warmup", 5, "--steps", 20)
 
 
-def measure(scenario, folder):
-    path = Path(folder) / "scenario.json"
-    path.write_text(json.dumps(scenario))
-    report = json.loads(subprocess.check_output(
-        [FLOCKLAB, "bench", path, "--threads", "2", "--warmup", "5", "--steps", "20"]))
-    return {"ns": 1e9 / report["agent_steps_per_second"], "near": report["mean_neighbors"],
-            "bytes": report["peak_memory_bytes"], "metrics": report["metrics_ms"] * 1e6 / LARGE}
+def print_row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def one_round(small_scene, large_scene, folder):
-    thin, thick = (measure(flat(LARGE, near), folder) for near in (2, 50))
-    large, small = measure(large_scene, folder), measure(small_scene, folder)
-    slope = (thick["ns"] - thin["ns"]) / (thick["near"] - thin["near"])
-    return (large["ns"], large["near"],
-            large["ns"] / (thin["ns"] + slope * (large["near"] - thin["near"])),
-            large["ns"] / small["ns"], (large["bytes"] - small["bytes"]) / (LARGE - SMALL),
-            large["metrics"] / large["ns"])
+def print_header(*titles):
+    print_row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def figures_of(large, small, plain):
+    return (1e9 / rate_of(large), large["mean_neighbors"], rate_of(plain) / rate_of(large),
+            rate_of(small) / rate_of(large),
+            (large["peak_memory_bytes"] - small["peak_memory_bytes"]) / (LARGE - SMALL),
+            large["metrics_ms"] / 1e3 * rate_of(large) / LARGE)
+
+
+def compare_with_plain_flock(names, rounds):
+    print_header("Scene", "ns an agent-step", "Neighbours", "Ratio", "Growth", "Bytes an agent",
+                 "Metrics")
+    for name in names:
+        large, small = SCENES[name](LARGE), SCENES[name](SMALL)
+        pairs = by_turns(lambda: (measure(large), measure(small)),
+                         lambda: measure(flat(LARGE, 20)), rounds)
+        figures = [figures_of(*scene, plain) for scene, plain in pairs]
+        print_row(name, *(f"{statistics.median(column):.{digits}f}"
+                          for column, digits in zip(zip(*figures), [0, 0, 1, 1, 0, 1])))
+
+
+def compare_with_build(names, rounds, other_flocklab):
+    def speed_up(scenario):
+        return speed_ratio(by_turns(lambda: measure(scenario),
+                                    lambda: measure(scenario, other_flocklab), rounds))
+
+    print_header("Scene", f"Speed over the other build's, {LARGE:,} agents", f"{SMALL:,} agents")
+    for name in names:
+        print_row(name, speed_up(SCENES[name](LARGE)), speed_up(SCENES[name](SMALL)))
 
 
 def main():
-    print("| Scene | ns an agent-step | Neighbours | Ratio | Work | Gap | Growth | Bytes an agent "
-          "| Metrics |\n" + "|---" * 9 + "|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[1:] or SCENES:
-            small, large = SCENES[name](SMALL), SCENES[name](LARGE)
-            rounds = [one_round(small, large, folder) for _ in range(ROUNDS)]
-            ns, near, ratio, growth, memory, metrics = map(statistics.median, zip(*rounds))
-            work = (1 + len(PASSES.get(name, [])) / 2) * (1.5 if "3-D" in name else 1)
-            print(f"| {name} | {ns:.0f} | {near:.0f} | {ratio:.1f} | {work:g} | {ratio / work:.1f} "
-                  f"| {growth:.1f} | {memory:.0f} | {metrics:.1f} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    options = parse_arguments(parser, "SCENE", list(SCENES), rounds=3)
+    if options.against:
+        compare_with_build(options.names, options.rounds, options.against)
+    else:
+        compare_with_plain_flock(options.names, options.rounds)
 
 
 if __name__ == "__main__":
