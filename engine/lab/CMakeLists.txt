@@ -1,12 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_library(flockd_lab
-  interruption.cpp missing_state.cpp output_files.cpp plot.cpp progress.cpp ranks.cpp report.cpp
-  saves.cpp setup.cpp statistics.cpp subcommand.cpp trial.cpp workers.cpp
-  bench.cpp diverge.cpp replay.cpp run.cpp twins.cpp
-  sweep.cpp sweep_file.cpp sweep_grid.cpp sweep_summary.cpp
-  optimize.cpp optimize_fit.cpp optimize_history.cpp optimize_problem.cpp optimize_program.cpp
-  optimize_setup.cpp train.cpp tune.cpp tune_keys.cpp tuning.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(flockd_lab ${sources})
 target_link_libraries(flockd_lab PUBLIC flockd_control
                                  PRIVATE flockd_io flockd_optimize flockd_store TBB::tbb)
 

@@ -2,8 +2,8 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "engine/lab/ranks.h"
-#include "engine/lab/subcommand.h"
+#include "engine/lab/cli/subcommand.h"
+#include "engine/lab/parallel/ranks.h"
 
 namespace flockd {
 namespace {

@@ -1,0 +1,225 @@
+// flocklab sweep: a run for every combination of values, and every seed.
+#include <fmt/format.h>
+
+#include <set>
+
+#include "common/csv.h"
+#include "engine/control/model_changes.h"
+#include "engine/lab/cli/progress.h"
+#include "engine/lab/experiment/setup.h"
+#include "engine/lab/experiment/trial.h"
+#include "engine/lab/output/report.h"
+#include "engine/lab/parallel/workers.h"
+#include "engine/lab/sweep/sweep_file.h"
+#include "engine/lab/sweep/sweep_summary.h"
+#include "engine/scenario/scenario.h"
+
+namespace flockd {
+namespace {
+
+constexpr int kSweepFormat = 1;
+
+struct SweepOptions {
+  Setup setup;
+  uint64_t steps = 0, seeds = 1, average = 1;
+  std::vector<std::string> variations, plotted;
+  std::string out, summary, plot;
+};
+
+// Making one starts a run of every setting, so that a bad one fails before any work.
+class Sweep {
+ public:
+  explicit Sweep(const SweepOptions& options)
+      : options_(options),
+        base_(options.setup.load({{options.out, LabOutput::Kind::kSweepTable},
+                                  {options.summary, LabOutput::Kind::kTable},
+                                  {options.plot, LabOutput::Kind::kPlot}})),
+        grid_(options.variations, options.seeds),
+        first_seed_(seedOf(base_)) {
+    std::set<std::string> seen;
+    for (size_t setting = 0; setting < grid_.settings(); ++setting) {
+      for (const std::string& name : checkedMetrics(setting)) {
+        if (seen.insert(name).second) metrics_.push_back(name);
+      }
+    }
+    // A varied `count` already has a column of that name.
+    for (const SweepGrid::Axis& axis : grid_.axes()) std::erase(metrics_, axis.key);
+  }
+
+  const SweepGrid& grid() const { return grid_; }
+  const std::vector<std::string>& metrics() const { return metrics_; }
+
+  // All that decides the table's bytes.
+  Json identity() const {
+    Json vary = Json::array();
+    for (const auto& axis : grid_.axes()) {
+      vary.push_back({{"key", axis.key}, {"values", axis.values}});
+    }
+    return {{"sweep_format", kSweepFormat},
+            {"model_version", kModelVersion},
+            {"settings", base_},
+            {"vary", vary},
+            {"seed", first_seed_},
+            {"seeds", options_.seeds},
+            {"steps", options_.steps},
+            {"average", options_.average}};
+  }
+
+  // Finds the rows that are there already, and sets them aside if new ones would not match them.
+  void openTable() {
+    table_.emplace(options_.out,
+                   SweepFile::Layout{identity(), grid_.keyCells(), metrics_, grid_.runs(),
+                                     [this](size_t run) { return rowStart(run); }});
+    const std::set<std::string> changes = changesToRows();
+    if (changes.empty()) return;
+    const std::string news =
+        fmt::format("{} was made by model {}, and these have changed since: {}", options_.out,
+                    table_->model(), fmt::join(changes, "; "));
+    if (table_->rows() == grid_.runs()) {
+      fmt::print(stderr, "flocklab: {}. This is the summary of its old rows\n", news);
+      model_of_rows_ = table_->model();
+      return;
+    }
+    const size_t rows = table_->rows();
+    fmt::print(stderr, "flocklab: {}. Its {} rows are now in {}, and the sweep starts again\n",
+               news, rows, table_->setAside());
+  }
+
+  const SweepFile& table() const { return *table_; }
+  uint32_t modelOfRows() const { return model_of_rows_; }
+
+  void fillTable(const Workers& workers) {
+    const size_t first = table_->rows();
+    if (first == grid_.runs()) return;
+    table_->goOn();
+    ProgressLine progress("runs", grid_.runs() - first);
+    const auto task = [&](size_t i) {
+      return trialTask(scenarioOf(first + i), options_.steps, options_.average);
+    };
+    workers.share(grid_.runs() - first, run_bytes_, task, [&](size_t i, const std::string& result) {
+      table_->append(rowStart(first + i) + rowEnd(parseJson(result)));
+      progress.show(i + 1);
+    });
+  }
+
+  SweepSummary summary() const { return {table_->readablePath(), grid_, table_->metrics()}; }
+
+ private:
+  // Why today's model would give other rows than those in the table.
+  std::set<std::string> changesToRows() const {
+    std::set<std::string> changes;
+    if (table_->model() == kModelVersion) return changes;
+    for (size_t run = 0; run < table_->rows(); run += grid_.seeds()) {
+      for (std::string& change : changesSince(table_->model(), scenarioOf(run))) {
+        changes.insert(std::move(change));
+      }
+    }
+    return changes;
+  }
+
+  uint64_t seedOfRun(size_t run) const { return first_seed_ + run % grid_.seeds(); }
+
+  Json scenarioOf(size_t run) const {
+    Json scenario = grid_.scenario(base_, run / grid_.seeds());
+    scenario["seed"] = seedOfRun(run);
+    return scenario;
+  }
+
+  std::vector<std::string> checkedMetrics(size_t setting) {
+    const std::string place =
+        options_.setup.scenario + (grid_.axes().empty() ? "" : " with " + grid_.label(setting));
+    try {
+      const Json scenario = scenarioOf((setting + 1) * grid_.seeds() - 1);
+      const Run run(scenario);
+      run_bytes_ = std::max(run_bytes_, trialBytes(scenario, options_.steps));
+      warnings_.show(run, place + ": ");
+      return namesOf(metricColumns(run.world().settings()));
+    } catch (const InputError& error) {
+      throw error.within(place);
+    }
+  }
+
+  std::string rowStart(size_t run) const {
+    return fmt::format("{}{},", grid_.valueCells(run / grid_.seeds()), seedOfRun(run));
+  }
+
+  std::string rowEnd(const Json& result) const {
+    std::vector<double> values;
+    for (const std::string& name : table_->metrics()) {
+      const Json value = result.at("values").value(name, Json());
+      values.push_back(value.is_null() ? NAN : value.get<double>());
+    }
+    return fmt::format("{},{}\n", csvNumbers(values), result.at("state_hash").get<std::string>());
+  }
+
+  const SweepOptions& options_;
+  Json base_;
+  SweepGrid grid_;
+  uint64_t first_seed_;
+  std::vector<std::string> metrics_;
+  uint64_t run_bytes_ = 0;  // of the largest
+  Warnings warnings_;
+  std::optional<SweepFile> table_;
+  uint32_t model_of_rows_ = kModelVersion;
+};
+
+// Leaves the sweep for its summary to be printed from.
+Json runSweep(const SweepOptions& options, std::optional<Sweep>& kept) {
+  const Workers workers(options.setup.threads,
+                        [](const std::string& task) { return runTrial(task); });
+  if (!workers.leads()) return {};
+
+  checkAverage(options.average, options.steps);
+  if (!options.plot.empty() && options.variations.empty()) {
+    throw InputError("usage", "--plot needs a key to plot against; give one with --vary");
+  }
+  Sweep& sweep = kept.emplace(options);
+  const std::vector<std::string> usual = {"polarization", "clusters", "mean_neighbors"};
+  const std::vector<std::string>& shown = options.plotted.empty() ? usual : options.plotted;
+  findMetrics(shown, sweep.metrics());  // a misspelt one must leave no table behind
+  sweep.openTable();
+  const std::vector<size_t> plotted = findMetrics(shown, sweep.table().metrics());
+  const size_t runs_found = sweep.table().rows();
+
+  sweep.fillTable(workers);
+  if (!options.summary.empty()) sweep.summary().writeCsv(options.summary);
+  if (!options.plot.empty())
+    writePlot(options.plot, options.setup.scenario, sweep.summary().panels(plotted));
+
+  Json report = sweep.identity();
+  report.update({{"runs", sweep.grid().runs()},
+                 {"runs_resumed", runs_found},
+                 {"model_version", sweep.modelOfRows()}});
+  return report;
+}
+
+}  // namespace
+
+Subcommand sweepSubcommand() {
+  const auto options = std::make_shared<SweepOptions>();
+  const auto sweep = std::make_shared<std::optional<Sweep>>();
+  return {
+      "sweep",
+      "Run a grid of values and seeds, on all cores or under mpirun",
+      "flocklab sweep classic --steps 500 --vary weights.alignment=0:1:0.25 --seeds 5 "
+      "--out sweep.csv",
+      options->setup.optionsWith({
+          {"--steps", "N", "Ticks in each run", &options->steps, true},
+          {"--vary", "KEY=VALUES", "A,B,C or FROM:TO:STEP; may be repeated", &options->variations},
+          {"--seeds", "K", "Runs for each setting, from the scenario's seed up", &options->seeds},
+          {"--average", "N", "Give the metrics' means over the last N ticks", &options->average},
+          {"--out", "OUT.csv", "A row for each run; an unfinished one is continued", &options->out,
+           true},
+          {"--summary", "FILE.csv", "Write each setting's spread", &options->summary},
+          {"--plot", "FILE", "Draw the summary, as .png or .svg", &options->plot},
+          {"--show", "METRIC", "What to draw; may be repeated", &options->plotted},
+      }),
+      [options, sweep] { return runSweep(*options, *sweep); },
+      Subcommand::kOnAllRanks,
+      [sweep](std::FILE* stream) {
+        fmt::print(stream, "\"summary\":");
+        sweep->value().summary().printJson(stream);
+      }};
+}
+
+}  // namespace flockd

@@ -1,0 +1,76 @@
+#include "engine/lab/experiment/setup.h"
+
+#include <fmt/format.h>
+
+#include "common/error.h"
+#include "common/files.h"
+#include "common/json.h"
+#include "engine/io/state_reader.h"
+#include "engine/lab/experiment/missing_state.h"
+#include "engine/scenario/scenario.h"
+
+namespace flockd {
+
+std::vector<Option> Setup::optionsWith(const std::vector<Option>& own) {
+  std::vector<Option> options = {
+      {"scenario", "FILE|NAME", "A scenario file, or the name of a shipped one", &scenario, true},
+      {"--set", "KEY=VALUE", "Change a key of the scenario; may be repeated", &assignments},
+      {"--threads", "T", "By default, one for each core", &threads}};
+  options.insert(options.begin() + 2, own.begin(), own.end());
+  return options;
+}
+
+Option Setup::simdOption() {
+  return {"--simd", "NAME", "Use none wider than avx512, avx2, sse4 or portable", &simd};
+}
+
+Option Setup::initOption() {
+  return {"--init", "IN.csv", "Start from these agents in place of `count`", &init};
+}
+
+Json Setup::load(const std::vector<LabOutput>& outputs) const {
+  const FilesRead files;
+  Json loaded = loadScenario(scenario, assignments);
+  checkLabOutputs(outputs, files.paths(), init);
+  return loaded;
+}
+
+Run Setup::start(const Json& loaded, const std::string& last_state) const {
+  if (init.empty() && start_tick != 0) throw InputError("usage", "--start-tick needs --init");
+  const Simd ceiling = simdNamed(simd);
+  const StateFile state =
+      init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
+  if (state.holds_more) checkOutputs({{last_state}}, {init});
+  for (const std::string& warning : state.warnings) {
+    fmt::print(stderr, "flocklab: {}: {}\n", init, warning);
+  }
+  try {
+    if (init.empty()) return Run(loaded, ceiling);
+    Run run(loaded, state.agents, start_tick, ceiling);
+    const auto missing = missingState(loaded, state.agents, run.world());
+    if (start_tick > 0 && !missing.empty()) {
+      fmt::print(stderr,
+                 "flocklab: {} lacks {}, so this run may differ from the one that wrote it; "
+                 "--save and --load go on exactly\n",
+                 init, fmt::join(missing, " and "));
+    }
+    return run;
+  } catch (const InputError& error) {
+    throw scenario.empty() ? error
+                           : error.within(init.empty() ? scenario : scenario + " with " + init);
+  }
+}
+
+Json Setup::onThreads(const std::function<Json()>& experiment) const {
+  Json result;
+  withThreads(threads, [&] { result = experiment(); });
+  return result;
+}
+
+void Setup::describe(Json loaded, Json& report) const {
+  report["seed"] = seedOf(loaded);
+  report["settings"] = std::move(loaded);
+  if (!init.empty()) report.update({{"init", init}, {"start_tick", start_tick}});
+}
+
+}  // namespace flockd

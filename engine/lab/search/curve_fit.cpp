@@ -1,0 +1,97 @@
+#include "engine/lab/search/curve_fit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/csv.h"
+#include "common/json.h"
+#include "engine/lab/output/statistics.h"
+
+namespace flockd {
+namespace {
+
+std::vector<std::string> inputsOf(const std::string& formula,
+                                  const std::vector<std::string>& parameters) {
+  std::vector<std::string> names = Formula::namesIn(formula);
+  std::erase_if(names,
+                [&](const std::string& name) { return std::ranges::count(parameters, name); });
+  return names;
+}
+
+std::vector<std::string> concatenated(std::vector<std::string> first,
+                                      const std::vector<std::string>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::vector<std::string> columnsFor(const std::vector<std::string>& inputs,
+                                    const std::vector<std::string>& aliases) {
+  std::vector<std::string> columns = inputs;
+  for (const std::string& alias : aliases) {
+    const size_t equals = alias.find('=');
+    if (equals == std::string::npos) {
+      throw InputError("usage", fmt::format("'{}' is not of the form NAME=COLUMN", excerpt(alias)));
+    }
+    const auto input = std::ranges::find(inputs, alias.substr(0, equals));
+    if (input == inputs.end()) throw unknownName("input", alias.substr(0, equals), inputs);
+    columns[input - inputs.begin()] = alias.substr(equals + 1);
+  }
+  return columns;
+}
+
+std::vector<double> readColumns(const std::string& file, const std::vector<std::string>& names) {
+  CsvReader reader(file, names);
+  std::vector<size_t> columns;
+  for (const std::string& name : names) columns.push_back(reader.column(name));
+  std::vector<double> table;
+  while (reader.next()) {
+    for (const size_t column : columns) table.push_back(reader.number(column));
+  }
+  return table;
+}
+
+}  // namespace
+
+CurveFit::CurveFit(const std::string& file, const std::string& formula,
+                   const std::vector<std::string>& parameters, const std::string& measured_column,
+                   const std::vector<std::string>& aliases)
+    : inputs_(inputsOf(formula, parameters)),
+      model_(formula, concatenated(inputs_, parameters)),
+      table_(std::make_shared<std::vector<double>>(
+          readColumns(file, concatenated(columnsFor(inputs_, aliases), {measured_column})))) {
+  const size_t rows = table_->size() / (inputs_.size() + 1);
+  if (rows < parameters.size()) {
+    throw InputError("bad_file", fmt::format("{}: {} rows are too few to fit {} parameters", file,
+                                             rows, parameters.size()));
+  }
+}
+
+double CurveFit::meanSquaredError(std::span<const double> parameters) {
+  const size_t inputs = inputs_.size();
+  std::vector<double> values(inputs);
+  values.insert(values.end(), parameters.begin(), parameters.end());
+  double sum = 0, rows = 0;
+  for (size_t row = 0; row < table_->size(); row += inputs + 1, ++rows) {
+    std::copy_n(&(*table_)[row], inputs, values.begin());
+    const double residual = model_.evaluate(values) - (*table_)[row + inputs];
+    sum += residual * residual;
+  }
+  return sum / rows;
+}
+
+Json CurveFit::quality(std::span<const double> parameters) {
+  std::vector<double> measured;
+  for (size_t at = inputs_.size(); at < table_->size(); at += inputs_.size() + 1) {
+    measured.push_back((*table_)[at]);
+  }
+  const auto rows = static_cast<double>(measured.size());
+  const double deviation = spreadOf(measured).deviation;
+  const double error = meanSquaredError(parameters);
+  return {{"rows", measured.size()},
+          {"rmse", std::sqrt(error)},
+          {"r_squared", 1 - error * rows / (deviation * deviation * (rows - 1))}};
+}
+
+}  // namespace flockd

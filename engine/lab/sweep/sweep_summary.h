@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/lab/output/plot.h"
+#include "engine/lab/output/statistics.h"
+#include "engine/lab/sweep/sweep_grid.h"
+
+namespace flockd {
+
+// The spread over the seeds of each metric, for each setting of a finished sweep.
+// Each use reads the table anew, and holds one setting at a time.
+class SweepSummary {
+ public:
+  SweepSummary(std::string table_path, const SweepGrid& grid, std::vector<std::string> metrics);
+
+  void printJson(std::FILE* stream) const;
+  void writeCsv(const std::string& path) const;
+
+  // For each metric, its median and range against the first key; for two keys, a heat map too.
+  std::vector<Panel> panels(const std::vector<size_t>& metrics) const;
+
+ private:
+  using Spreads = std::vector<Spread>;
+
+  // Gives the spread of each metric.
+  void forEachSetting(const std::function<void(size_t, const Spreads&)>& visit) const;
+
+  // These take one metric's spread at each setting.
+  Panel curves(const std::string& metric, const Spreads& spreads) const;
+  Panel heatMap(const std::string& metric, const Spreads& spreads) const;
+
+  std::string table_path_;
+  const SweepGrid& grid_;
+  std::vector<std::string> metrics_;
+};
+
+}  // namespace flockd
