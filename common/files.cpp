@@ -118,8 +118,8 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
     file_ = std::fopen(path.c_str(), "wbe");
   } else {
     path_ = resolved(path);  // replace a link's target, not the link
-    draft_.emplace(fmt::format("{}.{}.part", path_.string(), getpid()));
-    file_ = std::fopen(draft_->path().c_str(), "wbe");
+    temp_file_.emplace(fmt::format("{}.{}.part", path_.string(), getpid()));
+    file_ = std::fopen(temp_file_->path().c_str(), "wbe");
   }
   require(file_ != nullptr);
 }
@@ -132,10 +132,10 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   require(std::fflush(file_) == 0);
-  if (!draft_) return;
+  if (!temp_file_) return;
   require(fsync(fileno(file_)) == 0);
-  draft_->renameTo(path_);
-  draft_.reset();
+  temp_file_->renameTo(path_);
+  temp_file_.reset();
   // The new name is durable only once its folder is.
   const int folder = open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   fsync(folder);

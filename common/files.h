@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/draft.h"
+#include "common/temp_file.h"
 
 namespace flockd {
 
@@ -62,7 +62,7 @@ class AtomicFile {
   void require(bool succeeded) const;
 
   std::filesystem::path path_;
-  std::optional<Draft> draft_;  // none for a stream
+  std::optional<TempFile> temp_file_;  // none for a stream
   std::FILE* file_ = nullptr;
 };
 

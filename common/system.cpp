@@ -10,8 +10,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "common/draft.h"
 #include "common/error.h"
+#include "common/temp_file.h"
 
 namespace flockd {
 

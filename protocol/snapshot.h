@@ -14,8 +14,8 @@ constexpr uint32_t kSnapshotFormat = 1;
 // A FlatBuffer holds 2 GB. Larger flocks have no `state`.
 constexpr size_t kMaxAgentsInState = 35'000'000;
 
-// A view of bytes that are aligned to 8, as those of a Delivery are. Every column is there, they
-// are of one length (or empty, where snapshot.fbs says so), every species has a name and every
+// A view of bytes that are aligned to 8, as those of a StreamMessage are. Every column is there,
+// they are of one length (or empty, where snapshot.fbs says so), every species has a name and every
 // agent is inside. Throws InputError otherwise.
 const wire::Snapshot& checkedSnapshot(std::span<const uint8_t> bytes);
 

@@ -38,12 +38,13 @@ void Subscriber::addTopic(const std::string& topic) {
 
 void Subscriber::setQueuedMessages(int count) { state_->socket.set(zmq::sockopt::rcvhwm, count); }
 
-std::optional<Delivery> Subscriber::receive(std::chrono::milliseconds wait) {
+std::optional<StreamMessage> Subscriber::receive(std::chrono::milliseconds wait) {
   zmq::pollitem_t item{state_->socket.handle(), 0, ZMQ_POLLIN, 0};
   waitForAny({&item, 1}, wait);
   const Parts parts = receiveParts(state_->socket);
   if (parts.size() != 2) return std::nullopt;
-  return Delivery{parts[0].to_string(), parts[1].to_string(), std::chrono::steady_clock::now()};
+  return StreamMessage{parts[0].to_string(), parts[1].to_string(),
+                       std::chrono::steady_clock::now()};
 }
 
 struct NewestSubscriber::State {
@@ -54,7 +55,7 @@ struct NewestSubscriber::State {
 
   void keepNewest(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      std::optional<Delivery> delivery = subscriber.receive(std::chrono::milliseconds(15));
+      std::optional<StreamMessage> delivery = subscriber.receive(std::chrono::milliseconds(15));
       const std::lock_guard lock(mutex);
       subscriber.setTopic(topic);
       if (!delivery) continue;
@@ -67,7 +68,7 @@ struct NewestSubscriber::State {
   std::mutex mutex;
   std::condition_variable arrival;
   std::string topic;
-  std::optional<Delivery> newest;
+  std::optional<StreamMessage> newest;
   std::jthread thread;
 };
 
@@ -81,7 +82,7 @@ void NewestSubscriber::setTopic(const std::string& topic) {
   state_->topic = topic;
 }
 
-std::optional<Delivery> NewestSubscriber::take(std::chrono::milliseconds wait) {
+std::optional<StreamMessage> NewestSubscriber::take(std::chrono::milliseconds wait) {
   std::unique_lock lock(state_->mutex);
   state_->arrival.wait_for(lock, wait, [&] { return state_->newest.has_value(); });
   return std::exchange(state_->newest, std::nullopt);

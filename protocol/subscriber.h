@@ -18,7 +18,7 @@ constexpr double kFastestShown = 120;
 constexpr int kQueuedMessages = 16;
 
 // One message of a stream.
-struct Delivery {
+struct StreamMessage {
   std::string topic;
   std::string payload;
   std::chrono::steady_clock::time_point arrived;
@@ -38,7 +38,7 @@ class Subscriber {
   void setTopic(const std::string& topic);
   void addTopic(const std::string& topic);
   void setQueuedMessages(int count);
-  std::optional<Delivery> receive(std::chrono::milliseconds wait);
+  std::optional<StreamMessage> receive(std::chrono::milliseconds wait);
 
  private:
   struct State;
@@ -55,7 +55,7 @@ class NewestSubscriber {
   void setTopic(const std::string& topic);
 
   // The newest message, if one has come since the last call or comes within `wait`.
-  std::optional<Delivery> take(std::chrono::milliseconds wait = {});
+  std::optional<StreamMessage> take(std::chrono::milliseconds wait = {});
 
  private:
   struct State;

@@ -12,8 +12,8 @@ add_library(
   feed/live_feed.cpp
   feed/notices.cpp
   feed/player.cpp
-  feed/remote.cpp
-  feed/watched.cpp
+  feed/remote_control.cpp
+  feed/watched_run.cpp
   model/camera.cpp
   model/density.cpp
   model/geometry.cpp

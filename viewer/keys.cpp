@@ -12,7 +12,7 @@ using Key = sf::Keyboard;
 constexpr float kPanPixels = 40;
 constexpr double kZoomStep = 1.25, kSeekSeconds = 2;
 
-auto toggling(bool Look::*option) {
+auto toggling(bool DisplayOptions::*option) {
   return [option](Session& session, bool) { session.look.*option = !(session.look.*option); };
 }
 
@@ -53,10 +53,10 @@ std::vector<KeyBinding> makeKeyBindings() {
       {Key::R, "R, Shift+R", "start again with a new seed, with the same seed",
        [](Session& s, bool shift) { s.restart(!shift); }},
       {Key::C, "C", "next colouring", nextColoring},
-      {Key::T, "T", "trails", toggling(&Look::trails)},
-      {Key::A, "A", "velocity arrows", toggling(&Look::arrows)},
-      {Key::G, "G", "grid", toggling(&Look::grid)},
-      {Key::O, "O", "orbit a 3-D world", toggling(&Look::turntable)},
+      {Key::T, "T", "trails", toggling(&DisplayOptions::trails)},
+      {Key::A, "A", "velocity arrows", toggling(&DisplayOptions::arrows)},
+      {Key::G, "G", "grid", toggling(&DisplayOptions::grid)},
+      {Key::O, "O", "orbit a 3-D world", toggling(&DisplayOptions::turntable)},
       {Key::F, "F", "show the flock", [](Session& s, bool) { showAll(s, false); }},
       {Key::W, "W", "show the whole world", [](Session& s, bool) { showAll(s, true); }},
       {Key::Equal, "+, −", "zoom", zooming(kZoomStep), true},
@@ -70,9 +70,9 @@ std::vector<KeyBinding> makeKeyBindings() {
       {Key::P, "P", "save a picture", exporting(Export::kScreenshot, Export::kScreenshot)},
       {Key::V, "V, Shift+V", "start or stop an MP4, a GIF", exporting(Export::kMp4, Export::kGif)},
       {Key::S, "S", "save the scenario", exporting(Export::kScenario, Export::kScenario)},
-      {Key::Tab, "Tab", "hide or show the panels", toggling(&Look::panels)},
-      {Key::H, "H, F1", "this help", toggling(&Look::help)},
-      {Key::F1, "", "", toggling(&Look::help)},
+      {Key::Tab, "Tab", "hide or show the panels", toggling(&DisplayOptions::panels)},
+      {Key::H, "H, F1", "this help", toggling(&DisplayOptions::help)},
+      {Key::F1, "", "", toggling(&DisplayOptions::help)},
       {Key::Escape, "Esc", "quit this viewer",
        [](Session& s, bool) { s.quitting = !std::exchange(s.look.help, false); }}};
   for (size_t index = 0; index < kTools.size(); ++index) {

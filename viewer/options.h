@@ -14,7 +14,7 @@ struct ViewerOptions {
   unsigned width = 1280, height = 800;
   std::optional<float> ui_scale;
   std::optional<double> frame_rate;
-  Look look;
+  DisplayOptions look;
   double zoom = 1;
   bool shows_flock = false;
 

@@ -46,7 +46,7 @@ void Pointer::release(Button button) {
   if (!drag_ || drag_->button != button) return;
   Drag drag = *std::exchange(drag_, std::nullopt);
   if (button == Button::kLeft && drag.tool == Tool::kInspect && !drag.moved) inspect();
-  Remote* remote = session_.remote();
+  RemoteControl* remote = session_.remote();
   if (!remote) return;
   remote->releaseAttractor();
   if (button == Button::kLeft) finishTool(drag, *remote);
@@ -62,7 +62,7 @@ void Pointer::scroll(float notches) {
 }
 
 void Pointer::hold() {
-  Remote* remote = session_.remote();
+  RemoteControl* remote = session_.remote();
   if (!drag_ || drag_->button != Button::kLeft || !remote) return;
   Drag& drag = *drag_;
   drag.held = drag.moved || secondsNow() - drag.since > kHoldSeconds;
@@ -84,12 +84,12 @@ std::optional<Pointer::Outline> Pointer::outline() const {
   if (session_.tool == Tool::kGoal) return Outline{at_, kGoalRadius};
   if (session_.tool != Tool::kObstacle) return std::nullopt;
   if (!drag_)
-    return gripAt(at_).thing ? std::nullopt : std::optional(Outline{at_, kObstacleRadius});
+    return hitTest(at_).thing ? std::nullopt : std::optional(Outline{at_, kObstacleRadius});
   if (drag_->button != Button::kLeft || !drag_->kind.empty()) return std::nullopt;
   return Outline{drag_->from, obstacleRadius(*drag_)};
 }
 
-Pointer::Grip Pointer::gripAt(Pixel at) const {
+Pointer::HitTarget Pointer::hitTest(Pixel at) const {
   const Scene& scene = session_.watched.scene;
   for (const auto& [kind, things] : {std::pair{"obstacle", &scene.obstacles},
                                      {"goal", &scene.goals},
@@ -102,14 +102,14 @@ Pointer::Grip Pointer::gripAt(Pixel at) const {
 void Pointer::beginTool(Drag& drag) {
   if (drag.tool == Tool::kFood) session_.remote()->dropFood(place());
   if (drag.tool != Tool::kObstacle) return;
-  if (const Grip grip = gripAt(at_); grip.thing) {
-    drag.kind = grip.kind;
-    drag.id = grip.thing->id;
-    drag.center = middleOf(boxAround(grip.thing->shape));
+  if (const HitTarget hit = hitTest(at_); hit.thing) {
+    drag.kind = hit.kind;
+    drag.id = hit.thing->id;
+    drag.center = middleOf(boxAround(hit.thing->shape));
   }
 }
 
-void Pointer::finishTool(Drag& drag, Remote& remote) const {
+void Pointer::finishTool(Drag& drag, RemoteControl& remote) const {
   const std::string& species = session_.chosenSpecies().name;
   if (drag.tool == Tool::kAdd && !drag.held && !drag.moved) {
     remote.spawn(species, place(), drag.shift ? kAgentsWithShift : 1);
@@ -120,8 +120,8 @@ void Pointer::finishTool(Drag& drag, Remote& remote) const {
   } else if (drag.tool == Tool::kGoal) {
     remote.setGoal(session_.chosenSpecies(), place(), lengthOf(kGoalRadius));
   } else if (drag.tool == Tool::kErase) {
-    const Grip grip = drag.moved ? Grip{} : gripAt(at_);
-    grip.thing ? remote.removeThing(grip.kind, *grip.thing) : eraseAgents(drag, remote);
+    const HitTarget hit = drag.moved ? HitTarget{} : hitTest(at_);
+    hit.thing ? remote.removeThing(hit.kind, *hit.thing) : eraseAgents(drag, remote);
   }
 }
 
@@ -133,7 +133,7 @@ void Pointer::inspect() {
   if (mark && !session_.followed) session_.watched.notices.tell("zoom in to pick an agent");
 }
 
-void Pointer::eraseAgents(Drag& drag, Remote& remote) const {
+void Pointer::eraseAgents(Drag& drag, RemoteControl& remote) const {
   std::vector<uint32_t> ids;
   for (const Mark& mark : session_.marks) {
     if (length(mark.at - at_) > kEraserRadius) continue;

@@ -53,7 +53,7 @@ class Pointer {
   std::optional<Outline> outline() const;
 
  private:
-  struct Grip {
+  struct HitTarget {
     std::string kind;
     const SceneThing* thing = nullptr;  // good until the scene changes
   };
@@ -73,11 +73,11 @@ class Pointer {
     std::set<uint32_t> erased;
   };
 
-  Grip gripAt(Pixel at) const;
+  HitTarget hitTest(Pixel at) const;
   void beginTool(Drag& drag);
-  void finishTool(Drag& drag, Remote& remote) const;
+  void finishTool(Drag& drag, RemoteControl& remote) const;
   void inspect();
-  void eraseAgents(Drag& drag, Remote& remote) const;
+  void eraseAgents(Drag& drag, RemoteControl& remote) const;
   float obstacleRadius(const Drag& drag) const;
   Vec3 place() const { return session_.camera.unproject(at_); }
   double lengthOf(float pixels) const { return pixels / session_.camera.zoom(); }

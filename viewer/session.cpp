@@ -36,21 +36,21 @@ void Session::dragCamera(Pixel by, bool pans) {
   camera.pan(by);
 }
 
-std::string stateOf(const Watched& watched) {
+std::string stateOf(const WatchedRun& watched) {
   switch (watched.link) {
-    case Watched::Link::kWaiting: return "waiting for a daemon";
-    case Watched::Link::kLost: return "daemon lost";
-    case Watched::Link::kRecording: return watched.paused ? "paused" : "playing";
-    case Watched::Link::kLive: break;
+    case WatchedRun::Link::kWaiting: return "waiting for a daemon";
+    case WatchedRun::Link::kLost: return "daemon lost";
+    case WatchedRun::Link::kRecording: return watched.paused ? "paused" : "playing";
+    case WatchedRun::Link::kLive: break;
   }
   if (watched.stalled) return "no answer";
-  if (!watched.trouble.empty()) return "snapshot refused";
+  if (!watched.error_message.empty()) return "snapshot refused";
   if (!watched.isReady()) return "connecting";
   return watched.paused ? "paused" : "running";
 }
 
 std::string windowTitle(const Session& session) {
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   std::string title = "flockview: " + stateOf(watched);
   if (!watched.isReady()) return title;
   title += fmt::format(", {} agent{}", groupedDigits(watched.frame->count),

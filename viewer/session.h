@@ -7,21 +7,21 @@
 #include <vector>
 
 #include "viewer/feed/player.h"
-#include "viewer/feed/remote.h"
-#include "viewer/feed/watched.h"
+#include "viewer/feed/remote_control.h"
+#include "viewer/feed/watched_run.h"
 #include "viewer/model/marks.h"
 
 namespace flockd {
 
 enum class Tool { kAdd, kObstacle, kErase, kFood, kAttract, kRepel, kPredator, kGoal, kInspect };
 
-struct Look {
+struct DisplayOptions {
   Coloring coloring = Coloring::kAutomatic;
   bool trails = false, arrows = false, grid = false;
   bool turntable = false;  // the camera circles a 3-D world
   bool panels = true, help = false;
 
-  bool operator==(const Look&) const = default;
+  bool operator==(const DisplayOptions&) const = default;
 };
 
 // What the user asks to have written. Keys and buttons alike set it, and the frame's end does it.
@@ -30,12 +30,12 @@ enum class Export { kNothing, kScreenshot, kMp4, kGif, kScenario };
 // One viewer's state, which its keys, tools and panels share. It needs no window.
 struct Session {
   // Null unless there is a daemon that takes this viewer's commands.
-  Remote* remote() const {
-    const bool commands = watched.link == Watched::Link::kLive && !watched.watch_only;
+  RemoteControl* remote() const {
+    const bool commands = watched.link == WatchedRun::Link::kLive && !watched.watch_only;
     return commands && watched.isReady() ? live_remote : nullptr;
   }
 
-  Moment moment() const { return {*watched.frame, ticks_ahead}; }
+  InterpolatedFrame moment() const { return {*watched.frame, ticks_ahead}; }
 
   const SceneSpecies& chosenSpecies() const {
     return watched.scene.speciesAt(species < watched.scene.species.size() ? species : 0);
@@ -49,12 +49,12 @@ struct Session {
   // Orbits a 3-D world, unless `pans`, and pans a 2-D one.
   void dragCamera(Pixel by, bool pans);
 
-  Watched watched;
-  Remote* live_remote = nullptr;
+  WatchedRun watched;
+  RemoteControl* live_remote = nullptr;
   Player* player = nullptr;
 
   Camera camera;
-  Look look;
+  DisplayOptions look;
   Tool tool = Tool::kAdd;
   size_t species = 0;
   std::optional<uint32_t> followed;
@@ -73,7 +73,7 @@ struct Session {
 };
 
 // "running", "paused", "waiting for a daemon" and so on.
-std::string stateOf(const Watched& watched);
+std::string stateOf(const WatchedRun& watched);
 
 // Says what the viewer shows, for a task bar or a script.
 std::string windowTitle(const Session& session);

@@ -72,7 +72,7 @@ class Viewer {
   const ViewerOptions& options_;
   Session session_;
   std::unique_ptr<Feed> feed_;
-  std::optional<Remote> remote_;
+  std::optional<RemoteControl> remote_;
   std::optional<Capture> capture_;
   RateMeter frames_;
   double clock_ = 0, drawn_at_ = 0, touched_at_ = 0;
@@ -136,8 +136,8 @@ void Viewer::turn(Display& display, Exporter& exporter) {
     aim();
     moves = display.animate(0) || moves;
   }
-  const bool runs =
-      session_.watched.isReady() && session_.watched.trouble.empty() && !session_.watched.paused;
+  const bool runs = session_.watched.isReady() && session_.watched.error_message.empty() &&
+                    !session_.watched.paused;
   const bool is_wanted = runs || capture_ || session_.filming || now < touched_at_ + kIdleSeconds;
   if (!moves && !is_wanted && now < drawn_at_ + kIdleSeconds) return;
 
@@ -151,11 +151,11 @@ void Viewer::turn(Display& display, Exporter& exporter) {
 
 void Viewer::listen() {
   const Camera& camera = session_.camera;
-  Interest interest{
+  FeedRequest request{
       aimed_ ? viewTopic(camera.visibleBox(), camera.world()) : std::string(kWholeViewTopic),
       session_.followed, session_.plots_open};
-  feed_->update(interest);
-  session_.followed = interest.agent;
+  feed_->update(request);
+  session_.followed = request.agent;
 }
 
 void Viewer::aim() {

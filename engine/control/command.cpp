@@ -32,7 +32,7 @@ const std::vector<CommandSpec>& allCommands() {
   return kCommands;
 }
 
-Json carryOut(const Request& request) {
+Json executeCommand(const Request& request) {
   return std::get<RunHandler>(checkCommand(runCommands(), request.command).handler)(request);
 }
 

@@ -68,7 +68,7 @@ Json adjustKey(const Request& request) {
       before.get<double>() * command.value("times", 1.0) + command.value("by", 0.0);
   const double value = std::clamp(before.is_number_integer() ? std::round(moved) : moved,
                                   command.value("min", -HUGE_VAL), command.value("max", HUGE_VAL));
-  if (before != value) carryOut({request.run, settingOf(key, value), request.origin});
+  if (before != value) executeCommand({request.run, settingOf(key, value), request.origin});
   return {{"value", value}};
 }
 

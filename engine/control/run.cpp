@@ -54,7 +54,9 @@ Run::Run(Run&& other) noexcept = default;
 Run& Run::operator=(Run&& other) noexcept = default;
 Run::~Run() = default;
 
-Json Run::apply(const Json& command) { return carryOut({*state_, command, Origin::kOutside}); }
+Json Run::apply(const Json& command) {
+  return executeCommand({*state_, command, Origin::kOutside});
+}
 
 void Run::step() { state_->step(nullptr); }
 

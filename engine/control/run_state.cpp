@@ -141,7 +141,7 @@ void Run::State::raise(const std::vector<Monitors::Alarm>& alarms) {
 void Run::State::issue(const Json& command) {
   const uint64_t tick = world.tick();
   try {
-    Json event = carryOut({*this, command, Origin::kItself});
+    Json event = executeCommand({*this, command, Origin::kItself});
     event.erase("ids");
     event.update({{"event", "command"}, {"tick", tick}, {"command", command}});
     own_events.push_back(std::move(event));

@@ -71,7 +71,7 @@ std::vector<CommandSpec> outsideCommands();
 std::vector<CommandSpec> settingCommands();
 std::vector<CommandSpec> thingCommands();
 
-Json carryOut(const Request& request);
+Json executeCommand(const Request& request);
 
 // Whether setting this key starts the run again.
 bool keyRestartsRun(std::string_view key);

@@ -8,18 +8,18 @@
 namespace flockd::optimize {
 namespace {
 
-struct Stride {
+struct DifferentialParams {
   double scale = 0.6;     // F
   double crossing = 0.8;  // CR
 
-  Stride varied(Random& random) const {
+  DifferentialParams varied(Random& random) const {
     const double new_scale = scale + random.uniform(-0.3, 0.3);
     const double new_crossing = crossing + random.uniform(-0.2, 0.2);
     return {std::clamp(new_scale, 0.3, 1.0), std::clamp(new_crossing, 0.0, 1.0)};
   }
 
-  // Short strides succeed more often but gain less, so long ones count for more.
-  void learnFrom(const Stride& success) {
+  // Short member_params succeed more often but gain less, so long ones count for more.
+  void learnFrom(const DifferentialParams& success) {
     constexpr double kRate = 0.02;
     scale += kRate * (success.scale / scale) * (success.scale - scale);
     crossing += kRate * (success.crossing - crossing);
@@ -32,15 +32,15 @@ void moveByDifferences(Search& search, Population& bests, double until) {
   const auto count = static_cast<uint32_t>(bests.size());
   Population trials = bests;
   Points former = bests.points;  // where each member was before: differences that keep some spread
-  Stride usual;
-  std::vector<Stride> strides(count);
+  DifferentialParams usual;
+  std::vector<DifferentialParams> member_params(count);
   std::vector<float> draws(search.dimensions());
 
   while (search.before(until)) {
     Random random = search.newRandom();
     const std::vector<uint32_t> ranking = bests.ranking();
     for (uint32_t i = 0; i < count; ++i) {
-      const Stride stride = strides[i] = usual.varied(random);
+      const DifferentialParams params = member_params[i] = usual.varied(random);
       const auto x = bests.points[i], trial = trials.points[i];
       const auto leader = bests.points[ranking[random.below(std::max(2U, count / 5))]];
       const auto a = bests.points[random.below(count)];
@@ -48,7 +48,7 @@ void moveByDifferences(Search& search, Population& bests, double until) {
       fillCoarsely(random, draws);
       draws[random.below(draws.size())] = -1;  // one coordinate always moves
       for (size_t d = 0; d < draws.size(); ++d) {
-        const double scale = stride.scale * static_cast<int>(draws[d] < stride.crossing);
+        const double scale = params.scale * static_cast<int>(draws[d] < params.crossing);
         const double moved = x[d] + scale * ((leader[d] - x[d]) + (a[d] - b[d]));
         // Stopping halfway to a bound keeps the population from flattening against it.
         const Variable& variable = search.variables()[d];
@@ -58,7 +58,7 @@ void moveByDifferences(Search& search, Population& bests, double until) {
     search.evaluate(trials);
     for (uint32_t i = 0; i < count; ++i) {
       if (!(bests.costs[i] < trials.costs[i])) former.set(i, bests.points[i]);
-      if (bests.adopt(i, trials)) usual.learnFrom(strides[i]);
+      if (bests.adopt(i, trials)) usual.learnFrom(member_params[i]);
     }
   }
 }

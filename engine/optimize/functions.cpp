@@ -104,23 +104,23 @@ const TestFunction& testFunction(std::string_view name) {
   throw unknownName("function", name, known);
 }
 
-PointCost disguised(const TestFunction& function, const std::vector<Variable>& variables,
-                    Disguise disguise) {
+PointCost transformed(const TestFunction& function, const std::vector<Variable>& variables,
+                      FunctionTransform transform) {
   const size_t dimensions = variables.size();
-  if (!disguise.shift && !disguise.rotate) return function.value;
-  if (disguise.rotate && dimensions > kMaxRotatedVariables) {
+  if (!transform.shift && !transform.rotate) return function.value;
+  if (transform.rotate && dimensions > kMaxRotatedVariables) {
     throw InputError("limit",
                      fmt::format("at most {} variables can be rotated", kMaxRotatedVariables));
   }
   std::vector<double> center(dimensions, function.optimum);
-  if (disguise.shift) {
+  if (transform.shift) {
     Random random(dimensions, 1, 0, 0);
     for (size_t d = 0; d < dimensions; ++d) {
       center[d] = variables[d].low + random.uniform(0.1, 0.9) * variables[d].width();
     }
   }
   const auto axes =
-      disguise.rotate ? std::make_shared<Points>(randomRotation(dimensions)) : nullptr;
+      transform.rotate ? std::make_shared<Points>(randomRotation(dimensions)) : nullptr;
 
   return [=, offset = center, seen = center](std::span<const double> x) mutable {
     for (size_t d = 0; d < dimensions; ++d) offset[d] = x[d] - center[d];

@@ -21,7 +21,7 @@ std::span<const TestFunction> testFunctions();
 const TestFunction& testFunction(std::string_view name);  // throws InputError
 
 // Takes from a test function what an optimiser could exploit by accident.
-struct Disguise {
+struct FunctionTransform {
   bool shift = false;   // moves the optimum to a random place in the inner 80% of the range
   bool rotate = false;  // turns the function about its optimum, so that no variable stands alone
 };
@@ -29,7 +29,7 @@ struct Disguise {
 constexpr size_t kMaxRotatedVariables = 1000;
 
 // The shift and the rotation depend on the variables alone, so all seeds meet the same problem.
-PointCost disguised(const TestFunction& function, const std::vector<Variable>& variables,
-                    Disguise disguise);
+PointCost transformed(const TestFunction& function, const std::vector<Variable>& variables,
+                      FunctionTransform transform);
 
 }  // namespace flockd::optimize

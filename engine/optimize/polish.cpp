@@ -60,9 +60,9 @@ class Curvature {
   std::deque<Step> steps_;
 };
 
-class Descent {
+class QuasiNewtonDescent {
  public:
-  Descent(Search& search, std::span<const double> start, Cost cost)
+  QuasiNewtonDescent(Search& search, std::span<const double> start, Cost cost)
       : search_(search), point_(start.begin(), start.end()), cost_(cost) {}
 
   // Zero along a variable that a bound holds back, or beside which a constraint fails.
@@ -142,7 +142,7 @@ void polish(Search& search, std::span<const double> start, Cost cost, double unt
   // With many variables and a small budget, one gradient would take what the other stages need.
   const double one_gradient = search.shareOf(2 * search.dimensions());
   if (!cost.feasible() || !search.before(until - one_gradient)) return;
-  Descent descent(search, start, cost);
+  QuasiNewtonDescent descent(search, start, cost);
   Curvature curvature;
   Vector slope = descent.gradient();
   while (search.before(until)) {

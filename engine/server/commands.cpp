@@ -38,21 +38,21 @@ const Json& description() {
   return kDescription;
 }
 
-Json refusal(const std::string& code, const std::string& message) {
+Json errorReply(const std::string& code, const std::string& message) {
   return {{"ok", false}, {"error", {{"code", code}, {"message", message}}}};
 }
 
-Json refusal(const std::exception_ptr& failure) {
+Json errorReply(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const InputError& error) {
-    return refusal(error.code(), error.what());
+    return errorReply(error.code(), error.what());
   } catch (const StorageError& error) {
-    return refusal("storage", error.what());
+    return errorReply("storage", error.what());
   } catch (const std::bad_alloc&) {
-    return refusal("limit", "there is not enough memory for that");
+    return errorReply("limit", "there is not enough memory for that");
   } catch (const std::exception& error) {
-    return refusal("internal", error.what());
+    return errorReply("internal", error.what());
   }
 }
 

@@ -26,7 +26,7 @@ void requireOpenToWatchers(const Json& command);
 const Json& description();
 
 // The reply that reports an exception.
-Json refusal(const std::exception_ptr& failure);
-Json refusal(const std::string& code, const std::string& message);
+Json errorReply(const std::exception_ptr& failure);
+Json errorReply(const std::string& code, const std::string& message);
 
 }  // namespace flockd

@@ -29,14 +29,14 @@ Parts receiveCommand(zmq::socket_t& socket) {
 
 }  // namespace
 
-ControlThread::ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals)
+ControlThread::ControlThread(Listener& listener, Mailbox& mailbox, const StatusCounters& counters)
     : listener_(listener),
       mailbox_(mailbox),
-      vitals_(vitals),
+      counters_(counters),
       instance_(fmt::format("{:08x}", std::random_device()())),
-      switchboard_(
+      router_(
           mailbox, [this](Parts& reply) { return sendParts(listener_.control, reply); },
-          [this](const Sender& asker) { return status(asker); }),
+          [this](const Sender& sender) { return status(sender); }),
       thread_([this, signals = stopSignals()] { serve(signals); }) {}
 
 ControlThread::~ControlThread() {
@@ -53,29 +53,29 @@ void ControlThread::serve(int signals) {
       if (is_open) {
         serveOnce(signals);
       } else {
-        switchboard_.close();
+        router_.close();
       }
     } catch (const std::bad_alloc&) {
-      std::this_thread::sleep_for(Mailbox::kGrace / 10);  // even the reserve is gone
+      std::this_thread::sleep_for(Mailbox::kGracePeriod / 10);  // even the reserve is gone
     }
   }
 }
 
 void ControlThread::serveOnce(int signals) {
   std::array<zmq::pollitem_t, 4> items{{{listener_.control.handle(), 0, ZMQ_POLLIN, 0},
-                                        {listener_.door.handle(), 0, ZMQ_POLLIN, 0},
+                                        {listener_.zap_handler.handle(), 0, ZMQ_POLLIN, 0},
                                         {nullptr, signals, ZMQ_POLLIN, 0},
-                                        {nullptr, mailbox_.bell(), ZMQ_POLLIN, 0}}};
-  auto& [commands, door, stop, answers] = items;
-  const auto longest = Mailbox::kGrace / (mailbox_.enforceGrace() ? 10 : 1);
-  waitForAny(items, std::min(longest, switchboard_.patience()));
-  if (door.revents != 0) listener_.admitPeers();
+                                        {nullptr, mailbox_.eventFd(), ZMQ_POLLIN, 0}}};
+  auto& [commands, zap_handler, stop, answers] = items;
+  const auto longest = Mailbox::kGracePeriod / (mailbox_.enforceGracePeriod() ? 10 : 1);
+  waitForAny(items, std::min(longest, router_.pollTimeout()));
+  if (zap_handler.revents != 0) listener_.authenticatePeers();
   if (commands.revents != 0) acceptCommands();
   if (eventfd_t count = 0; stop.revents != 0 && eventfd_read(signals, &count) == 0) {
     const Json shutdown = {{"cmd", "shutdown"}};
     mailbox_.post({{"", &checkCommand(allCommands(), shutdown), shutdown}});
   }
-  switchboard_.advance();
+  router_.advance();
 }
 
 void ControlThread::acceptCommands() {
@@ -84,17 +84,17 @@ void ControlThread::acceptCommands() {
     Parts message = receiveCommand(listener_.control);
     if (message.size() < 2) return;
     const Sender sender{zmq_msg_get(message.back().handle(), ZMQ_SRCFD),
-                        listener_.isInControl(message.back())};
-    switchboard_.accept(std::move(message), sender);
+                        listener_.hasControlRole(message.back())};
+    router_.accept(std::move(message), sender);
   }
 }
 
-Json ControlThread::status(const Sender& asker) const {
-  Json status = vitals_.report();
-  status["stream"] = Listener::reachable(listener_.stream_endpoint, asker.connection);
-  status["events"] = Listener::reachable(listener_.events_endpoint, asker.connection);
-  status["watch_only"] = !asker.in_control;
-  status["waiting_commands"] = switchboard_.waiting();
+Json ControlThread::status(const Sender& sender) const {
+  Json status = counters_.report();
+  status["stream"] = Listener::reachable(listener_.stream_endpoint, sender.connection);
+  status["events"] = Listener::reachable(listener_.events_endpoint, sender.connection);
+  status["watch_only"] = !sender.in_control;
+  status["waiting_commands"] = router_.waiting();
   status["instance"] = instance_;
   status["pid"] = getpid();
   status["version"] = FLOCKD_VERSION;

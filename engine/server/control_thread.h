@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "engine/server/listener.h"
-#include "engine/server/switchboard.h"
-#include "engine/server/vitals.h"
+#include "engine/server/request_router.h"
+#include "engine/server/status_counters.h"
 
 namespace flockd {
 
@@ -13,20 +13,20 @@ namespace flockd {
 // world, so it answers however long a step takes.
 class ControlThread {
  public:
-  ControlThread(Listener& listener, Mailbox& mailbox, const Vitals& vitals);
+  ControlThread(Listener& listener, Mailbox& mailbox, const StatusCounters& counters);
   ~ControlThread();
 
  private:
   void serve(int signals);
   void serveOnce(int signals);
   void acceptCommands();
-  Json status(const Sender& asker) const;
+  Json status(const Sender& sender) const;
 
   Listener& listener_;
   Mailbox& mailbox_;
-  const Vitals& vitals_;
+  const StatusCounters& counters_;
   const std::string instance_;
-  Switchboard switchboard_;
+  RequestRouter router_;
   std::thread thread_;
 };
 

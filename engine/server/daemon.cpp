@@ -8,7 +8,7 @@
 #include "engine/scenario/scenario.h"
 #include "engine/server/control_thread.h"
 #include "engine/server/memory_reserve.h"
-#include "engine/server/start_watch.h"
+#include "engine/server/startup_responder.h"
 #include "engine/server/stepping_loop.h"
 #include "engine/server/time_slice.h"
 #include "engine/sim/execution/abandon.h"
@@ -27,11 +27,11 @@ constexpr double kDefaultRate = 60;
 constexpr MemoryPolicy kServingMemory{.share = 0.75, .copies = 4};
 
 struct OpenRun {
-  RunAt at;
-  std::unique_ptr<Keeper> keeper;
+  PositionedRun at;
+  std::unique_ptr<RunStore> store;
 };
 
-Keeper::Policy policyFor(const DaemonOptions& options) {
+RunStore::Policy policyFor(const DaemonOptions& options) {
   return {options.checkpoint_seconds, static_cast<uint64_t>(options.disk_cap_mib * (1 << 20)),
           options.run_dir.empty() ? defaultRunsFolder() : fs::path()};
 }
@@ -78,15 +78,15 @@ OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder,
   if (!options.scenario.empty() || !options.assignments.empty()) {
     logWarning("a resumed run keeps its own settings: the scenario and --set are not used");
   }
-  RunAt at = recoverRun(folder, simdNamed(options.simd), observer);
-  at.moment.rate = options.rate.value_or(at.moment.rate);
-  if (options.paused) at.moment.paused = 1;
-  return {std::move(at), std::make_unique<Keeper>(folder, std::move(lock), policyFor(options))};
+  PositionedRun at = recoverRun(folder, simdNamed(options.simd), observer);
+  at.position.rate = options.rate.value_or(at.position.rate);
+  if (options.paused) at.position.paused = 1;
+  return {std::move(at), std::make_unique<RunStore>(folder, std::move(lock), policyFor(options))};
 }
 
-std::unique_ptr<Keeper> keepNewRun(const DaemonOptions& options, const Json& scenario,
-                                   const Moment& start) {
-  const Keeper::Policy policy = policyFor(options);
+std::unique_ptr<RunStore> createStore(const DaemonOptions& options, const Json& scenario,
+                                      const RunPosition& start) {
+  const RunStore::Policy policy = policyFor(options);
   const RunFolder folder = options.run_dir.empty() ? newRunIn(policy.other_runs)
                                                    : RunFolder{fs::absolute(options.run_dir)};
   fs::create_directories(folder.path);
@@ -94,16 +94,16 @@ std::unique_ptr<Keeper> keepNewRun(const DaemonOptions& options, const Json& sce
   requireUnused(folder);  // again, now that no other daemon can come between
   beginRun(folder, scenario, start);
   logInfo(fmt::format("keeping the run in {}", folder.path.string()));
-  return std::make_unique<Keeper>(folder, std::move(lock), policy);
+  return std::make_unique<RunStore>(folder, std::move(lock), policy);
 }
 
 OpenRun startRun(const DaemonOptions& options, const Json& scenario) {
-  const Moment start{.rate = options.rate.value_or(kDefaultRate),
-                     .paused = options.paused ? 1U : 0U};
+  const RunPosition start{.rate = options.rate.value_or(kDefaultRate),
+                          .paused = options.paused ? 1U : 0U};
   const MemoryScope memory(kServingMemory);
-  RunAt at{Run(scenario, simdNamed(options.simd)), start};
+  PositionedRun at{Run(scenario, simdNamed(options.simd)), start};
   try {
-    return {std::move(at), options.no_run_dir ? nullptr : keepNewRun(options, scenario, start)};
+    return {std::move(at), options.no_run_dir ? nullptr : createStore(options, scenario, start)};
   } catch (const std::system_error& error) {
     throw StorageError(fmt::format("{}; choose another --run-dir, or --no-run-dir", error.what()));
   }
@@ -112,54 +112,55 @@ OpenRun startRun(const DaemonOptions& options, const Json& scenario) {
 class Daemon {
  public:
   Daemon(Listener& listener, Mailbox& mailbox)
-      : listener_(listener), mailbox_(mailbox), alarm_(mailbox.stepFlag()) {}
+      : listener_(listener), mailbox_(mailbox), allocation_failure_(mailbox.stepFlag()) {}
 
   void run(const std::function<OpenRun(const ReplayObserver&)>& open_run) {
-    std::optional<RunAt> at = start(open_run);
+    std::optional<PositionedRun> at = start(open_run);
     if (!at) return logInfo("stopped before the run was ready");
     const std::string ready = fmt::format(
         "ready at {}: {} agents, tick {}{}", listener_.control_endpoint, at->run.world().count(),
-        at->run.world().tick(), at->moment.paused != 0 ? ", paused" : "");
+        at->run.world().tick(), at->position.paused != 0 ? ", paused" : "");
     logWarningsOf(at->run);
     const MemoryScope memory(kServingMemory);
     Publisher publisher(listener_.stream, listener_.events);
-    SteppingLoop loop(std::move(*at), mailbox_, vitals_, publisher, keeper_.get());
+    SteppingLoop loop(std::move(*at), mailbox_, counters_, publisher, store_.get());
     openControl();
     logInfo(ready);
     sd_notify(0, "READY=1");
     loop.run();
     sd_notify(0, "STOPPING=1");
-    logInfo(fmt::format("stopped at tick {}", vitals_.tick()));
+    logInfo(fmt::format("stopped at tick {}", counters_.tick()));
     control_.reset();  // the last replies do not wait for a large world to be freed
   }
 
  private:
   // Gives nothing if `shutdown` came first.
-  std::optional<RunAt> start(const std::function<OpenRun(const ReplayObserver&)>& open_run) {
-    StartWatch watch(mailbox_, [this] { openControl(); });
-    const auto observe = [&](const RunAt& now, const Moment& end) {
-      vitals_.noteState({.tick = now.run.world().tick(), .rate = end.rate, .paused = end.paused},
-                        now.run.world().count());
-      watch.expectTick(end.tick);
+  std::optional<PositionedRun> start(
+      const std::function<OpenRun(const ReplayObserver&)>& open_run) {
+    StartupResponder responder(mailbox_, [this] { openControl(); });
+    const auto observe = [&](const PositionedRun& now, const RunPosition& end) {
+      counters_.noteState({.tick = now.run.world().tick(), .rate = end.rate, .paused = end.paused},
+                          now.run.world().count());
+      responder.expectTick(end.tick);
     };
     std::optional<OpenRun> opened;
-    unlessAbandoned(watch.abandon(), [&] { opened = open_run(observe); });
-    const bool was_paused = watch.finish();
-    if (*watch.abandon()) return std::nullopt;
-    keeper_ = std::move(opened->keeper);
-    if (was_paused) opened->at.moment.paused = 1;
+    unlessAbandoned(responder.abandon(), [&] { opened = open_run(observe); });
+    const bool was_paused = responder.finish();
+    if (*responder.abandon()) return std::nullopt;
+    store_ = std::move(opened->store);
+    if (was_paused) opened->at.position.paused = 1;
     return std::move(opened->at);
   }
 
   void openControl() {
-    if (!control_) control_.emplace(listener_, mailbox_, vitals_);
+    if (!control_) control_.emplace(listener_, mailbox_, counters_);
   }
 
   Listener& listener_;
   Mailbox& mailbox_;
-  AllocationAlarm alarm_;
-  std::unique_ptr<Keeper> keeper_;
-  Vitals vitals_;
+  AllocationFailureScope allocation_failure_;
+  std::unique_ptr<RunStore> store_;
+  StatusCounters counters_;
   std::optional<ControlThread> control_;
 };
 

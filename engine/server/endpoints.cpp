@@ -86,7 +86,7 @@ void checkListenOptions(const ListenOptions& options) {
   }
 }
 
-IpcClaim::IpcClaim(const std::string& control) {
+IpcLock::IpcLock(const std::string& control) {
   if (!control.starts_with(kIpc)) return;
   const std::string path = control.substr(kIpc.size());
   lock_ =
@@ -109,7 +109,7 @@ IpcClaim::IpcClaim(const std::string& control) {
   }
 }
 
-IpcClaim::~IpcClaim() {
+IpcLock::~IpcLock() {
   for (const std::string& file : sockets_) unlink(file.c_str());
 }
 

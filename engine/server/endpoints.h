@@ -34,12 +34,12 @@ void checkListenOptions(const ListenOptions& options);
 std::string hostOf(const std::string& endpoint);
 
 // Claims an ipc endpoint and those beside it, which ZeroMQ would silently take from their owner.
-class IpcClaim {
+class IpcLock {
  public:
-  explicit IpcClaim(const std::string& control);
-  IpcClaim(const IpcClaim&) = delete;
-  IpcClaim& operator=(const IpcClaim&) = delete;
-  ~IpcClaim();
+  explicit IpcLock(const std::string& control);
+  IpcLock(const IpcLock&) = delete;
+  IpcLock& operator=(const IpcLock&) = delete;
+  ~IpcLock();
 
  private:
   Descriptor lock_;

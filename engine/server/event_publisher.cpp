@@ -27,24 +27,24 @@ Json commandEvent(const Run& run, const Json& command) {
 }  // namespace
 
 EventPublisher::EventPublisher(zmq::socket_t& socket)
-    : audience_(socket, clientLimits().queued_event_bytes,
-                [this](const std::string& topic) { is_tally_due_ |= topic == kTallyKind; }),
+    : subscribers_(socket, clientLimits().queued_event_bytes,
+                   [this](const std::string& topic) { is_tally_due_ |= topic == kTallyKind; }),
       // Made now, so that counting needs no memory.
       counts_{
           {"arrived", 0}, {"caught", 0}, {"command", 0}, {"command_failed", 0}, {"monitor", 0}} {}
 
 void EventPublisher::update(const Run& run) {
-  audience_.update();
+  subscribers_.update();
   // It is sent only if someone has asked for it by name.
-  if (!is_tally_due_ || !audience_.topics().contains(kTallyKind)) return;
+  if (!is_tally_due_ || !subscribers_.topics().contains(kTallyKind)) return;
   const Json tally = {{"event", kTallyKind}, {"tick", run.world().tick()}, {"counts", counts_}};
   is_tally_due_ = false;
-  if (!audience_.send(kTallyKind, toText(tally))) is_tally_due_ = true;
+  if (!subscribers_.send(kTallyKind, toText(tally))) is_tally_due_ = true;
 }
 
 void EventPublisher::afterStep(const Run& run) {
   const AgentEvents& events = run.agentEvents();
-  const bool is_wanted = audience_.wants("caught") || audience_.wants("arrived");
+  const bool is_wanted = subscribers_.wants("caught") || subscribers_.wants("arrived");
   // More could not be queued, so no time goes on describing them.
   const size_t most = is_wanted ? clientLimits().queued_event_bytes / kBytesPerEvent : 0;
   std::span<const Event> left = events.list();
@@ -62,7 +62,7 @@ void EventPublisher::afterStep(const Run& run) {
 
 void EventPublisher::afterCommand(const Run& run, const Json& command) {
   try {
-    if (audience_.wants("command")) return publish(commandEvent(run, command));
+    if (subscribers_.wants("command")) return publish(commandEvent(run, command));
   } catch (const std::bad_alloc&) {
     is_tally_due_ = true;
   }
@@ -73,7 +73,7 @@ void EventPublisher::publish(const Json& event) {
   const auto& kind = event.at("event").get_ref<const std::string&>();
   ++counts_[kind];
   try {
-    if (audience_.wants(kind) && !audience_.send(kind, toText(event))) is_tally_due_ = true;
+    if (subscribers_.wants(kind) && !subscribers_.send(kind, toText(event))) is_tally_due_ = true;
   } catch (const std::bad_alloc&) {
     is_tally_due_ = true;
   }
@@ -82,7 +82,7 @@ void EventPublisher::publish(const Json& event) {
 void EventPublisher::skip(std::string_view kind, uint64_t count) {
   if (count == 0) return;
   counts_.find(kind)->second += count;
-  is_tally_due_ |= audience_.wants(kind);
+  is_tally_due_ |= subscribers_.wants(kind);
 }
 
 }  // namespace flockd

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "common/json_fwd.h"
-#include "engine/server/audience.h"
+#include "engine/server/subscriber_set.h"
 
 namespace flockd {
 
@@ -27,7 +27,7 @@ class EventPublisher {
   void publish(const Json& event);
   void skip(std::string_view kind, uint64_t count);
 
-  Audience audience_;
+  SubscriberSet subscribers_;
   std::map<std::string, uint64_t, std::less<>> counts_;
   bool is_tally_due_ = false;
 };

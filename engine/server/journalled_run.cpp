@@ -11,10 +11,10 @@
 
 namespace flockd {
 
-JournalledRun::JournalledRun(RunAt start, Keeper* keeper)
-    : run_(std::move(start.run)), now_(start.moment), keeper_(keeper) {}
+JournalledRun::JournalledRun(PositionedRun start, RunStore* store)
+    : run_(std::move(start.run)), now_(start.position), store_(store) {}
 
-const Moment& JournalledRun::moment() {
+const RunPosition& JournalledRun::position() {
   now_.tick = run_.world().tick();
   return now_;
 }
@@ -50,20 +50,20 @@ void JournalledRun::recordPaceCommand(const Json& command) {
 }
 
 void JournalledRun::record(const Json& command, const std::function<void()>& apply) {
-  if (keeper_ == nullptr) return apply();
+  if (store_ == nullptr) return apply();
   const std::vector<std::string> parts = encodeMessage(command);
   recordParts({parts.begin(), parts.end()}, apply);
 }
 
 void JournalledRun::recordParts(const EntryParts& parts, const std::function<void()>& apply) {
-  keeper_->record(parts, [&] {
+  store_->record(parts, [&] {
     apply();
-    return moment();
+    return position();
   });
 }
 
 Json JournalledRun::load(const std::string& name) {
-  const MappedFile file(requireKeeper().findSave(name));
+  const MappedFile file(requireStore().findSave(name));
   try {
     const CheckpointFile save = decodeCheckpoint(file.bytes());
     Json reply{{"count", save.state.agents.size()}};
@@ -75,20 +75,20 @@ Json JournalledRun::load(const std::string& name) {
   }
 }
 
-void JournalledRun::save(const std::string& name, bool overwrite, Keeper::Done done) {
-  requireKeeper().save(name, overwrite, run_, moment(), std::move(done));
+void JournalledRun::save(const std::string& name, bool overwrite, RunStore::SaveCallback done) {
+  requireStore().save(name, overwrite, run_, position(), std::move(done));
 }
 
-void JournalledRun::upkeep() {
-  if (keeper_ != nullptr) keeper_->upkeep(run_, moment());
+void JournalledRun::maintain() {
+  if (store_ != nullptr) store_->maintain(run_, position());
 }
 
 void JournalledRun::close() {
-  if (keeper_ != nullptr) keeper_->close(run_, moment());
+  if (store_ != nullptr) store_->close(run_, position());
 }
 
-Keeper& JournalledRun::requireKeeper() const {
-  if (keeper_ != nullptr) return *keeper_;
+RunStore& JournalledRun::requireStore() const {
+  if (store_ != nullptr) return *store_;
   throw InputError("no_run_dir", "saves need a run folder, and this daemon has --no-run-dir");
 }
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "engine/control/command.h"
-#include "engine/store/keeper.h"
 #include "engine/store/replay.h"
+#include "engine/store/run_store.h"
 
 namespace flockd {
 
@@ -13,11 +13,11 @@ namespace flockd {
 // happen. Only the stepping thread may use this class.
 class JournalledRun {
  public:
-  // `keeper` is null if the daemon has no run folder. Nothing is recorded then.
-  JournalledRun(RunAt start, Keeper* keeper);
+  // `store` is null if the daemon has no run folder. Nothing is recorded then.
+  JournalledRun(PositionedRun start, RunStore* store);
 
   const Run& run() const { return run_; }
-  const Moment& moment();
+  const RunPosition& position();
 
   bool isPaused() const { return now_.paused != 0; }
   void setPaused(bool paused) { now_.paused = paused ? 1 : 0; }
@@ -35,21 +35,21 @@ class JournalledRun {
 
   // These throw InputError if there is no run folder.
   Json load(const std::string& name);
-  void save(const std::string& name, bool overwrite, Keeper::Done done);
+  void save(const std::string& name, bool overwrite, RunStore::SaveCallback done);
 
   // As the store's methods of the same names.
-  void upkeep();
+  void maintain();
   void close();
 
  private:
   Json applyAndRecord(const Json& command);
   void record(const Json& command, const std::function<void()>& apply);
   void recordParts(const EntryParts& parts, const std::function<void()>& apply);
-  Keeper& requireKeeper() const;
+  RunStore& requireStore() const;
 
   Run run_;
-  Moment now_;
-  Keeper* keeper_;
+  RunPosition now_;
+  RunStore* store_;
 };
 
 }  // namespace flockd

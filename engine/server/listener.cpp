@@ -7,21 +7,21 @@
 
 #include "common/log.h"
 #include "engine/server/client_limits.h"
-#include "engine/server/connection_gate.h"
+#include "engine/server/connection_limiter.h"
 
 namespace flockd {
 namespace fs = std::filesystem;
 
 Listener::Listener(ListenOptions options)
     : options_(std::move(options)),
-      claim_(options_.control),
+      ipc_lock_(options_.control),
       context_(/*io_threads=*/2),
-      door(context_, zmq::socket_type::rep),
+      zap_handler(context_, zmq::socket_type::rep),
       control(context_, zmq::socket_type::router),
       stream(context_, zmq::socket_type::xpub),
       events(context_, zmq::socket_type::xpub) {
-  door.set(zmq::sockopt::linger, 0);
-  door.bind("inproc://zeromq.zap.01");
+  zap_handler.set(zmq::sockopt::linger, 0);
+  zap_handler.bind("inproc://zeromq.zap.01");
 
   // ZeroMQ drops a peer over its own limit without a word, so that is set above ours.
   control.set(zmq::sockopt::maxmsgsize, static_cast<int64_t>(2 * clientLimits().message_bytes));
@@ -73,38 +73,38 @@ std::string Listener::bind(zmq::socket_t& socket, const std::string& endpoint) {
 
 // The parts are those of ZeroMQ's RFC 27: version, request id, domain, address, identity,
 // mechanism, key.
-void Listener::admitPeers() {
-  for (Parts question; !(question = receiveParts(door)).empty();) {
-    const std::string role = roleOf(question);
-    Parts verdict;
+void Listener::authenticatePeers() {
+  for (Parts request; !(request = receiveParts(zap_handler)).empty();) {
+    const std::string role = roleOf(request);
+    Parts reply;
     for (const std::string& part :
-         {question.at(0).to_string(), question.at(1).to_string(),
+         {request.at(0).to_string(), request.at(1).to_string(),
           std::string(role.empty() ? "400" : "200"), std::string(), role, std::string()}) {
-      verdict.emplace_back(part);
+      reply.emplace_back(part);
     }
-    sendParts(door, verdict);
+    sendParts(zap_handler, reply);
   }
 }
 
 // The list is read for each new connection, so a change to it needs no restart.
-std::string Listener::roleOf(const Parts& question) const {
+std::string Listener::roleOf(const Parts& request) const {
   if (options_.keys.empty()) return "control";
-  if (question.size() != 7 || question[6].size() != 32) return "";
+  if (request.size() != 7 || request[6].size() != 32) return "";
   std::array<char, 41> key{};
-  zmq_z85_encode(key.data(), question[6].data<uint8_t>(), question[6].size());
+  zmq_z85_encode(key.data(), request[6].data<uint8_t>(), request[6].size());
   try {
     for (const AllowedClient& client : readAllowList(options_.keys)) {
       if (client.public_key == key.data()) return client.in_control ? "control" : "watch";
     }
     logWarning(
-        fmt::format("refused the unknown key {} from {}", key.data(), question[3].to_string()));
+        fmt::format("refused the unknown key {} from {}", key.data(), request[3].to_string()));
   } catch (const std::exception& error) {
     logWarning(fmt::format("refused a client: {}", error.what()));
   }
   return "";
 }
 
-bool Listener::isInControl(zmq::message_t& part) const {
+bool Listener::hasControlRole(zmq::message_t& part) const {
   if (options_.keys.empty()) return true;
   const char* role = zmq_msg_gets(part.handle(), "User-Id");
   return role != nullptr && std::string_view(role) == "control";

@@ -11,25 +11,25 @@ namespace flockd {
 class Listener {
   // These come first, since the sockets are made from them.
   const ListenOptions options_;
-  IpcClaim claim_;
+  IpcLock ipc_lock_;
   zmq::context_t context_;
 
  public:
   explicit Listener(ListenOptions options);
 
-  // Answers ZeroMQ's questions on `door`: may this peer come in, and as what?
-  void admitPeers();
-  bool isInControl(zmq::message_t& part) const;
+  // Answers ZeroMQ's questions on `zap_handler`: may this peer come in, and as what?
+  void authenticatePeers();
+  bool hasControlRole(zmq::message_t& part) const;
 
   // Where the client on that descriptor can reach a socket that is bound to `endpoint`.
   static std::string reachable(const std::string& endpoint, int connection);
 
-  zmq::socket_t door, control, stream, events;
+  zmq::socket_t zap_handler, control, stream, events;
   std::string control_endpoint, stream_endpoint, events_endpoint;
 
  private:
   std::string bind(zmq::socket_t& socket, const std::string& endpoint);
-  std::string roleOf(const Parts& question) const;
+  std::string roleOf(const Parts& request) const;
 };
 
 }  // namespace flockd

@@ -12,12 +12,12 @@ constexpr size_t kReserveBytes = 8 << 20;
 
 std::atomic<void*> reserve = nullptr;
 std::atomic<bool> has_failed = false;
-std::atomic<std::atomic<bool>*> alarm_flag = nullptr;
+std::atomic<std::atomic<bool>*> failure_flag = nullptr;
 
 // When it returns, the allocation is tried again.
-void giveUpReserve() {
+void releaseReserve() {
   has_failed = true;
-  if (std::atomic<bool>* flag = alarm_flag) *flag = true;
+  if (std::atomic<bool>* flag = failure_flag) *flag = true;
   void* memory = reserve.exchange(nullptr);
   if (memory == nullptr) throw std::bad_alloc();
   munmap(memory, kReserveBytes);
@@ -27,7 +27,7 @@ void giveUpReserve() {
 
 bool refillMemoryReserve() noexcept {
   if (reserve != nullptr) return true;
-  std::set_new_handler(giveUpReserve);
+  std::set_new_handler(releaseReserve);
   // As much again must stay free, since ZeroMQ aborts if it finds no memory.
   void* memory =
       mmap(nullptr, 2 * kReserveBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -39,8 +39,8 @@ bool refillMemoryReserve() noexcept {
 
 bool hasAllocationFailed() { return has_failed.exchange(false); }
 
-AllocationAlarm::AllocationAlarm(std::atomic<bool>& flag) { alarm_flag = &flag; }
-AllocationAlarm::~AllocationAlarm() { alarm_flag = nullptr; }
+AllocationFailureScope::AllocationFailureScope(std::atomic<bool>& flag) { failure_flag = &flag; }
+AllocationFailureScope::~AllocationFailureScope() { failure_flag = nullptr; }
 
 void probeMemory(size_t bytes) {
   void* volatile block = std::malloc(bytes);  // volatile, or the compiler leaves the call out

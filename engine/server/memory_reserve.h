@@ -16,12 +16,12 @@ bool hasAllocationFailed();
 
 // While it lives, a failure also sets this flag, so that no step begins its end without the
 // reserve.
-class AllocationAlarm {
+class AllocationFailureScope {
  public:
-  explicit AllocationAlarm(std::atomic<bool>& flag);
-  AllocationAlarm(const AllocationAlarm&) = delete;
-  AllocationAlarm& operator=(const AllocationAlarm&) = delete;
-  ~AllocationAlarm();
+  explicit AllocationFailureScope(std::atomic<bool>& flag);
+  AllocationFailureScope(const AllocationFailureScope&) = delete;
+  AllocationFailureScope& operator=(const AllocationFailureScope&) = delete;
+  ~AllocationFailureScope();
 };
 
 // Throws std::bad_alloc unless so much could be allocated now. That is no failure.

@@ -25,7 +25,7 @@ Peer::Peer(int descriptor) : descriptor_(descriptor), inode_(inodeOf(descriptor)
 
 bool Peer::isOpen() const { return inode_ != 0 && inodeOf(descriptor_) == inode_; }
 
-bool Peer::cameInAt(const std::string& endpoint) const {
+bool Peer::isConnectedTo(const std::string& endpoint) const {
   sockaddr_storage local{};
   socklen_t size = sizeof local;
   if (getsockname(descriptor_, reinterpret_cast<sockaddr*>(&local), &size) != 0) return false;
@@ -43,7 +43,7 @@ bool Peer::isBackedUp() const {
   return poll(&room, 1, 0) == 0;
 }
 
-void Peer::hangUp() const {
+void Peer::disconnect() const {
   // Unlike the descriptor, a copy cannot become another file between the check and the shutdown.
   const Descriptor copy(fcntl(descriptor_, F_DUPFD_CLOEXEC, 0));
   if (inode_ != 0 && inodeOf(copy.number()) == inode_) shutdown(copy.number(), SHUT_RDWR);

@@ -17,13 +17,13 @@ class Peer {
   bool isOpen() const;
 
   // Whether it came in at this endpoint, as ZeroMQ names a bound one.
-  bool cameInAt(const std::string& endpoint) const;
+  bool isConnectedTo(const std::string& endpoint) const;
 
   // Whether the system's buffer is full, so that further messages queue in the daemon.
   bool isBackedUp() const;
 
   // ZeroMQ then frees what it had queued, and the client's ZeroMQ connects again.
-  void hangUp() const;
+  void disconnect() const;
 
  private:
   int descriptor_;

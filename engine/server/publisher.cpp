@@ -42,7 +42,7 @@ Publisher::Publisher(zmq::socket_t& stream, zmq::socket_t& events)
       events_(events) {}
 
 void Publisher::afterStep(const Run& run, double rate) {
-  listen(run);
+  updateSubscriptions(run);
   sendState(run);
   views_stale_ = true;
   every_tick_ = rate > 0 && rate <= kFastestShown && !isHuge(run);
@@ -51,22 +51,22 @@ void Publisher::afterStep(const Run& run, double rate) {
 }
 
 void Publisher::afterCommand(const Run& run, const Json& command, bool changed_world) {
-  listen(run);
+  updateSubscriptions(run);
   views_stale_ = true;
   state_stale_ |= changed_world;
   events_.afterCommand(run, command);
 }
 
-void Publisher::listen(const Run& run) {
+void Publisher::updateSubscriptions(const Run& run) {
   const Clock::time_point now = Clock::now();
-  if (now - listened_ < std::chrono::milliseconds(1)) return;
-  listened_ = now;
+  if (now - subscriptions_updated_ < std::chrono::milliseconds(1)) return;
+  subscriptions_updated_ = now;
   unlessOutOfMemory([&] { events_.update(run); });
   unlessOutOfMemory([&] { stream_.update(); });
 }
 
 void Publisher::publishDue(const Run& run, bool paused, Clock::time_point next_step) {
-  listen(run);
+  updateSubscriptions(run);
   const Clock::time_point now = Clock::now();
   const auto gap = isHuge(run) ? kShortestGapWhenHuge : kShortestGap;
   const auto is_due = [&](bool stale, Clock::time_point sent) {
@@ -91,7 +91,7 @@ void Publisher::sendState(const Run& run) {
 
 // Zoomed views take turns within a fixed time, so that no number of them can hold the run up.
 void Publisher::sendViews(const Run& run, bool paused) {
-  const Audience::Topics& topics = stream_.topics();
+  const SubscriberSet::Topics& topics = stream_.topics();
   if (topics.contains(kWholeViewTopic)) sendView(run, kWholeViewTopic, paused);
   views_stale_ = false;
   const Clock::time_point deadline = Clock::now() + kTimeForRegions;

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "common/json_fwd.h"
-#include "engine/server/audience.h"
 #include "engine/server/event_publisher.h"
+#include "engine/server/subscriber_set.h"
 #include "engine/server/view/view_encoder.h"
 
 namespace flockd {
@@ -18,7 +18,7 @@ class Publisher {
   using Clock = std::chrono::steady_clock;
 
   // The longest to leave between two calls of publishDue().
-  static constexpr std::chrono::milliseconds kPatience{15};
+  static constexpr std::chrono::milliseconds kLongestPollInterval{15};
 
   Publisher(zmq::socket_t& stream, zmq::socket_t& events);
 
@@ -30,17 +30,17 @@ class Publisher {
   void publishDue(const Run& run, bool paused, Clock::time_point next_step);
 
  private:
-  void listen(const Run& run);
+  void updateSubscriptions(const Run& run);
   void sendState(const Run& run);
   void sendViews(const Run& run, bool paused);
   void sendView(const Run& run, std::string_view topic, bool paused);
 
-  Audience stream_;
+  SubscriberSet stream_;
   EventPublisher events_;
   std::optional<ViewEncoder> encoder_;
   std::string last_topic_;  // where the next round of zoomed views goes on
   bool state_stale_ = false, views_stale_ = false, every_tick_ = false;
-  Clock::time_point state_sent_, views_sent_, listened_;
+  Clock::time_point state_sent_, views_sent_, subscriptions_updated_;
 };
 
 }  // namespace flockd

@@ -25,8 +25,9 @@ void logWarningsOf(const Run& run) {
   for (const std::string& warning : run.warnings()) logWarning(warning);
 }
 
-Stepper::Stepper(JournalledRun& run, Mailbox& mailbox, Vitals& vitals, Publisher& publisher)
-    : run_(run), mailbox_(mailbox), vitals_(vitals), publisher_(publisher) {}
+Stepper::Stepper(JournalledRun& run, Mailbox& mailbox, StatusCounters& counters,
+                 Publisher& publisher)
+    : run_(run), mailbox_(mailbox), counters_(counters), publisher_(publisher) {}
 
 Stepper::Clock::time_point Stepper::nextStepTime() const {
   if (!jobs_.empty()) return {};
@@ -42,7 +43,7 @@ void Stepper::step() {
   const Clock::time_point end = Clock::now();
   const bool paced = !run_.isPaused() && run_.rate() > 0;
   const auto period = periodOf(run_.rate());
-  vitals_.noteStep(start, end, paced && end > tick_due_ + period);
+  counters_.noteStep(start, end, paced && end > tick_due_ + period);
   reportState();
   tick_due_ = paced ? std::max(tick_due_ + period, end - kLongestCatchUp) : end;
   if (!run_.run().warnings().empty() && end - warned_at_ > std::chrono::seconds(1)) {
@@ -67,14 +68,14 @@ bool Stepper::tryStep(Clock::time_point start) {
 
 // The tick is part of the command, so the journal counts no step for it. The command is not
 // published as an event, because there would be one for every tick.
-Json Stepper::stepBy(const Errand& errand) {
+Json Stepper::stepBy(const QueuedCommand& queued) {
   const Clock::time_point start = Clock::now();
   const bool was_paused = run_.isPaused();
   run_.setPaused(true);
   try {
-    Json reply = run_.apply(*errand.spec, errand.command);
+    Json reply = run_.apply(*queued.spec, queued.command);
     clearHalt();
-    vitals_.noteStep(start, Clock::now(), false);
+    counters_.noteStep(start, Clock::now(), false);
     publisher_.afterStep(run_.run(), 0);
     return reply;
   } catch (...) {
@@ -83,21 +84,21 @@ Json Stepper::stepBy(const Errand& errand) {
   }
 }
 
-void Stepper::addJob(Errand errand, uint64_t steps) {
+void Stepper::addJob(QueuedCommand queued, uint64_t steps) {
   run_.setPaused(true);
-  jobs_.push_back({std::move(errand), steps});
+  jobs_.push_back({std::move(queued), steps});
   reportState();
 }
 
-const Errand* Stepper::finishedJob() const {
-  return !jobs_.empty() && jobs_.front().steps_left == 0 ? &jobs_.front().errand : nullptr;
+const QueuedCommand* Stepper::finishedJob() const {
+  return !jobs_.empty() && jobs_.front().steps_left == 0 ? &jobs_.front().queued : nullptr;
 }
 
 void Stepper::interruptJobs(std::string_view cause) {
   for (const Job& job : std::exchange(jobs_, {})) {
     const std::string message =
         fmt::format("'{}' came with {} of the steps still to take", cause, job.steps_left);
-    mailbox_.answer(job.errand.client, refusal("interrupted", message));
+    mailbox_.answer(job.queued.client, errorReply("interrupted", message));
   }
 }
 
@@ -111,18 +112,18 @@ void Stepper::setPace(std::optional<double> rate, std::optional<bool> paused) {
 
 void Stepper::halt(const std::string& code, const std::string& reason) {
   run_.setPaused(true);
-  const std::string message = fmt::format("paused at tick {}: {}", run_.moment().tick, reason);
+  const std::string message = fmt::format("paused at tick {}: {}", run_.position().tick, reason);
   if (!std::exchange(is_halted_, true)) logWarning(message);
-  vitals_.notePauseReason(reason);
+  counters_.notePauseReason(reason);
   reportState();
   for (const Job& job : std::exchange(jobs_, {}))
-    mailbox_.answer(job.errand.client, refusal(code, message));
+    mailbox_.answer(job.queued.client, errorReply(code, message));
 }
 
 void Stepper::clearHalt() {
-  if (std::exchange(is_halted_, false)) vitals_.notePauseReason("");
+  if (std::exchange(is_halted_, false)) counters_.notePauseReason("");
 }
 
-void Stepper::reportState() { vitals_.noteState(run_.moment(), run_.run().world().count()); }
+void Stepper::reportState() { counters_.noteState(run_.position(), run_.run().world().count()); }
 
 }  // namespace flockd

@@ -7,7 +7,7 @@
 #include "engine/server/journalled_run.h"
 #include "engine/server/mailbox.h"
 #include "engine/server/publisher.h"
-#include "engine/server/vitals.h"
+#include "engine/server/status_counters.h"
 
 namespace flockd {
 
@@ -18,17 +18,17 @@ class Stepper {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Stepper(JournalledRun& run, Mailbox& mailbox, Vitals& vitals, Publisher& publisher);
+  Stepper(JournalledRun& run, Mailbox& mailbox, StatusCounters& counters, Publisher& publisher);
 
   Clock::time_point nextStepTime() const;
   void step();
 
   // Applies a command that takes a step of its own, and leaves the run paused.
-  Json stepBy(const Errand& errand);
+  Json stepBy(const QueuedCommand& queued);
 
   // Queues the steps of a `step` command. It is answered once finishedJob() gives it.
-  void addJob(Errand errand, uint64_t steps);
-  const Errand* finishedJob() const;  // the oldest job, or null if it has steps left
+  void addJob(QueuedCommand queued, uint64_t steps);
+  const QueuedCommand* finishedJob() const;  // the oldest job, or null if it has steps left
   void removeFinishedJob() { jobs_.pop_front(); }
 
   // Refuses every unfinished `step` command, and names the command that caused it.
@@ -39,7 +39,7 @@ class Stepper {
   // Pauses the run because of an error, which `status` then reports.
   void halt(const std::string& code, const std::string& reason);
 
-  void resetStepAllowance() { step_allowance_ = Mailbox::kGrace; }
+  void resetStepAllowance() { step_allowance_ = Mailbox::kGracePeriod; }
 
   // Updates what `status` reports of the run.
   void reportState();
@@ -47,7 +47,7 @@ class Stepper {
  private:
   // A `step` command that is not finished.
   struct Job {
-    Errand errand;
+    QueuedCommand queued;
     uint64_t steps_left;
   };
 
@@ -56,7 +56,7 @@ class Stepper {
 
   JournalledRun& run_;
   Mailbox& mailbox_;
-  Vitals& vitals_;
+  StatusCounters& counters_;
   Publisher& publisher_;
   std::deque<Job> jobs_;
   Clock::time_point tick_due_ = Clock::now();
@@ -64,7 +64,7 @@ class Stepper {
 
   // How long a step is safe from commands that are not urgent. It doubles each time that a step is
   // abandoned, so that a stream of commands cannot starve a slow run.
-  Clock::duration step_allowance_ = Mailbox::kGrace;
+  Clock::duration step_allowance_ = Mailbox::kGracePeriod;
   bool is_halted_ = false;
 };
 

@@ -22,20 +22,20 @@ constexpr const char* kNoMemory = "the process has run out of memory";
 
 class SteppingLoop::Host : public RunHost {
  public:
-  Host(SteppingLoop& loop, const Errand& errand) : loop_(loop), errand_(errand) {}
+  Host(SteppingLoop& loop, const QueuedCommand& queued) : loop_(loop), queued_(queued) {}
 
   void startSave(const std::string& name, bool overwrite) override {
-    const auto done = [&mailbox = loop_.mailbox_, client = errand_.client,
-                       tick = loop_.run_.moment().tick](const std::exception_ptr& failure) {
-      mailbox.answer(client, failure ? refusal(failure) : Json{{"ok", true}, {"tick", tick}});
+    const auto done = [&mailbox = loop_.mailbox_, client = queued_.client,
+                       tick = loop_.run_.position().tick](const std::exception_ptr& failure) {
+      mailbox.answer(client, failure ? errorReply(failure) : Json{{"ok", true}, {"tick", tick}});
     };
     loop_.run_.save(name, overwrite, done);
   }
 
   Json load(const std::string& name) override {
-    const AbandonScope scope(loop_.mailbox_.beginCommand(errand_.client));
+    const AbandonScope scope(loop_.mailbox_.beginCommand(queued_.client));
     Json reply = loop_.run_.load(name);
-    loop_.publisher_.afterCommand(loop_.run_.run(), errand_.command, /*changed_world=*/true);
+    loop_.publisher_.afterCommand(loop_.run_.run(), queued_.command, /*changed_world=*/true);
     return reply;
   }
 
@@ -54,17 +54,17 @@ class SteppingLoop::Host : public RunHost {
 
  private:
   SteppingLoop& loop_;
-  const Errand& errand_;
+  const QueuedCommand& queued_;
 };
 
-SteppingLoop::SteppingLoop(RunAt start, Mailbox& mailbox, Vitals& vitals, Publisher& publisher,
-                           Keeper* keeper)
-    : run_(std::move(start), keeper),
+SteppingLoop::SteppingLoop(PositionedRun start, Mailbox& mailbox, StatusCounters& counters,
+                           Publisher& publisher, RunStore* store)
+    : run_(std::move(start), store),
       mailbox_(mailbox),
       publisher_(publisher),
-      stepper_(run_, mailbox, vitals, publisher) {
+      stepper_(run_, mailbox, counters, publisher) {
   stepper_.reportState();
-  vitals.noteStarted(keeper);
+  counters.noteStarted(store);
 }
 
 void SteppingLoop::run() {
@@ -74,7 +74,7 @@ void SteppingLoop::run() {
       if (Clock::now() >= stepper_.nextStepTime()) stepper_.step();
       answerFinishedJobs();
       publisher_.publishDue(run_.run(), run_.isPaused(), stepper_.nextStepTime());
-      run_.upkeep();
+      run_.maintain();
     } catch (const std::bad_alloc&) {
       stepper_.halt("limit", kNoMemory);
     }
@@ -84,61 +84,62 @@ void SteppingLoop::run() {
 
 void SteppingLoop::serveCommands() {
   if (std::exchange(has_served_, false) && stepper_.nextStepTime() == Clock::time_point::max())
-    mailbox_.linger();
+    mailbox_.spinWait();
   const Clock::time_point leave = Clock::now() + kTimeForCommands;
-  Clock::time_point wake = std::min(stepper_.nextStepTime(), Clock::now() + Publisher::kPatience);
-  while (std::optional<Errand> errand = mailbox_.take(std::exchange(wake, {}))) {
-    serve(std::move(*errand));
+  Clock::time_point wake =
+      std::min(stepper_.nextStepTime(), Clock::now() + Publisher::kLongestPollInterval);
+  while (std::optional<QueuedCommand> queued = mailbox_.take(std::exchange(wake, {}))) {
+    serve(std::move(*queued));
     has_served_ = true;
     if (stopping_ || Clock::now() > leave) return;
   }
 }
 
-void SteppingLoop::serve(Errand errand) {
-  if (errand.scheduling() == Scheduling::kImmediate) return mailbox_.answer(errand.client, {});
-  if (errand.unread_bytes && *errand.unread_bytes >= clientLimits().unread_bytes) {
-    return mailbox_.answer(errand.client,
-                           refusal("busy", "clients have left too many bytes of replies unread"));
+void SteppingLoop::serve(QueuedCommand queued) {
+  if (queued.scheduling() == Scheduling::kImmediate) return mailbox_.answer(queued.client, {});
+  if (queued.unread_bytes && *queued.unread_bytes >= clientLimits().unread_bytes) {
+    return mailbox_.answer(
+        queued.client, errorReply("busy", "clients have left too many bytes of replies unread"));
   }
-  const bool is_urgent = errand.scheduling() == Scheduling::kUrgent;
+  const bool is_urgent = queued.scheduling() == Scheduling::kUrgent;
   if (is_urgent) stepper_.resetStepAllowance();
-  if (const auto* handler = std::get_if<PaceHandler>(&errand.spec->handler)) {
-    const PaceChange change = (*handler)(errand.command);
-    return changePace(std::move(errand), change);
+  if (const auto* handler = std::get_if<PaceHandler>(&queued.spec->handler)) {
+    const PaceChange change = (*handler)(queued.command);
+    return changePace(std::move(queued), change);
   }
-  answer(errand, [&] {
-    Json reply = execute(errand);
-    if (is_urgent) stepper_.interruptJobs(errand.spec->name);
+  answer(queued, [&] {
+    Json reply = execute(queued);
+    if (is_urgent) stepper_.interruptJobs(queued.spec->name);
     return reply;
   });
 }
 
-Json SteppingLoop::execute(const Errand& errand) {
-  const auto* handler = std::get_if<HostHandler>(&errand.spec->handler);
-  if (handler == nullptr) return applyToRun(errand);
-  Host host(*this, errand);
-  return (*handler)(host, errand.command);
+Json SteppingLoop::execute(const QueuedCommand& queued) {
+  const auto* handler = std::get_if<HostHandler>(&queued.spec->handler);
+  if (handler == nullptr) return applyToRun(queued);
+  Host host(*this, queued);
+  return (*handler)(host, queued.command);
 }
 
-Json SteppingLoop::applyToRun(const Errand& errand) {
-  const AbandonScope scope(mailbox_.beginCommand(errand.client));
-  if (errand.spec->takes_step) return stepper_.stepBy(errand);
-  Json reply = run_.apply(*errand.spec, errand.command);
-  if (errand.spec->changes_world)
-    publisher_.afterCommand(run_.run(), errand.command, /*changed_world=*/true);
+Json SteppingLoop::applyToRun(const QueuedCommand& queued) {
+  const AbandonScope scope(mailbox_.beginCommand(queued.client));
+  if (queued.spec->takes_step) return stepper_.stepBy(queued);
+  Json reply = run_.apply(*queued.spec, queued.command);
+  if (queued.spec->changes_world)
+    publisher_.afterCommand(run_.run(), queued.command, /*changed_world=*/true);
   return reply;
 }
 
-void SteppingLoop::changePace(Errand errand, const PaceChange& change) {
+void SteppingLoop::changePace(QueuedCommand queued, const PaceChange& change) {
   if (change.steps) {
-    stepper_.addJob(std::move(errand), *change.steps);
+    stepper_.addJob(std::move(queued), *change.steps);
     return answerFinishedJobs();
   }
-  answer(errand, [&] {
+  answer(queued, [&] {
     stepper_.setPace(change.rate, change.paused);
-    if (change.paused.has_value() || change.shuts_down) stepper_.interruptJobs(errand.spec->name);
+    if (change.paused.has_value() || change.shuts_down) stepper_.interruptJobs(queued.spec->name);
     stopping_ = change.shuts_down;
-    announcePaceCommand(errand.command);
+    announcePaceCommand(queued.command);
     if (stopping_) run_.close();
     return Json::object();
   });
@@ -150,27 +151,27 @@ void SteppingLoop::announcePaceCommand(const Json& command) {
 }
 
 void SteppingLoop::answerFinishedJobs() {
-  while (const Errand* errand = stepper_.finishedJob()) {
-    answer(*errand, [&] {
-      announcePaceCommand(errand->command);
+  while (const QueuedCommand* queued = stepper_.finishedJob()) {
+    answer(*queued, [&] {
+      announcePaceCommand(queued->command);
       return Json::object();
     });
     stepper_.removeFinishedJob();
   }
 }
 
-void SteppingLoop::answer(const Errand& errand, const std::function<Json()>& work) {
+void SteppingLoop::answer(const QueuedCommand& queued, const std::function<Json()>& work) {
   Json reply;
   try {
     reply = work();
-    if (errand.scheduling() == Scheduling::kSaving) return;
+    if (queued.scheduling() == Scheduling::kSaving) return;
     reply["ok"] = true;
-    reply["tick"] = run_.moment().tick;
+    reply["tick"] = run_.position().tick;
   } catch (const std::exception&) {
-    reply = refusal(std::current_exception());
+    reply = errorReply(std::current_exception());
   }
   stepper_.reportState();  // before the client can ask for `status`
-  mailbox_.answer(errand.client, std::move(reply));
+  mailbox_.answer(queued.client, std::move(reply));
 }
 
 }  // namespace flockd

@@ -10,7 +10,8 @@ namespace flockd {
 // publishes, and executes the commands that are waiting.
 class SteppingLoop {
  public:
-  SteppingLoop(RunAt start, Mailbox& mailbox, Vitals& vitals, Publisher& publisher, Keeper* keeper);
+  SteppingLoop(PositionedRun start, Mailbox& mailbox, StatusCounters& counters,
+               Publisher& publisher, RunStore* store);
 
   // Returns after `shutdown`.
   void run();
@@ -20,15 +21,15 @@ class SteppingLoop {
   class Host;
 
   void serveCommands();
-  void serve(Errand errand);
-  Json execute(const Errand& errand);
-  Json applyToRun(const Errand& errand);
-  void changePace(Errand errand, const PaceChange& change);
+  void serve(QueuedCommand queued);
+  Json execute(const QueuedCommand& queued);
+  Json applyToRun(const QueuedCommand& queued);
+  void changePace(QueuedCommand queued, const PaceChange& change);
   void announcePaceCommand(const Json& command);
   void answerFinishedJobs();
 
   // Replies with the result of `work`, or with its error. A save that has started replies later.
-  void answer(const Errand& errand, const std::function<Json()>& work);
+  void answer(const QueuedCommand& queued, const std::function<Json()>& work);
 
   JournalledRun run_;
   Mailbox& mailbox_;

@@ -1,4 +1,4 @@
-add_library(flockd_store checkpoint_file.cpp journal.cpp keeper.cpp migration.cpp recovery.cpp
+add_library(flockd_store checkpoint_file.cpp journal.cpp run_store.cpp migration.cpp recovery.cpp
                          replay.cpp run_folder.cpp upgrade.cpp)
 target_link_libraries(flockd_store PUBLIC flockd_control PRIVATE flockd_log)
 

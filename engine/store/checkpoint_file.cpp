@@ -13,8 +13,8 @@
 namespace flockd {
 namespace {
 
-struct Heading {
-  Moment moment;
+struct CheckpointHeader {
+  RunPosition position;
   uint64_t journal_offset;
   uint32_t model;
   uint32_t columns;
@@ -59,12 +59,12 @@ void encodeCheckpoint(const CheckpointFile& file,
     write(recordHeader(payload));
     write(payload);
   };
-  Heading heading{file.moment, file.journal_offset, kModelVersion, 0};
-  heading.moment.tick = file.state.tick;
-  forEachStoredColumn(
-      file.state, [&](std::string_view /*name*/, const auto& /*column*/) { ++heading.columns; });
+  CheckpointHeader header{file.position, file.journal_offset, kModelVersion, 0};
+  header.position.tick = file.state.tick;
+  forEachStoredColumn(file.state,
+                      [&](std::string_view /*name*/, const auto& /*column*/) { ++header.columns; });
   write(fileHeader(kCheckpointFormat));
-  record(bytesOf(heading));
+  record(bytesOf(header));
   record(file.state.run);
   forEachStoredColumn(file.state, [&](std::string_view name, const auto& column) {
     record(name);
@@ -81,13 +81,13 @@ uint64_t checkpointBytes(const CheckpointFile& file) {
 CheckpointFile decodeCheckpoint(std::string_view bytes) {
   RecordReader reader(bytes, kCheckpointFormat);
   std::string_view first = requireRecord(reader);
-  const auto heading = takeValue<Heading>(first);
-  requireKnownModel(heading.model);
-  CheckpointFile file{heading.moment, heading.journal_offset, {}, heading.model};
-  file.state.tick = heading.moment.tick;
+  const auto header = takeValue<CheckpointHeader>(first);
+  requireKnownModel(header.model);
+  CheckpointFile file{header.position, header.journal_offset, {}, header.model};
+  file.state.tick = header.position.tick;
   file.state.run = requireRecord(reader);
   StoredColumns columns;
-  for (uint32_t i = 0; i < heading.columns; ++i) {
+  for (uint32_t i = 0; i < header.columns; ++i) {
     const std::string name(requireRecord(reader));
     columns[name] = requireRecord(reader);
   }

@@ -12,7 +12,7 @@ namespace flockd {
 constexpr FileFormat kCheckpointFormat{"FLOCKCKP", 1, "checkpoint"};
 
 struct CheckpointFile {
-  Moment moment;
+  RunPosition position;
   uint64_t journal_offset = 0;  // of the first entry that it does not include
   Checkpoint state;
   uint32_t model = kModelVersion;  // that computed it

@@ -22,7 +22,7 @@ class StoredEntry {
   explicit StoredEntry(const EntryParts& parts) {
     constexpr size_t kLargePartBytes = 1 << 20;
     texts_.reserve(parts.size() + 1);
-    texts_.emplace_back(kRecordHeaderBytes + sizeof(Moment), '\0');
+    texts_.emplace_back(kRecordHeaderBytes + sizeof(RunPosition), '\0');
     for (const std::string_view part : parts) {
       texts_.back().append(bytesOf(uint64_t{part.size()}));
       if (part.size() < kLargePartBytes) {
@@ -36,9 +36,9 @@ class StoredEntry {
   }
 
   // An unfinished entry has a wrong checksum.
-  void seal(const Moment& moment, bool is_finished) {
+  void seal(const RunPosition& position, bool is_finished) {
     char* front = texts_.front().data();
-    bytesOf(moment).copy(front + kRecordHeaderBytes, sizeof moment);
+    bytesOf(position).copy(front + kRecordHeaderBytes, sizeof position);
     std::vector<std::string_view> payload = pieces_;
     payload.front().remove_prefix(kRecordHeaderBytes);
     recordHeader(payload).copy(front, kRecordHeaderBytes);
@@ -47,7 +47,7 @@ class StoredEntry {
 
   std::span<const std::string_view> pieces() const { return pieces_; }
   std::string_view sealed() const {
-    return pieces_[0].substr(0, kRecordHeaderBytes + sizeof(Moment));
+    return pieces_[0].substr(0, kRecordHeaderBytes + sizeof(RunPosition));
   }
 
  private:
@@ -57,7 +57,7 @@ class StoredEntry {
 
 }  // namespace
 
-JournalEntry::JournalEntry(std::string_view record) : moment(takeValue<Moment>(record)) {
+JournalEntry::JournalEntry(std::string_view record) : position(takeValue<RunPosition>(record)) {
   while (!record.empty()) parts.push_back(takeBytes(record, takeValue<uint64_t>(record)));
 }
 
@@ -76,11 +76,11 @@ std::string loadCommand(const std::string& name, std::optional<uint32_t> model) 
   return toText(command);
 }
 
-std::string startJournal(const Json& scenario, const Moment& moment) {
+std::string startJournal(const Json& scenario, const RunPosition& position) {
   const std::string text =
       toText({{"version", FLOCKD_VERSION}, {"model", kModelVersion}, {"scenario", scenario}});
   StoredEntry entry({text});
-  entry.seal(moment, /*is_finished=*/true);
+  entry.seal(position, /*is_finished=*/true);
   std::string bytes = fileHeader(kJournalFormat);
   for (const std::string_view piece : entry.pieces()) bytes.append(piece);
   return bytes;
@@ -103,12 +103,12 @@ JournalWriter::JournalWriter(const std::filesystem::path& path)
 }
 
 uint64_t JournalWriter::bytesOfEntry(const EntryParts& parts) {
-  uint64_t bytes = kRecordHeaderBytes + sizeof(Moment);
+  uint64_t bytes = kRecordHeaderBytes + sizeof(RunPosition);
   for (const std::string_view part : parts) bytes += sizeof(uint64_t) + part.size();
   return bytes;
 }
 
-void JournalWriter::append(const EntryParts& parts, const std::function<Moment()>& apply) {
+void JournalWriter::append(const EntryParts& parts, const std::function<RunPosition()>& apply) {
   if (lost_entry_) {
     throw StorageError(path_.string() + " has lost an entry; restart flockd with --resume");
   }
@@ -117,9 +117,9 @@ void JournalWriter::append(const EntryParts& parts, const std::function<Moment()
   entry.seal({}, /*is_finished=*/false);
   try {
     writeAtEnd(entry.pieces());
-    const Moment moment = apply();
+    const RunPosition position = apply();
     lost_entry_ = true;  // unless the next lines succeed
-    entry.seal(moment, /*is_finished=*/true);
+    entry.seal(position, /*is_finished=*/true);
     writeAtEnd(std::array{entry.sealed()});
     lost_entry_ = false;
   } catch (...) {

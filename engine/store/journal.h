@@ -26,13 +26,13 @@ class StorageError : public std::runtime_error {
 };
 
 // Where a run stands. It is stored as it lies.
-struct Moment {
+struct RunPosition {
   uint64_t steps = 0;  // since the start: unlike the tick, no command turns it back
   uint64_t tick = 0;
   double rate = 0;
   uint64_t paused = 0;
 
-  bool operator==(const Moment&) const = default;
+  bool operator==(const RunPosition&) const = default;
 };
 
 // The text of a command, and then its binary parts. A mark has none.
@@ -44,7 +44,7 @@ struct JournalEntry {
   // Null for a mark. A `load` has its file in the second part, and that is not copied.
   Json command() const;
 
-  Moment moment;  // just after the command
+  RunPosition position;  // just after the command
   EntryParts parts;
 };
 
@@ -53,7 +53,7 @@ struct JournalEntry {
 std::string loadCommand(const std::string& name, std::optional<uint32_t> model = {});
 
 // The bytes of a new journal.
-std::string startJournal(const Json& scenario, const Moment& moment);
+std::string startJournal(const Json& scenario, const RunPosition& position);
 
 struct JournalStart {
   explicit JournalStart(const JournalEntry& first);  // throws InputError
@@ -70,7 +70,7 @@ class JournalWriter {
   // Writes the entry as an unfinished one, calls `apply`, and then finishes it in place. So a
   // full disk throws StorageError before anything has changed, and a command that is refused, or
   // that kills the process, is never replayed.
-  void append(const EntryParts& parts, const std::function<Moment()>& apply);
+  void append(const EntryParts& parts, const std::function<RunPosition()>& apply);
   static uint64_t bytesOfEntry(const EntryParts& parts);
 
   // Any thread may call these.

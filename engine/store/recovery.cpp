@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 namespace {
 
 struct Restored {
-  RunAt at;
+  PositionedRun at;
   uint64_t journal_offset;
   fs::path file;
 };
@@ -53,7 +53,7 @@ class Recovery {
  public:
   Recovery(const RunFolder& folder, Simd ceiling) : folder_(folder), ceiling_(ceiling) {}
 
-  RunAt recover(const ReplayObserver& observer) {
+  PositionedRun recover(const ReplayObserver& observer) {
     const std::string fault = faultAtStart(folder_);
     if (fault.empty()) const JournalWriter writable(folder_.journal());
     std::optional<Restored> restored = newestGoodCheckpoint();
@@ -69,7 +69,7 @@ class Recovery {
       try {
         const CheckpointFile file = decodeCheckpoint(MappedFile(*path).bytes());
         return Restored{
-            {Run(file.state, ceiling_), file.moment, file.model}, file.journal_offset, *path};
+            {Run(file.state, ceiling_), file.position, file.model}, file.journal_offset, *path};
       } catch (const InputError& error) {
         if (error.isTemporary()) throw;
         unusable_.emplace_back(*path, error.what());
@@ -79,7 +79,7 @@ class Recovery {
   }
 
   void tidyUp() const {
-    for (const fs::path& draft : folder_.drafts()) fs::remove(draft);
+    for (const fs::path& temp_file : folder_.tempFiles()) fs::remove(temp_file);
     for (const auto& [file, fault] : unusable_) {
       const fs::path aside = asideName(file);
       fs::rename(file, aside);
@@ -88,7 +88,8 @@ class Recovery {
     }
   }
 
-  RunAt withJournal(std::optional<Restored> restored, const ReplayObserver& observer) const {
+  PositionedRun withJournal(std::optional<Restored> restored,
+                            const ReplayObserver& observer) const {
     const MappedFile file(folder_.journal());
     RecordReader journal(file.bytes(), kJournalFormat);
     RecordReader end = endOf(journal);
@@ -106,27 +107,27 @@ class Recovery {
                       folder_.journal().string(), end.offset()));
       end = endOf(journal);
     }
-    RunAt at = restored ? std::move(restored->at) : replayStart(journal, ceiling_);
+    PositionedRun at = restored ? std::move(restored->at) : replayStart(journal, ceiling_);
     replayEntries(at, journal, end.offset(), std::nullopt, observer);
     tidyUp();
     cutJournal(folder_, file.bytes(), end);
     return at;
   }
 
-  RunAt withNewJournal(Restored restored, const std::string& fault) const {
+  PositionedRun withNewJournal(Restored restored, const std::string& fault) const {
     const fs::path journal = folder_.journal();
     tidyUp();
     logWarning(
         fmt::format("{}: {}. A new journal starts from the checkpoint", journal.string(), fault));
     if (fs::exists(journal)) fs::rename(journal, asideName(journal));
-    writeFile(journal, startJournal({{"count", 0}}, {.steps = restored.at.moment.steps}));
+    writeFile(journal, startJournal({{"count", 0}}, {.steps = restored.at.position.steps}));
     return bridgeGap(std::move(restored), 0);
   }
 
   // The journal has lost entries that a checkpoint includes. Entering the checkpoint as a `load`
   // makes it the whole run again. Checkpoints go by offsets in the journal, so the later ones no
   // longer fit.
-  RunAt bridgeGap(Restored restored, uint64_t good_bytes) const {
+  PositionedRun bridgeGap(Restored restored, uint64_t good_bytes) const {
     logWarning(fmt::format("{} ends before {}, so that checkpoint is copied into it",
                            folder_.journal().string(), restored.file.filename().string()));
     const MappedFile checkpoint(restored.file);
@@ -135,7 +136,7 @@ class Recovery {
       for (const fs::path& file : folder_.checkpoints()) {
         if (file > folder_.checkpoint(good_bytes)) fs::rename(file, asideName(file));
       }
-      return restored.at.moment;
+      return restored.at.position;
     });
     journal.sync();
     return std::move(restored.at);
@@ -148,14 +149,14 @@ class Recovery {
 
 }  // namespace
 
-void beginRun(const RunFolder& folder, const Json& scenario, const Moment& moment) {
-  writeFile(folder.journal(), startJournal(scenario, moment));
+void beginRun(const RunFolder& folder, const Json& scenario, const RunPosition& position) {
+  writeFile(folder.journal(), startJournal(scenario, position));
   writeFile(folder.scenario(), toText(scenario, 2) + '\n');  // for people: the journal has its own
 }
 
-RunAt recoverRun(const RunFolder& folder, Simd ceiling, const ReplayObserver& observer) {
+PositionedRun recoverRun(const RunFolder& folder, Simd ceiling, const ReplayObserver& observer) {
   try {
-    RunAt at = Recovery(folder, ceiling).recover(observer);
+    PositionedRun at = Recovery(folder, ceiling).recover(observer);
     upgradeJournal(at, folder.journal());
     return at;
   } catch (const InputError& error) {

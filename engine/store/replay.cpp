@@ -18,15 +18,15 @@
 namespace flockd {
 namespace {
 
-void applyLoad(RunAt& at, const JournalEntry& entry, const Json& command) {
+void applyLoad(PositionedRun& at, const JournalEntry& entry, const Json& command) {
   const Json model = command.value("model", Json());
   if (model.is_number_unsigned()) requireKnownModel(model);
   if (entry.parts.size() != 2) throw InputError("bad_file", "a load comes without its file");
   at.run.restore(decodeCheckpoint(entry.parts[1]).state);
-  if (model.is_number_unsigned()) at = {std::move(at.run), at.moment, model};
+  if (model.is_number_unsigned()) at = {std::move(at.run), at.position, model};
 }
 
-void applyEntry(RunAt& at, const JournalEntry& entry) {
+void applyEntry(PositionedRun& at, const JournalEntry& entry) {
   Json command = entry.command();
   const CommandSpec* spec = findCommand(allCommands(), command);
   // The entry's moment already holds the whole effect of a progress mark or a change of pace.
@@ -48,45 +48,45 @@ class ProgressLog {
  public:
   ProgressLog(RecordReader journal, uint64_t end) {
     for (; journal.offset() < end; ++entries_)
-      last_ = JournalEntry(journal.next().value_or("")).moment;
+      last_ = JournalEntry(journal.next().value_or("")).position;
   }
 
-  const Moment& last() const { return last_; }
+  const RunPosition& last() const { return last_; }
 
-  void note(const RunAt& at, uint64_t entries_done) {
+  void note(const PositionedRun& at, uint64_t entries_done) {
     if (Clock::now() < due_) return;
     due_ = Clock::now() + kEvery;
-    logInfo(fmt::format("replaying: at tick {}, with {} steps and {} entries to go",
-                        at.run.world().tick(), last_.steps - std::min(last_.steps, at.moment.steps),
-                        entries_ - entries_done));
+    logInfo(fmt::format(
+        "replaying: at tick {}, with {} steps and {} entries to go", at.run.world().tick(),
+        last_.steps - std::min(last_.steps, at.position.steps), entries_ - entries_done));
   }
 
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::seconds kEvery{2};
 
-  Moment last_;
+  RunPosition last_;
   uint64_t entries_ = 0;
   Clock::time_point due_ = Clock::now() + kEvery / 2;
 };
 
 // Returns false if it stopped at `until`.
-bool replayEntry(RunAt& at, const JournalEntry& entry, std::optional<uint64_t> until,
+bool replayEntry(PositionedRun& at, const JournalEntry& entry, std::optional<uint64_t> until,
                  const std::function<void()>& between_steps) {
   const auto tick = [&] { return at.run.world().tick(); };
-  for (; between_steps(), at.moment.steps < entry.moment.steps; ++at.moment.steps) {
+  for (; between_steps(), at.position.steps < entry.position.steps; ++at.position.steps) {
     if (tick() == until) return false;
     at.run.step();
   }
-  if (tick() == until && entry.moment.tick != until) return false;
+  if (tick() == until && entry.position.tick != until) return false;
   applyEntry(at, entry);
-  if (tick() != entry.moment.tick && at.model == kModelVersion) {
+  if (tick() != entry.position.tick && at.model == kModelVersion) {
     throw InputError("bad_file", fmt::format("it is for tick {}, but the run is at tick {}",
-                                             entry.moment.tick, tick()));
+                                             entry.position.tick, tick()));
   }
-  at.has_other_ticks |= tick() != entry.moment.tick;
-  at.moment = entry.moment;
-  at.moment.tick = tick();
+  at.has_other_ticks |= tick() != entry.position.tick;
+  at.position = entry.position;
+  at.position.tick = tick();
   return true;
 }
 
@@ -124,14 +124,14 @@ JournalEntry firstEntry(RecordReader& journal) {
   return JournalEntry(*record);
 }
 
-RunAt replayStart(RecordReader& journal, Simd ceiling) {
+PositionedRun replayStart(RecordReader& journal, Simd ceiling) {
   const JournalEntry first = firstEntry(journal);
   const JournalStart start(first);
-  return {Run(*start.scenario, ceiling), first.moment, start.model};
+  return {Run(*start.scenario, ceiling), first.position, start.model};
 }
 
-void replayEntries(RunAt& at, RecordReader journal, uint64_t end, std::optional<uint64_t> until,
-                   const ReplayObserver& observer) {
+void replayEntries(PositionedRun& at, RecordReader journal, uint64_t end,
+                   std::optional<uint64_t> until, const ReplayObserver& observer) {
   ProgressLog progress(journal, end);
   uint64_t entries_done = 0;
   const std::function<void()> between_steps = [&] {
@@ -161,7 +161,7 @@ Run replayRun(const std::filesystem::path& folder, std::optional<uint64_t> until
   try {
     RecordReader journal(file.bytes(), kJournalFormat);
     const JournalEnd end = endOfLiveJournal(path, file.bytes().size());
-    RunAt at = replayStart(journal, ceiling);
+    PositionedRun at = replayStart(journal, ceiling);
     replayEntries(at, journal, end.offset, until);
     logModelChanges(at, file.bytes().substr(0, end.offset), path);
     const uint64_t tick = at.run.world().tick();

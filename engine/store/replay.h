@@ -9,9 +9,9 @@
 
 namespace flockd {
 
-struct RunAt {
+struct PositionedRun {
   Run run;
-  Moment moment;
+  RunPosition position;
   uint32_t model = kModelVersion;  // that wrote the entries which come next
 
   // What went another way than under an earlier model.
@@ -20,18 +20,18 @@ struct RunAt {
 };
 
 // Is told how far a replay has come, and where it will end.
-using ReplayObserver = std::function<void(const RunAt& now, const Moment& end)>;
+using ReplayObserver = std::function<void(const PositionedRun& now, const RunPosition& end)>;
 
 // A journal's first entry, and the run that it starts. These throw InputError.
 JournalEntry firstEntry(RecordReader& journal);
-RunAt replayStart(RecordReader& journal, Simd ceiling);
+PositionedRun replayStart(RecordReader& journal, Simd ceiling);
 
 // Steps and commands a run as the entries up to the offset `end` say. With `until`, it stops the
 // first time that the run is at that tick, after the commands given there.
 // A long replay logs its progress. Throws InputError if an entry does not fit the run, unless an
 // earlier model wrote it.
-void replayEntries(RunAt& at, RecordReader journal, uint64_t end, std::optional<uint64_t> until,
-                   const ReplayObserver& observer = {});
+void replayEntries(PositionedRun& at, RecordReader journal, uint64_t end,
+                   std::optional<uint64_t> until, const ReplayObserver& observer = {});
 
 // Reads on to the last good entry. The reader's offset() and ending() then tell of the rest.
 RecordReader endOf(RecordReader journal);

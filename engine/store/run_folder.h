@@ -22,7 +22,7 @@ struct RunFolder {
   std::vector<std::filesystem::path> checkpoints() const;       // oldest first
   std::vector<std::filesystem::path> olderCheckpoints() const;  // than the newest
   std::vector<std::filesystem::path> saves() const;
-  std::vector<std::filesystem::path> drafts() const;  // of writes that a crash cut short
+  std::vector<std::filesystem::path> tempFiles() const;  // of writes that a crash cut short
   uint64_t bytesBesideJournal() const;
 
   // Keeps other daemons out while the result lives. It is not open if one is here already.

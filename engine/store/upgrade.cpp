@@ -53,7 +53,8 @@ std::vector<std::string> modelWarningsOf(const CheckpointFile& save) {
   return {"this save was " + sentenceOn(changes, save.model)};
 }
 
-void logModelChanges(const RunAt& at, std::string_view journal, const std::filesystem::path& name) {
+void logModelChanges(const PositionedRun& at, std::string_view journal,
+                     const std::filesystem::path& name) {
   if (at.model == kModelVersion) return;
   ModelUsage usage;
   noteJournal(usage, journal, at.model);
@@ -64,17 +65,17 @@ void logModelChanges(const RunAt& at, std::string_view journal, const std::files
   for (const std::string& dropped : at.dropped_commands) logWarning(dropped);
 }
 
-void upgradeJournal(RunAt& at, const std::filesystem::path& journal) {
+void upgradeJournal(PositionedRun& at, const std::filesystem::path& journal) {
   if (at.model == kModelVersion) return;
   logModelChanges(at, MappedFile(journal).bytes(), journal);
-  const CheckpointFile file{at.moment, 0, at.run.checkpoint()};
+  const CheckpointFile file{at.position, 0, at.run.checkpoint()};
   std::string state;
   state.reserve(checkpointBytes(file));
   encodeCheckpoint(file, [&](std::string_view bytes) { state.append(bytes); });
   JournalWriter writer(journal);
-  writer.append({loadCommand("upgraded", kModelVersion), state}, [&] { return at.moment; });
+  writer.append({loadCommand("upgraded", kModelVersion), state}, [&] { return at.position; });
   writer.sync();
-  at = {std::move(at.run), at.moment};
+  at = {std::move(at.run), at.position};
 }
 
 }  // namespace flockd

@@ -15,10 +15,11 @@ std::vector<std::string> modelWarningsOf(const CheckpointFile& save);
 
 // Likewise for a run that has been brought to `at` through this journal, with each command that
 // was dropped on the way.
-void logModelChanges(const RunAt& at, std::string_view journal, const std::filesystem::path& name);
+void logModelChanges(const PositionedRun& at, std::string_view journal,
+                     const std::filesystem::path& name);
 
 // Logs that, and enters the state in the journal. From there on the journal is of today's model,
 // and a replay gives the very run, whatever became of the entries before.
-void upgradeJournal(RunAt& at, const std::filesystem::path& journal);
+void upgradeJournal(PositionedRun& at, const std::filesystem::path& journal);
 
 }  // namespace flockd

@@ -18,11 +18,12 @@ Feed::Feed(Client& client, const Json& status, const char* socket, const std::st
       subscriber_(besideControl(client.address(), status.at(socket)), topic),
       limits_(limits) {}
 
-std::optional<Delivery> Feed::next() {
+std::optional<StreamMessage> Feed::next() {
   while (given_ != limits_.messages && !isInterrupted()) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started_;
     if (limits_.seconds && spent.count() >= *limits_.seconds) break;
-    if (std::optional<Delivery> delivery = subscriber_.receive(std::chrono::milliseconds(100))) {
+    if (std::optional<StreamMessage> delivery =
+            subscriber_.receive(std::chrono::milliseconds(100))) {
       if (delivery->topic != kTallyKind) ++given_;
       return delivery;
     }

@@ -22,7 +22,7 @@ class Feed {
   Feed(Client& client, const char* socket, const std::string& topic, FeedLimits limits);
 
   // Gives nothing once a limit is reached. Throws ConnectionError if the daemon goes away.
-  std::optional<Delivery> next();
+  std::optional<StreamMessage> next();
 
   Subscriber& subscriber() { return subscriber_; }
 

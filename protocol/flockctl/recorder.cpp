@@ -7,7 +7,7 @@
 
 namespace flockd {
 
-void Recorder::add(const Delivery& delivery) {
+void Recorder::add(const StreamMessage& delivery) {
   const ViewFrame frame(delivery.bytes());
   if (frames_ == 0) first_made_ = frame.made_at;
   if (std::exchange(revision_, frame.revision) != frame.revision) {

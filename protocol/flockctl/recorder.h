@@ -16,7 +16,7 @@ class Recorder {
   Recorder(Feed& feed, const std::filesystem::path& path, FeedLimits limits)
       : feed_(feed), writer_(path), limits_(limits) {}
 
-  void add(const Delivery& delivery);
+  void add(const StreamMessage& delivery);
 
   size_t frames() const { return frames_; }
   double seconds() const { return std::chrono::duration<double>(length_).count(); }

@@ -23,9 +23,9 @@ bool hasDaemonEnded(const ConnectionError& error) {
 }
 
 // Returns false if the daemon ended first.
-bool follow(Feed& feed, const std::function<void(const Delivery&)>& take) {
+bool follow(Feed& feed, const std::function<void(const StreamMessage&)>& take) {
   try {
-    while (const std::optional<Delivery> delivery = feed.next()) take(*delivery);
+    while (const std::optional<StreamMessage> delivery = feed.next()) take(*delivery);
     return true;
   } catch (const ConnectionError& error) {
     if (!hasDaemonEnded(error)) throw;
@@ -42,7 +42,7 @@ void watchEvents(Client& client, const std::string& kind, FeedLimits limits) {
   feed.subscriber().addTopic(std::string(kTallyKind));
   MissedEvents missed(kind);
   uint64_t all_missed = 0;
-  follow(feed, [&](const Delivery& event) {
+  follow(feed, [&](const StreamMessage& event) {
     const std::optional<uint64_t> count = missed.note(event.topic, event.payload);
     if (!count) return printText(event.payload + '\n');
     if (*count > 0) fmt::print(stderr, "flockctl: missed {} events\n", *count);
@@ -57,7 +57,8 @@ void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits 
   Recorder recorder(feed, path, limits);
   std::string cut_short_by;
   try {
-    const bool daemon_lives = follow(feed, [&](const Delivery& frame) { recorder.add(frame); });
+    const bool daemon_lives =
+        follow(feed, [&](const StreamMessage& frame) { recorder.add(frame); });
     if (recorder.isShortOfLimit() && !isInterrupted()) {
       cut_short_by = daemon_lives ? "no more frames came" : "the daemon stopped";
     }

@@ -68,13 +68,13 @@ double median(std::vector<double> values) {
 int main(int argc, char** argv) {
   const unsigned runs = argc > 1 ? std::max(1, std::stoi(argv[1])) : 15;
   const std::string form = argc > 2 ? argv[2] : "plain";
-  const Disguise disguise{.shift = form != "plain", .rotate = form == "rotated"};
+  const FunctionTransform transform{.shift = form != "plain", .rotate = form == "rotated"};
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
 
   fmt::print("| {} | flockd | pagmo | flockd, M/s | pagmo, M/s | ratio |\n", form);
   fmt::print("|---|---|---|---|---|---|\n");
   for (const TestFunction& function : testFunctions()) {
-    const PointCost cost = disguised(function, function.variables(kDimensions), disguise);
+    const PointCost cost = transformed(function, function.variables(kDimensions), transform);
     Tally ours, theirs;
     for (unsigned seed = 1; seed <= runs; ++seed) {
       ours.add([&] { return runOurs(function, cost, seed); });

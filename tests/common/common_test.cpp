@@ -96,7 +96,7 @@ class Files : public testing::Test {
   const fs::path path_ = folder_ / "file";
 };
 
-TEST_F(Files, AnUncommittedWriteLeavesTheOldFileAndNoDraft) {
+TEST_F(Files, AnUncommittedWriteLeavesTheOldFileAndNoTempFile) {
   writeFile(path_, "old");
   AtomicFile(path_).write("new");
   EXPECT_EQ(readFile(path_, 100), "old");

@@ -69,7 +69,7 @@ TEST_F(Outputs, ADescriptorIsWrittenFromWhereItStands) {
   EXPECT_EQ(readFile(all, 100), "first\nsecond\n");
 }
 
-TEST_F(Outputs, ASignalThatEndsTheProcessLeavesNoDraft) {
+TEST_F(Outputs, ASignalThatEndsTheProcessLeavesNoTempFile) {
   for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGPIPE, SIGUSR1, SIGALRM}) {
     const auto write_until_signal = [&] {
       std::ignore = std::signal(signal, SIG_DFL);

@@ -55,9 +55,10 @@ TEST(TestFunctions, MatchTheirTextbookFormulas) {
 TEST(TestFunctions, RotationKeepsDistancesButMixesVariables) {
   const std::vector<double> x = {1, 2, 3, 4};
   const std::vector<Variable> box = testFunction("sphere").variables(4);
-  EXPECT_NEAR(disguised(testFunction("sphere"), box, {.rotate = true})(x).value, 30, 1e-10);
-  EXPECT_GT(disguised(testFunction("rastrigin"), box, {.rotate = true})(x).value, 31);
-  EXPECT_GT(disguised(testFunction("sphere"), box, {.shift = true})(std::vector(4, 0.0)).value, 1);
+  EXPECT_NEAR(transformed(testFunction("sphere"), box, {.rotate = true})(x).value, 30, 1e-10);
+  EXPECT_GT(transformed(testFunction("rastrigin"), box, {.rotate = true})(x).value, 31);
+  EXPECT_GT(transformed(testFunction("sphere"), box, {.shift = true})(std::vector(4, 0.0)).value,
+            1);
 }
 
 TEST(TextbookSwarm, SolvesTheSphereAtTheTextbookSetting) {
@@ -73,7 +74,7 @@ TEST(AutomaticSwarm, MeetsItsGoalsInThirtyDimensionsWhereverTheOptimumLies) {
     for (const bool shift : {false, true}) {
       const TestFunction& function = testFunction(name);
       EXPECT_LE(medianOf15(function.variables(30),
-                           disguised(function, function.variables(30), {.shift = shift}),
+                           transformed(function, function.variables(30), {.shift = shift}),
                            {.evaluations = 300'000, .target = goal}),
                 goal)
           << name << (shift ? ", shifted" : "");
@@ -209,7 +210,7 @@ TEST_P(EveryMethod, KeepsTheBestSoFarWhenInterrupted) {
 TEST_P(EveryMethod, GivesTheSameBitsOnAnyNumberOfThreads) {
   const TestFunction& function = testFunction("rastrigin");
   const PointCost cost =
-      disguised(function, function.variables(60), {.shift = true, .rotate = true});
+      transformed(function, function.variables(60), {.shift = true, .rotate = true});
   options_.evaluations = 2000;
   Result alone, shared;
   onThreads(1, [&] { alone = solve(cost, function.variables(60)); });

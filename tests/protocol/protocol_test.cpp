@@ -109,21 +109,21 @@ TEST_F(Files, TheJournalKeepsBinaryPartsButNoRefusedCommand) {
   const auto& path = holding(startJournal(Json::object(), {}));
   const Json command = {{"cmd", "any"}, {"arrays", {Json::binary({0, 255}), Json::binary({})}}};
   JournalWriter writer(path);
-  const auto refuse = [&]() -> Moment {
+  const auto refuse = [&]() -> RunPosition {
     const MappedFile at_a_crash(path);
     EXPECT_EQ(endOf({at_a_crash.bytes(), kJournalFormat}).offset(), writer.size());
     throw InputError("bad_value", "no");
   };
   EXPECT_THROW(writer.append({std::string(500, 'x')}, refuse), InputError);
   const std::vector<std::string> parts = encodeMessage(command);
-  writer.append({parts.begin(), parts.end()}, [] { return Moment{.tick = 7}; });
+  writer.append({parts.begin(), parts.end()}, [] { return RunPosition{.tick = 7}; });
 
   const MappedFile file(path);
   RecordReader journal(file.bytes(), kJournalFormat);
   firstEntry(journal);
   const JournalEntry entry(journal.next().value());
   EXPECT_EQ(entry.command(), command);
-  EXPECT_EQ(entry.moment.tick, 7);
+  EXPECT_EQ(entry.position.tick, 7);
   EXPECT_EQ(journal.offset(), file.bytes().size());
 }
 

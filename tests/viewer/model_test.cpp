@@ -102,7 +102,7 @@ TEST(Camera, PanCarriesTheWorldWithThePointerButNeverLosesIt) {
 
 TEST(Camera, NearAgentsAreLargerAndBrighterThanFarOnes) {
   const Camera camera = cameraOn(kDeepWorld);
-  const Vec3 away = unit(camera.lens().recession.as<double>()) * 250;
+  const Vec3 away = unit(camera.projector().recession.as<double>()) * 250;
   const ViewFrame frame(FrameDraft{
       .species = {{{0, camera.target() - away}, {1, camera.target() + away}}}, .world = kDeepWorld}
                             .bytes());
@@ -120,7 +120,7 @@ TEST(Picking, FindsTheNearestAgentWithinReach) {
   const std::vector<Mark> marks = marksOf(frame, camera);
   const auto picked = [&](Vec3 place) {
     const Mark* mark = pickMark(marks, camera.project(place).at, 24);
-    return mark ? Moment{frame}.idOf(*mark) : std::nullopt;
+    return mark ? InterpolatedFrame{frame}.idOf(*mark) : std::nullopt;
   };
   EXPECT_EQ(picked({108, 100}), 7U);
   EXPECT_EQ(picked({112, 100}), 8U);
@@ -192,7 +192,7 @@ TEST(Motion, AnAgentThatWrappedGlidesOutOfOneEdgeAndInAtTheOther) {
   const Camera camera = cameraOn(kFlatWorld);
   for (const auto& [ticks_ahead, x] :
        {std::pair{-1.0, 997.0}, {-0.5, 999}, {-0.125, 0.5}, {0, 1}}) {
-    EXPECT_NEAR((Moment{frame, ticks_ahead}.positionOf(0)->x), x, 0.02);
+    EXPECT_NEAR((InterpolatedFrame{frame, ticks_ahead}.positionOf(0)->x), x, 0.02);
     const Mark mark = marksOf(frame, camera, Coloring::kHeading, ticks_ahead).at(0);
     EXPECT_NEAR(camera.unproject(mark.at).x, x, 0.02);
   }

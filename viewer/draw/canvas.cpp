@@ -7,7 +7,8 @@ namespace flockd {
 // The part behind the camera is cut off.
 void Canvas::line(Vec3 from, Vec3 to, Color color, float width) const {
   const auto clearance = [this](Vec3 point) {
-    return camera_.lens().depth((point - camera_.target()).as<float>()) - 2 * Lens::kNearest;
+    return camera_.projector().depth((point - camera_.target()).as<float>()) -
+           2 * Projector::kNearest;
   };
   const double from_clear = clearance(from), to_clear = clearance(to);
   if (from_clear < 0 && to_clear < 0) return;

@@ -26,7 +26,7 @@ double halfLengthOf(const SceneSpecies& species, const Scene& scene) {
 }
 
 // So that the forces stand out, and the neighbours from the rest.
-void dimAllBut(const Inspection& agent, const Moment& moment, std::span<Mark> marks) {
+void dimAllBut(const Inspection& agent, const InterpolatedFrame& moment, std::span<Mark> marks) {
   for (Mark& mark : marks) {
     const std::optional<uint32_t> id = moment.idOf(mark);
     if (!id || id == agent.id) continue;
@@ -46,7 +46,7 @@ double glideSteps(const Session& session) {
 }  // namespace
 
 bool FlockPainter::update(Session& session) {
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   const auto inspected = watched.inspection ? watched.inspection->position : std::optional<Vec3>();
   const Pose pose{watched.frames_taken,
                   watched.scene_version,
@@ -77,7 +77,7 @@ bool FlockPainter::update(Session& session) {
   return true;
 }
 
-void FlockPainter::measureSpecies(const Watched& watched) {
+void FlockPainter::measureSpecies(const WatchedRun& watched) {
   const ViewFrame& frame = *watched.frame;
   const double room = std::sqrt(frame.world.x * frame.world.y / std::max<double>(1, frame.count));
   half_lengths_.clear();
@@ -93,7 +93,7 @@ void FlockPainter::measureSpecies(const Watched& watched) {
 }
 
 // The ticks between the points of a trail, in which an agent flies about its own length.
-double FlockPainter::trailSpacing(const Watched& watched) const {
+double FlockPainter::trailSpacing(const WatchedRun& watched) const {
   if (half_lengths_.empty()) return 1;
   const double stride = watched.frame->groups[0].top_speed * watched.frame->dt;
   return stride > 0 ? std::clamp(1.5 * half_lengths_[0] / stride, 2.0, 30.0) : 2;
@@ -134,7 +134,7 @@ void FlockPainter::draw(const Session& session, const Canvas& canvas) const {
 
 // Straight below the agents, on the floor of a 3-D world.
 void FlockPainter::drawShadows(const Session& session, const Canvas& canvas) const {
-  const Moment moment = session.moment();
+  const InterpolatedFrame moment = session.moment();
   const size_t one_in = std::bit_ceil(shapes_.size() / kMostShadows + 1);
   const float radius = 1.8F * canvas.uiScale();
   for (const Mark& mark : shapes_) {
@@ -147,7 +147,7 @@ void FlockPainter::drawShadows(const Session& session, const Canvas& canvas) con
 }
 
 void FlockPainter::drawTrails(const Session& session, const Canvas& canvas) const {
-  const Moment moment = session.moment();
+  const InterpolatedFrame moment = session.moment();
   const auto most_points =
       std::clamp<size_t>(kMostTrailStrokes / (shapes_.size() + 1), 2, Trails::kLongest);
   const double now = static_cast<double>(moment.frame.tick) + moment.ticks_ahead;
@@ -185,7 +185,7 @@ void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) cons
     const ViewGroup& group = frame.groups[mark.group];
     const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
     const float true_size = half_lengths_[mark.group] * mark.scale;
-    const Pixel heading = canvas.camera().lens().across(unit(group.velocity(mark.row)));
+    const Pixel heading = canvas.camera().projector().across(unit(group.velocity(mark.row)));
     const float seen_length = length(heading);
     if (species.body_radius > 0) {
       const float radius = std::clamp(true_size, 1.5F, 400.0F);
@@ -207,13 +207,13 @@ void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) cons
 }
 
 void FlockPainter::drawArrows(const Session& session, const Canvas& canvas) const {
-  const Moment moment = session.moment();
+  const InterpolatedFrame moment = session.moment();
   const size_t one_in = session.marks.size() / kMostArrows + 1;
   for (const Mark& mark : session.marks) {
     if (moment.idOf(mark).value_or(mark.row) % one_in != 0) continue;
     const ViewGroup& group = moment.frame.groups[mark.group];
     const Pixel velocity =
-        canvas.camera().lens().across(group.velocity(mark.row) / group.top_speed);
+        canvas.camera().projector().across(group.velocity(mark.row) / group.top_speed);
     const float reach = 4 * half_lengths_[mark.group] * mark.scale;
     canvas.arrow(mark.at, mark.at + velocity * std::max(reach, 14 * canvas.uiScale()),
                  palette::kText.faded(0.55F), 1);

@@ -26,14 +26,14 @@ class FlockPainter {
     uint64_t frames_taken = 0, scene_version = 0, scenario_number = 0;
     double glide_steps = 0;
     Camera camera;
-    Look look;
+    DisplayOptions look;
     std::optional<Vec3> inspected;
 
     bool operator==(const Pose&) const = default;
   };
 
-  void measureSpecies(const Watched& watched);
-  double trailSpacing(const Watched& watched) const;
+  void measureSpecies(const WatchedRun& watched);
+  double trailSpacing(const WatchedRun& watched) const;
   void drawShadows(const Session& session, const Canvas& canvas) const;
   void developDensity(const Session& session, bool same_view);
   void drawTrails(const Session& session, const Canvas& canvas) const;

@@ -163,7 +163,7 @@ void SceneryPainter::drawBelowAgents(const Session& session, const Canvas& canva
 }
 
 void SceneryPainter::drawAboveAgents(const Session& session, const Canvas& canvas) const {
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   drawMarkers(watched.frame->food, kMostFoodMarkers, canvas);
   drawMarkers(watched.frame->attractors, kMostAttractorMarkers, canvas);
   drawNames(watched.scene.goals, "goal", palette::kGreen, canvas);
@@ -171,7 +171,7 @@ void SceneryPainter::drawAboveAgents(const Session& session, const Canvas& canva
   drawNames(watched.scene.no_fly, "no-fly", palette::kRed, canvas);
 }
 
-void SceneryPainter::drawPlan(const Watched& watched, const Canvas& canvas) {
+void SceneryPainter::drawPlan(const WatchedRun& watched, const Canvas& canvas) {
   const FloorPlan& plan = watched.scene.plan;
   if (plan.rows.empty() || plan.rows.front().empty()) return;
   const size_t width = plan.rows.front().size(), height = plan.rows.size();

@@ -13,7 +13,7 @@ class SceneryPainter {
   void drawAboveAgents(const Session& session, const Canvas& canvas) const;
 
  private:
-  void drawPlan(const Watched& watched, const Canvas& canvas);
+  void drawPlan(const WatchedRun& watched, const Canvas& canvas);
 
   FloorPlan plan_;
   uint64_t scene_version_ = 0;

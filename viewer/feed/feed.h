@@ -7,7 +7,7 @@
 namespace flockd {
 
 // What the viewer wants to know. The daemon is asked for no more.
-struct Interest {
+struct FeedRequest {
   std::string topic;
   std::optional<uint32_t> agent;
   bool metrics = false;
@@ -18,8 +18,8 @@ class Feed {
  public:
   virtual ~Feed() = default;
 
-  // Brings a Watched up to date, and never waits. Clears the agent if it is gone.
-  virtual void update(Interest& interest) = 0;
+  // Brings a WatchedRun up to date, and never waits. Clears the agent if it is gone.
+  virtual void update(FeedRequest& request) = 0;
 
   // The seconds that frames arrive by.
   virtual double clock() const = 0;

@@ -17,49 +17,50 @@ constexpr double kStepsBetweenMetrics = 100, kStepsBetweenInspections = 5;
 
 }  // namespace
 
-LiveFeed::LiveFeed(const Address& control, Watched& watched)
+LiveFeed::LiveFeed(const Address& control, WatchedRun& watched)
     : control_(control),
       watched_(watched),
-      pulse_(control, watched.notices),
-      questions_(control, watched.notices),
+      status_channel_(control, watched.notices),
+      query_channel_(control, watched.notices),
       commands_(control, watched.notices) {
   watched_.source = control.endpoint;
 }
 
-void LiveFeed::update(Interest& interest) {
+void LiveFeed::update(FeedRequest& request) {
   const double now = secondsNow();
   pollChannels();
   askStatus(now);
   watched_.stalled = now > status_due_ + kStalledAfterSeconds;
   if (!stream_) return;
 
-  stream_->setTopic(interest.topic);
-  if (const std::optional<Delivery> delivery = stream_->take()) {
+  stream_->setTopic(request.topic);
+  if (const std::optional<StreamMessage> delivery = stream_->take()) {
     const std::chrono::duration<double> arrived = delivery->arrived.time_since_epoch();
     watched_.takeFrame(delivery->bytes(), arrived.count());
   }
   if (!watched_.frame) return;
   askScene();
-  askInspection(interest, now);
-  if (interest.metrics) askMetrics(now);
+  askInspection(request, now);
+  if (request.metrics) askMetrics(now);
 }
 
 void LiveFeed::pollChannels() {
-  for (Channel* channel : {&pulse_, &questions_, &commands_}) {
+  for (Channel* channel : {&status_channel_, &query_channel_, &commands_}) {
     try {
       channel->poll();
     } catch (const ConnectionError& error) {
-      if (watched_.link == Watched::Link::kLive) watched_.link = Watched::Link::kLost;
-      watched_.trouble = error.what();
+      if (watched_.link == WatchedRun::Link::kLive) watched_.link = WatchedRun::Link::kLost;
+      watched_.error_message = error.what();
       stream_.reset();
     }
   }
 }
 
 void LiveFeed::askStatus(double now) {
-  if (now < status_due_ || !pulse_.isIdle()) return;
+  if (now < status_due_ || !status_channel_.isIdle()) return;
   status_due_ = now + kStatusPeriod;
-  pulse_.send({{"cmd", "status"}}, {.done = [this](const Json& status) { takeStatus(status); }});
+  status_channel_.send({{"cmd", "status"}},
+                       {.done = [this](const Json& status) { takeStatus(status); }});
 }
 
 void LiveFeed::takeStatus(const Json& status) {
@@ -69,13 +70,13 @@ void LiveFeed::takeStatus(const Json& status) {
                                                  std::string(kWholeViewTopic));
     daemon_ = daemon;
     scene_revision_ = measured_tick_ = std::nullopt;
-    watched_.link = Watched::Link::kLive;
+    watched_.link = WatchedRun::Link::kLive;
     watched_.frame.reset();
     watched_.series.clear();
-    watched_.trouble.clear();
-    questions_.send({{"cmd", "describe"}}, {.done = [this](const Json& reply) {
-                      watched_.catalogue = readCatalogue(reply);
-                    }});
+    watched_.error_message.clear();
+    query_channel_.send({{"cmd", "describe"}}, {.done = [this](const Json& reply) {
+                          watched_.catalogue = readCatalogue(reply);
+                        }});
   }
   watched_.tick_rate = status.at("tick_rate");
   watched_.target_rate = status.at("rate");
@@ -88,36 +89,35 @@ void LiveFeed::takeStatus(const Json& status) {
 void LiveFeed::askScene() {
   if (scene_revision_ == watched_.frame->revision) return;
   scene_revision_ = watched_.frame->revision;
-  questions_.send({{"cmd", "get"}},
-                  {.done = [this](const Json& reply) { watched_.takeScene(readScene(reply)); },
-                   .slot = "scene"});
+  query_channel_.send({{"cmd", "get"}},
+                      {.done = [this](const Json& reply) { watched_.takeScene(readScene(reply)); },
+                       .slot = "scene"});
 }
 
 void LiveFeed::askMetrics(double now) {
   if (now < metrics_due_ || measured_tick_ == watched_.frame->tick) return;
-  if (questions_.isBusy("metrics")) return;
+  if (query_channel_.isBusy("metrics")) return;
   measured_tick_ = watched_.frame->tick;
   const auto take = [this](const Json& reply) {
     metrics_due_ =
         secondsNow() + std::max(kMetricsPeriod, kStepsBetweenMetrics * watched_.step_ms / 1000);
     watched_.takeMetrics(reply);
   };
-  questions_.send({{"cmd", "metrics"}, {"species", watched_.scene.species.size() > 1}},
-                  {.done = take, .refused = [] {}, .slot = "metrics"});
+  query_channel_.send({{"cmd", "metrics"}, {"species", watched_.scene.species.size() > 1}},
+                      {.done = take, .refused = [] {}, .slot = "metrics"});
 }
 
-void LiveFeed::askInspection(Interest& interest, double now) {
-  if (const auto missing = std::exchange(missing_agent_, {});
-      missing && missing == interest.agent) {
+void LiveFeed::askInspection(FeedRequest& request, double now) {
+  if (const auto missing = std::exchange(missing_agent_, {}); missing && missing == request.agent) {
     watched_.notices.tell("agent " + std::to_string(*missing) + " has left the world");
-    interest.agent.reset();
+    request.agent.reset();
   }
-  if (watched_.inspection && watched_.inspection->id != interest.agent) watched_.inspection.reset();
-  if (!interest.agent || now < inspection_due_ || questions_.isBusy("inspect")) return;
+  if (watched_.inspection && watched_.inspection->id != request.agent) watched_.inspection.reset();
+  if (!request.agent || now < inspection_due_ || query_channel_.isBusy("inspect")) return;
   inspection_due_ =
       now + std::max(kInspectionPeriod, kStepsBetweenInspections * watched_.step_ms / 1000);
-  const uint32_t id = *interest.agent;
-  questions_.send(
+  const uint32_t id = *request.agent;
+  query_channel_.send(
       {{"cmd", "inspect"}, {"agent_id", id}},
       {.done = [this, id](const Json& reply) { watched_.inspection = readInspection(id, reply); },
        .refused = [this, id] { missing_agent_ = id; },

@@ -6,16 +6,16 @@
 #include "viewer/clock.h"
 #include "viewer/feed/channel.h"
 #include "viewer/feed/feed.h"
-#include "viewer/feed/watched.h"
+#include "viewer/feed/watched_run.h"
 
 namespace flockd {
 
 // Watches whichever daemon is at an address, now or later.
 class LiveFeed : public Feed {
  public:
-  LiveFeed(const Address& control, Watched& watched);
+  LiveFeed(const Address& control, WatchedRun& watched);
 
-  void update(Interest& interest) override;
+  void update(FeedRequest& request) override;
   double clock() const override { return secondsNow(); }
 
   Channel& commands() { return commands_; }
@@ -26,13 +26,13 @@ class LiveFeed : public Feed {
   void takeStatus(const Json& status);
   void askScene();
   void askMetrics(double now);
-  void askInspection(Interest& interest, double now);
+  void askInspection(FeedRequest& request, double now);
 
   Address control_;
-  Watched& watched_;
+  WatchedRun& watched_;
 
   // Apart, so that a slow answer on one holds up neither of the others.
-  Channel pulse_, questions_, commands_;
+  Channel status_channel_, query_channel_, commands_;
 
   std::unique_ptr<NewestSubscriber> stream_;
   std::string daemon_;  // tells one daemon from the next

@@ -24,9 +24,9 @@ Scene readRecordedScene(const std::string& text) {
 
 }  // namespace
 
-Player::Player(const std::filesystem::path& file, Watched& watched)
+Player::Player(const std::filesystem::path& file, WatchedRun& watched)
     : recording_(file), watched_(watched), position_(timeOf(0)), updated_at_(secondsNow()) {
-  watched_.link = Watched::Link::kRecording;
+  watched_.link = WatchedRun::Link::kRecording;
   watched_.source = file.filename();
   try {
     const ViewFrame first(recording_.frame(0));
@@ -38,7 +38,7 @@ Player::Player(const std::filesystem::path& file, Watched& watched)
     watched_.notices.tell("the recording was cut short; it plays to the cut");
 }
 
-void Player::update(Interest& /*interest*/) {
+void Player::update(FeedRequest& /*request*/) {
   const double now = secondsNow(), waited = now - std::exchange(updated_at_, now);
   const double elapsed = fixed_pace_.value_or(std::min(waited, kLongestPlayerStride));
   clock_ += elapsed;

@@ -5,7 +5,7 @@
 
 #include "protocol/recording.h"
 #include "viewer/feed/feed.h"
-#include "viewer/feed/watched.h"
+#include "viewer/feed/watched_run.h"
 
 namespace flockd {
 
@@ -13,9 +13,9 @@ namespace flockd {
 class Player : public Feed {
  public:
   // Throws InputError if the file, or its first frame, cannot be shown.
-  Player(const std::filesystem::path& file, Watched& watched);
+  Player(const std::filesystem::path& file, WatchedRun& watched);
 
-  void update(Interest& interest) override;
+  void update(FeedRequest& request) override;
   double clock() const override { return clock_; }
 
   // From now on each update moves on by so many seconds, however long it took: for a video.
@@ -36,7 +36,7 @@ class Player : public Feed {
   void setPaused(bool paused);
 
   Recording recording_;
-  Watched& watched_;
+  WatchedRun& watched_;
   std::optional<size_t> index_, scenario_number_;
   std::optional<double> fixed_pace_;
   double position_ = 0;

@@ -61,10 +61,11 @@ void Camera::orbit(Pixel drag) {
 }
 
 Vec3 Camera::unproject(Pixel at, Vec3 level_with) const {
-  const Vec3 recession = lens_.recession.as<double>();
+  const Vec3 recession = projector_.recession.as<double>();
   const double beyond = dot(level_with - target_, recession);
-  const Pixel offset = at - lens_.center;
-  const Vec3 aside = lens_.right.as<double>() * offset.x + lens_.down.as<double>() * offset.y;
+  const Pixel offset = at - projector_.center;
+  const Vec3 aside =
+      projector_.right.as<double>() * offset.x + projector_.down.as<double>() * offset.y;
   return target_ + unit(recession) * (beyond * distance()) + aside * ((1 + beyond) / zoom_);
 }
 
@@ -88,11 +89,11 @@ double Camera::distance() const { return kFocalLength * viewport_.size().y / zoo
 // A corner lands at zoom * aside / (1 + zoom * ahead / focal length), solved here for the zoom.
 double Camera::zoomToFit(const Box& box) const {
   const Pixel room = viewport_.size() * static_cast<float>(kFilledShare / 2);
-  const Vec3 forward = unit(lens_.recession.as<double>());
+  const Vec3 forward = unit(projector_.recession.as<double>());
   double extent = std::numeric_limits<float>::min();
   for (const Vec3 corner : cornersOf(box)) {
     const Vec3 offset = corner - middleOf(box);
-    const Pixel aside = lens_.across(offset.as<float>());
+    const Pixel aside = projector_.across(offset.as<float>());
     const double ahead = dot(offset, forward) / (kFocalLength * viewport_.size().y);
     extent =
         std::max({extent, std::abs(aside.x) / room.x - ahead, std::abs(aside.y) / room.y - ahead});
@@ -101,20 +102,20 @@ double Camera::zoomToFit(const Box& box) const {
 }
 
 void Camera::settle() {
-  lens_ = {.center = viewport_.center()};
+  projector_ = {.center = viewport_.center()};
   Vec3 forward;
   if (hasDepth()) {
     const Vec3 right{std::cos(yaw_), std::sin(yaw_), 0};
     forward = {-right.y * std::cos(pitch_), right.x * std::cos(pitch_), -std::sin(pitch_)};
-    lens_.right = right.as<float>();
-    lens_.down = cross(forward, right).as<float>();
-    lens_.recession = forward.as<float>();
+    projector_.right = right.as<float>();
+    projector_.down = cross(forward, right).as<float>();
+    projector_.recession = forward.as<float>();
   }
   const double whole = zoomToFit({{}, world_});
   zoom_ = std::clamp(zoom_, whole * kLeastZoom, whole * kMostZoom);
   target_ = clampedTo({{}, world_}, target_);
-  lens_.zoom = static_cast<float>(zoom_);
-  lens_.recession = (forward / distance()).as<float>();
+  projector_.zoom = static_cast<float>(zoom_);
+  projector_.recession = (forward / distance()).as<float>();
 }
 
 }  // namespace flockd

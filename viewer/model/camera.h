@@ -33,7 +33,7 @@ struct Projection {
 };
 
 // The part of a camera that projects, in single precision about its target.
-struct Lens {
+struct Projector {
   static constexpr float kNearest = 0.05F;  // as a share of the distance to the target
 
   // Distance ahead of the eye, as a share of the target's. Always 1 in 2-D.
@@ -46,7 +46,7 @@ struct Lens {
     return {center + across(from_target) * scale, scale};
   }
 
-  bool operator==(const Lens&) const = default;
+  bool operator==(const Projector&) const = default;
 
   Vec3f right{1, 0, 0}, down{0, 1, 0}, recession;
   Pixel center;
@@ -67,7 +67,7 @@ class Camera {
   void pan(Pixel drag);
   void orbit(Pixel drag);
 
-  Projection project(Vec3 point) const { return lens_.project((point - target_).as<float>()); }
+  Projection project(Vec3 point) const { return projector_.project((point - target_).as<float>()); }
 
   // The point under a pixel, at the depth of the target or of another point.
   Vec3 unproject(Pixel at) const { return unproject(at, target_); }
@@ -83,7 +83,7 @@ class Camera {
   Vec3 world() const { return world_; }
   Vec3 target() const { return target_; }
   const Viewport& viewport() const { return viewport_; }
-  const Lens& lens() const { return lens_; }
+  const Projector& projector() const { return projector_; }
   double zoom() const { return zoom_; }
 
   bool operator==(const Camera&) const = default;
@@ -98,7 +98,7 @@ class Camera {
   double zoom_ = 1;                   // pixels for a unit of length at the target
   double yaw_ = -0.5, pitch_ = 0.36;  // radians
   bool shows_world_ = true;
-  Lens lens_;
+  Projector projector_;
 };
 
 }  // namespace flockd

@@ -17,8 +17,8 @@ using Channels = uint8_t __attribute__((vector_size(4)));
 
 }  // namespace
 
-DensityImage::Light DensityImage::lightOf(Color color) {
-  return __builtin_convertvector((Lanes{color.r, color.g, color.b, 1}), Light);
+DensityImage::WeightedColor DensityImage::weightedColorOf(Color color) {
+  return __builtin_convertvector((Lanes{color.r, color.g, color.b, 1}), WeightedColor);
 }
 
 void DensityImage::begin(const Viewport& viewport) {
@@ -29,7 +29,7 @@ void DensityImage::begin(const Viewport& viewport) {
   height_ = static_cast<unsigned>(size.y / cell_size_) + 3;
   const size_t cells = size_t{width_} * height_;
   pixels_.resize(cells);
-  if (light_.size() != cells) light_.assign(cells, Light{});
+  if (light_.size() != cells) light_.assign(cells, WeightedColor{});
 }
 
 // An agent is shared among the four nearest cells, so it glides from one to the next.
@@ -41,9 +41,9 @@ void DensityImage::add(std::span<const Mark> marks, float weight) {
     if (!inside.contains(at)) continue;
     const int column = static_cast<int>(at.x), row = static_cast<int>(at.y);
     const float right = at.x - static_cast<float>(column), down = at.y - static_cast<float>(row);
-    const Light light = lightOf(mark.color) * weight;
-    const Light lower = light * down, upper = light - lower;
-    Light* cell = &light_[static_cast<size_t>(row) * width_ + column];
+    const WeightedColor light = weightedColorOf(mark.color) * weight;
+    const WeightedColor lower = light * down, upper = light - lower;
+    WeightedColor* cell = &light_[static_cast<size_t>(row) * width_ + column];
     cell[0] += upper - upper * right;
     cell[1] += upper * right;
     cell[width_] += lower - lower * right;
@@ -64,12 +64,12 @@ float DensityImage::typicalWeight() const {
 
 void DensityImage::develop(float afterglow) {
   // Each cell is the mean of its agents' colours and of so much ground.
-  const Light ground = lightOf(palette::kGround) * (0.4F * typicalWeight());
-  Light* light = light_.data();
+  const WeightedColor ground = weightedColorOf(palette::kGround) * (0.4F * typicalWeight());
+  WeightedColor* light = light_.data();
   Color* pixels = pixels_.data();
   for (size_t index = 0, cells = light_.size(); index < cells; ++index) {
-    const Light cell = light[index], sum = cell + ground;
-    const Light mean = sum / sum[3] * Light{1, 1, 1, 255} + 0.5F;
+    const WeightedColor cell = light[index], sum = cell + ground;
+    const WeightedColor mean = sum / sum[3] * WeightedColor{1, 1, 1, 255} + 0.5F;
     pixels[index] = std::bit_cast<Color>(
         __builtin_convertvector(__builtin_convertvector(mean, Lanes), Channels));
     light[index] = cell * (cell[3] > kFaintestLight ? afterglow : 0);

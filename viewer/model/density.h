@@ -27,15 +27,15 @@ class DensityImage {
 
  private:
   // Red, green and blue times the weight, and the weight.
-  using Light = float __attribute__((vector_size(16)));
+  using WeightedColor = float __attribute__((vector_size(16)));
 
-  static Light lightOf(Color color);
+  static WeightedColor weightedColorOf(Color color);
   float typicalWeight() const;
 
   Pixel origin_;
   float cell_size_ = 1;
   unsigned width_ = 0, height_ = 0;
-  std::vector<Light> light_;
+  std::vector<WeightedColor> light_;
   std::vector<Color> pixels_;
 };
 

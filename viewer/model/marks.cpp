@@ -68,8 +68,8 @@ void fadeWithDistance(std::span<Mark> marks) {
   }
 }
 
-// Moment::position, in single precision and measured from the camera's target.
-void placeGroup(const Moment& moment, uint32_t index, const Camera& camera,
+// InterpolatedFrame::position, in single precision and measured from the camera's target.
+void placeGroup(const InterpolatedFrame& moment, uint32_t index, const Camera& camera,
                 std::vector<Mark>& marks) {
   const ViewFrame& frame = moment.frame;
   const ViewGroup group = frame.groups[index];
@@ -85,7 +85,7 @@ void placeGroup(const Moment& moment, uint32_t index, const Camera& camera,
     return at < low[axis] ? at + period[axis] : at > high[axis] ? at - period[axis] : at;
   };
 
-  const Lens lens = camera.lens();
+  const Projector projector = camera.projector();
   const Viewport viewport = camera.viewport();
   const auto keep = [&](Projection seen, uint32_t row) {
     if (seen.scale == 0 || !viewport.contains(seen.at, kMarkMargin)) return;
@@ -93,15 +93,16 @@ void placeGroup(const Moment& moment, uint32_t index, const Camera& camera,
   };
   for (uint32_t row = 0; row < group.size(); ++row) {
     const Pixel flat{along(0, group.x[row], group.vx[row]), along(1, group.y[row], group.vy[row])};
-    keep(group.z.empty() ? Projection{lens.center + flat * lens.zoom, lens.zoom}
-                         : lens.project({flat.x, flat.y, along(2, group.z[row], group.vz[row])}),
+    keep(group.z.empty()
+             ? Projection{projector.center + flat * projector.zoom, projector.zoom}
+             : projector.project({flat.x, flat.y, along(2, group.z[row], group.vz[row])}),
          row);
   }
 }
 
 }  // namespace
 
-Vec3 Moment::position(const ViewGroup& group, size_t row) const {
+Vec3 InterpolatedFrame::position(const ViewGroup& group, size_t row) const {
   Vec3 at =
       frame.position(group, row) + group.velocity(row).as<double>() * (ticks_ahead * frame.dt);
   for (int axis = 0; axis < 3 && frame.wraps; ++axis) {
@@ -111,7 +112,7 @@ Vec3 Moment::position(const ViewGroup& group, size_t row) const {
   return at;
 }
 
-std::optional<Vec3> Moment::positionOf(uint32_t id) const {
+std::optional<Vec3> InterpolatedFrame::positionOf(uint32_t id) const {
   for (const ViewGroup& group : frame.groups) {
     const auto found = std::ranges::find(group.id, id);
     if (found != group.id.end()) return position(group, found - group.id.begin());
@@ -119,12 +120,12 @@ std::optional<Vec3> Moment::positionOf(uint32_t id) const {
   return std::nullopt;
 }
 
-std::optional<uint32_t> Moment::idOf(const Mark& mark) const {
+std::optional<uint32_t> InterpolatedFrame::idOf(const Mark& mark) const {
   const ViewGroup& group = frame.groups[mark.group];
   return group.id.empty() ? std::nullopt : std::optional(group.id[mark.row]);
 }
 
-Vec3 Moment::offset(Vec3 from, Vec3 to) const {
+Vec3 InterpolatedFrame::offset(Vec3 from, Vec3 to) const {
   Vec3 way = to - from;
   for (int axis = 0; axis < 3 && frame.wraps; ++axis) {
     if (frame.world[axis] > 0) way[axis] = std::remainder(way[axis], frame.world[axis]);
@@ -139,8 +140,8 @@ Coloring resolveColoring(Coloring coloring, const Scene& scene) {
   return scene.speciesAt(0).law == "pedestrian" ? Coloring::kSpeed : Coloring::kHeading;
 }
 
-void markAgents(const Moment& moment, const Scene& scene, const Camera& camera, Coloring coloring,
-                std::vector<Mark>& marks) {
+void markAgents(const InterpolatedFrame& moment, const Scene& scene, const Camera& camera,
+                Coloring coloring, std::vector<Mark>& marks) {
   marks.clear();
   for (uint32_t index = 0; index < moment.frame.groups.size(); ++index) {
     const ViewGroup& group = moment.frame.groups[index];

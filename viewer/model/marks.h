@@ -19,7 +19,7 @@ struct Mark {
 };
 
 // A frame, carried along its velocities to the moment that is drawn.
-struct Moment {
+struct InterpolatedFrame {
   const ViewFrame& frame;
   double ticks_ahead = 0;
 
@@ -35,8 +35,8 @@ struct Moment {
 Coloring resolveColoring(Coloring coloring, const Scene& scene);
 
 // The agents that the camera sees, group by group.
-void markAgents(const Moment& moment, const Scene& scene, const Camera& camera, Coloring coloring,
-                std::vector<Mark>& marks);
+void markAgents(const InterpolatedFrame& moment, const Scene& scene, const Camera& camera,
+                Coloring coloring, std::vector<Mark>& marks);
 
 // The box that holds the agents of a frame, but for a few stragglers.
 std::optional<Box> boxAroundFlock(const ViewFrame& frame);

@@ -142,8 +142,8 @@ Scene readScene(const Json& reply) {
   return scene;
 }
 
-Catalogue readCatalogue(const Json& reply) {
-  Catalogue catalogue;
+DaemonDescription readCatalogue(const Json& reply) {
+  DaemonDescription catalogue;
   for (const Json& key : reply.at("keys")) {
     if (auto parameter = readParameter(key)) catalogue.parameters.push_back(std::move(*parameter));
   }

@@ -70,7 +70,7 @@ struct Parameter {
 };
 
 // The reply to `describe`.
-struct Catalogue {
+struct DaemonDescription {
   struct Entry {
     std::string name, meaning;
   };
@@ -92,7 +92,7 @@ struct Inspection {
 };
 
 Scene readScene(const Json& reply);
-Catalogue readCatalogue(const Json& reply);
+DaemonDescription readCatalogue(const Json& reply);
 Inspection readInspection(uint32_t id, const Json& reply);
 
 }  // namespace flockd

@@ -46,11 +46,11 @@ std::optional<double> Capture::frameRate() const {
 }
 
 bool Capture::afterDrawing(const Session& session, unsigned width, unsigned height) {
-  const Watched& watched = session.watched;
-  if (!watched.isReady() || !watched.trouble.empty()) {
+  const WatchedRun& watched = session.watched;
+  if (!watched.isReady() || !watched.error_message.empty()) {
     if (secondsNow() < good_at_ + kCapturePatienceSeconds) return false;
-    throw std::runtime_error(watched.trouble.empty() ? "no frame came from " + watched.source
-                                                     : watched.trouble);
+    throw std::runtime_error(watched.error_message.empty() ? "no frame came from " + watched.source
+                                                           : watched.error_message);
   }
   good_at_ = secondsNow();
   if (settled_ < kSettlingFrames) {

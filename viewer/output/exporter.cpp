@@ -40,7 +40,7 @@ void Exporter::start(Export wanted, unsigned width, unsigned height) {
                                     }));
   } else if (wanted == Export::kScenario && !session_.player && session_.watched.isReady()) {
     OutputFile file(unusedFileName(".json"), false);
-    writeFile(file.draft(), session_.watched.scene.file_text);
+    writeFile(file.tempPath(), session_.watched.scene.file_text);
     file.commit();
     session_.watched.notices.tell("saved " + file.path().string());
   } else if (wanted == Export::kMp4 || wanted == Export::kGif) {

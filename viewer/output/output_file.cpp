@@ -22,7 +22,7 @@ bool createEmpty(const std::filesystem::path& path) {
 
 OutputFile::OutputFile(std::filesystem::path path, bool overwrite)
     : path_(std::move(path)),
-      draft_(path_.parent_path() / fmt::format(".{}.{}", getpid(), path_.filename().string())) {
+      temp_file_(path_.parent_path() / fmt::format(".{}.{}", getpid(), path_.filename().string())) {
   if (createEmpty(path_)) {
     claim_.emplace(path_);
     return;
@@ -39,7 +39,7 @@ OutputFile::OutputFile(std::filesystem::path path, bool overwrite)
 }
 
 void OutputFile::commit() {
-  draft_.renameTo(path_);
+  temp_file_.renameTo(path_);
   if (claim_) claim_->renameTo(path_);  // which keeps what now has that name
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "common/draft.h"
+#include "common/temp_file.h"
 
 namespace flockd {
 
@@ -16,13 +16,13 @@ class OutputFile {
   OutputFile(std::filesystem::path path, bool overwrite);
 
   const std::filesystem::path& path() const { return path_; }
-  const std::filesystem::path& draft() const { return draft_.path(); }
+  const std::filesystem::path& tempPath() const { return temp_file_.path(); }
   void commit();
 
  private:
   std::filesystem::path path_;
-  Draft draft_;
-  std::optional<Draft> claim_;  // an empty file, so that nobody else takes the name
+  TempFile temp_file_;
+  std::optional<TempFile> claim_;  // an empty file, so that nobody else takes the name
 };
 
 // The first of flock-001.EXTENSION, flock-002.EXTENSION and so on that is not taken.

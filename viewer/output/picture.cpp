@@ -18,7 +18,7 @@ void writePng(const Picture& picture, OutputFile& file) {
   sf::Image image;
   image.create(picture.width, picture.height, opaque.data());
   image.flipVertically();
-  if (!image.saveToFile(file.draft())) {
+  if (!image.saveToFile(file.tempPath())) {
     throw std::runtime_error("cannot write " + file.path().string());
   }
   file.commit();

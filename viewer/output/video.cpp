@@ -86,7 +86,7 @@ void Video::start() {
                       "-framerate", std::to_string(frameRate()),
                       "-i",         "pipe:"};
   std::ranges::copy(encodingOf(is_gif_), std::back_inserter(arguments));
-  arguments.push_back("file:" + file_.draft().string());
+  arguments.push_back("file:" + file_.tempPath().string());
   encoder_ = startProgram(arguments, input.number(), STDOUT_FILENO, "a video needs ffmpeg");
 }
 

@@ -133,9 +133,9 @@ void showToolBar(Session& session, const Viewport& place) {
 }
 
 void showStatusBar(const Session& session, const Viewport& place) {
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   beginPane("status", place, kBar);
-  const bool healthy = watched.trouble.empty() && !watched.stalled && watched.isReady();
+  const bool healthy = watched.error_message.empty() && !watched.stalled && watched.isReady();
   showText("●", !healthy ? palette::kRed : watched.paused ? palette::kAmber : palette::kGreen);
   ImGui::SameLine();
   showText(stateOf(watched) + (watched.watch_only ? ", watching" : ""));

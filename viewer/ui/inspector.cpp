@@ -41,7 +41,7 @@ void drawFieldOfView(const Inspection& agent, Projection seen, const Canvas& can
   list.PathFillConvex(packed(tint));
 }
 
-void drawNeighbors(const Inspection& agent, Vec3 place, const Moment& moment,
+void drawNeighbors(const Inspection& agent, Vec3 place, const InterpolatedFrame& moment,
                    const Canvas& canvas) {
   const bool with_lines = agent.neighbors.size() <= kMostNeighborLines;
   for (const ViewGroup& group : moment.frame.groups) {
@@ -58,7 +58,7 @@ void drawForces(const Inspection& agent, Pixel at, const Canvas& canvas) {
   for (const auto& [rule, force] : agent.forces) strongest = std::max(strongest, length(force));
   if (strongest == 0) return;
   for (const auto& [rule, force] : agent.forces) {
-    const Pixel way = canvas.camera().lens().across((force / strongest).as<float>());
+    const Pixel way = canvas.camera().projector().across((force / strongest).as<float>());
     canvas.arrow(at, at + way * (kLongestForcePixels * canvas.uiScale()), ruleColor(rule), 2.6F);
   }
 }

@@ -18,16 +18,17 @@ void showHelpRow(const std::string& input, const std::string& meaning, float wid
 }  // namespace
 
 void showTrouble(const Session& session) {
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   const bool is_absent =
-      watched.link == Watched::Link::kWaiting || watched.link == Watched::Link::kLost;
-  if (!is_absent && watched.trouble.empty()) return;
+      watched.link == WatchedRun::Link::kWaiting || watched.link == WatchedRun::Link::kLost;
+  if (!is_absent && watched.error_message.empty()) return;
   beginCard("trouble", session.camera.viewport().center(), {0.5F, 0.5F}, ImGuiWindowFlags_NoInputs);
   if (is_absent) {
-    showText(watched.link == Watched::Link::kLost ? "The daemon has gone. Waiting for the next one."
-                                                  : "Waiting for a daemon.");
+    showText(watched.link == WatchedRun::Link::kLost
+                 ? "The daemon has gone. Waiting for the next one."
+                 : "Waiting for a daemon.");
   }
-  showWrappedText(watched.trouble.empty() ? watched.source : watched.trouble,
+  showWrappedText(watched.error_message.empty() ? watched.source : watched.error_message,
                   is_absent ? palette::kQuietText : palette::kRed, em(34));
   ImGui::End();
 }

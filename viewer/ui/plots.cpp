@@ -22,14 +22,15 @@ std::string figureOf(double value) {
   return std::abs(value) < 1000 ? fmt::format("{:.3g}", value) : groupedDigits(std::llround(value));
 }
 
-std::string meaningOf(const Watched& watched, const std::string& metric) {
+std::string meaningOf(const WatchedRun& watched, const std::string& metric) {
   const auto& metrics = watched.catalogue.metrics;
-  const auto found = std::ranges::find(metrics, metric, &Catalogue::Entry::name);
+  const auto found = std::ranges::find(metrics, metric, &DaemonDescription::Entry::name);
   return found == metrics.end() ? "" : found->meaning;
 }
 
 // A title and a figure, with room below them for a plot.
-Viewport showPlotFrame(const Watched& watched, const std::string& name, const std::string& figure) {
+Viewport showPlotFrame(const WatchedRun& watched, const std::string& name,
+                       const std::string& figure) {
   const float width = ImGui::GetContentRegionAvail().x;
   showText(labelOf(name), palette::kQuietText);
   showTooltip(meaningOf(watched, name));
@@ -56,7 +57,7 @@ void drawCurve(const Curve& curve, float top, const Viewport& box) {
   list.PathStroke(packed(curve.color), 0, em(1.0F / 15));
 }
 
-void showCurves(const Watched& watched, const std::string& name, const Measured& measured) {
+void showCurves(const WatchedRun& watched, const std::string& name, const MetricHistory& measured) {
   std::vector<Curve> curves;
   for (const SceneSpecies& species : watched.scene.species) {
     const auto found = measured.of_species.find(species.name);
@@ -78,7 +79,7 @@ void showCurves(const Watched& watched, const std::string& name, const Measured&
   for (const Curve& curve : curves) drawCurve(curve, top, box);
 }
 
-void showHistogram(const Watched& watched, const std::string& name, const Histogram& histogram) {
+void showHistogram(const WatchedRun& watched, const std::string& name, const Histogram& histogram) {
   const uint64_t largest = histogram.empty() ? 0 : histogram.rbegin()->first;
   const uint64_t values_a_bar = largest / kMostBars + 1;
   std::vector<float> bars(largest / values_a_bar + 1);
@@ -107,7 +108,7 @@ void showChoice(Session& session, const std::string& name) {
 }  // namespace
 
 void showPlots(Session& session) {
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   for (const auto& [name, measured] : watched.series) {
     if (session.plotted.contains(name)) showCurves(watched, name, measured);
   }

@@ -19,9 +19,9 @@ bool beginSection(const char* title, bool open) {
 }
 
 void showScenarioChoice(Session& session) {
-  const Watched& watched = session.watched;
-  const Catalogue::Entry* current = nullptr;
-  for (const Catalogue::Entry& scenario : watched.catalogue.scenarios) {
+  const WatchedRun& watched = session.watched;
+  const DaemonDescription::Entry* current = nullptr;
+  for (const DaemonDescription::Entry& scenario : watched.catalogue.scenarios) {
     if (!scenario.meaning.empty() && scenario.meaning == watched.scene.description)
       current = &scenario;
   }
@@ -29,7 +29,7 @@ void showScenarioChoice(Session& session) {
   ImGui::SetNextItemWidth(-em(4.4F));
   if (ImGui::BeginCombo("##scenario", current ? current->name.c_str() : "Choose a scenario",
                         ImGuiComboFlags_HeightLargest)) {
-    for (const Catalogue::Entry& scenario : watched.catalogue.scenarios) {
+    for (const DaemonDescription::Entry& scenario : watched.catalogue.scenarios) {
       if (ImGui::Selectable(scenario.name.c_str()) && session.remote()) {
         session.remote()->loadScenario(scenario.name);
       }
@@ -71,7 +71,7 @@ void showRate(Session& session) {
 }
 
 void showLook(Session& session) {
-  Look& look = session.look;
+  DisplayOptions& look = session.look;
   showRowLabel("colour by", "C goes to the next");
   if (ImGui::BeginCombo("##coloring", kColoringNames[static_cast<size_t>(look.coloring)].data())) {
     for (size_t index = 0; index < kColoringNames.size(); ++index) {
@@ -94,7 +94,7 @@ void showLook(Session& session) {
 
 void SidePanel::show(Session& session, const Viewport& place) {
   beginPane("side", place);
-  const Watched& watched = session.watched;
+  const WatchedRun& watched = session.watched;
   if (!session.player) showScenarioChoice(session);
   if (!watched.scene.description.empty()) showWrappedText(watched.scene.description);
   if (!session.player) showParameters(session);

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "common/draft.h"
+#include "common/temp_file.h"
 
 namespace flockd {
 

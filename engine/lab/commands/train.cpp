@@ -80,7 +80,7 @@ Json runTrain(const TrainOptions& options) {
   const Json loaded = options.load();
   const std::string learner = learnerOf(settingsOf(loaded), options.species);
   Network blank = blankNetwork(options.hidden);
-  Choices choices{.scenario_at = [&](std::span<const double> point) {
+  SearchSpace choices{.scenario_at = [&](std::span<const double> point) {
     Json scenario = loaded;
     setKey(scenario, "species." + learner + ".network", toJson(withWeights(blank, point)));
     return scenario;

@@ -154,7 +154,7 @@ Problem ProblemSetup::build() const {
 
   if (!function.empty()) {
     problem.cost =
-        optimize::disguised(optimize::testFunction(function), problem.variables, {shift, rotate});
+        optimize::transformed(optimize::testFunction(function), problem.variables, {shift, rotate});
   } else if (!program.empty()) {
     problem.cost = programCost(program, timeout, interruption());
   } else if (!data.empty()) {

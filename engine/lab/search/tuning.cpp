@@ -49,7 +49,7 @@ Json TuningOptions::load() const {
   return setup.load(outputs);
 }
 
-Tuning::Tuning(const TuningOptions& options, const Workers& workers, Json base, Choices choices)
+Tuning::Tuning(const TuningOptions& options, const Workers& workers, Json base, SearchSpace choices)
     : options_(options),
       workers_(workers),
       base_(std::move(base)),

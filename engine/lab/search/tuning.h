@@ -27,7 +27,7 @@ struct TuningOptions {
 };
 
 // The scenarios to choose among.
-struct Choices {
+struct SearchSpace {
   std::vector<optimize::Variable> variables;
   std::vector<double> start;
   std::function<Json(std::span<const double>)> scenario_at;
@@ -35,7 +35,7 @@ struct Choices {
 
 class Tuning {
  public:
-  Tuning(const TuningOptions& options, const Workers& workers, Json base, Choices choices);
+  Tuning(const TuningOptions& options, const Workers& workers, Json base, SearchSpace choices);
 
   // Gives the best point.
   const std::vector<double>& search(uint64_t default_evaluations);
@@ -56,7 +56,7 @@ class Tuning {
   const TuningOptions& options_;
   const Workers& workers_;
   Json base_;
-  Choices choices_;
+  SearchSpace choices_;
   uint64_t first_seed_;
   std::vector<std::string> metrics_;
   mutable Formula formula_;

@@ -1,4 +1,4 @@
-#include "viewer/feed/remote.h"
+#include "viewer/feed/remote_control.h"
 
 #include <fmt/core.h>
 
@@ -43,24 +43,28 @@ std::string speciesKey(const Scene& scene, const std::string& species,
   return scene.lists_species ? "species." + species + "." + parameter : parameter;
 }
 
-Remote::Remote(Channel& channel, const Watched& watched)
+RemoteControl::RemoteControl(Channel& channel, const WatchedRun& watched)
     : channel_(channel),
       watched_(watched),
       attractor_name_(fmt::format("pointer-{:08x}", std::random_device()())) {}
 
-void Remote::togglePause() { channel_.send({{"cmd", watched_.paused ? "resume" : "pause"}}, {}); }
+void RemoteControl::togglePause() {
+  channel_.send({{"cmd", watched_.paused ? "resume" : "pause"}}, {});
+}
 
-void Remote::step() { channel_.send({{"cmd", "step"}, {"n", 1}}, {.slot = "step"}); }
+void RemoteControl::step() { channel_.send({{"cmd", "step"}, {"n", 1}}, {.slot = "step"}); }
 
-void Remote::restart(bool new_seed) {
+void RemoteControl::restart(bool new_seed) {
   Json command{{"cmd", "reset"}};
   if (new_seed) command["seed"] = std::random_device()();
   channel_.send(command, {.slot = "reset"});
 }
 
-void Remote::setRate(double hz) { channel_.send({{"cmd", "rate"}, {"hz", hz}}, {.slot = "rate"}); }
+void RemoteControl::setRate(double hz) {
+  channel_.send({{"cmd", "rate"}, {"hz", hz}}, {.slot = "rate"});
+}
 
-void Remote::set(const std::string& key, const Setting& value) {
+void RemoteControl::set(const std::string& key, const Setting& value) {
   Json given;
   if (const auto* number = std::get_if<double>(&value)) {
     const bool whole = std::abs(*number) < 0x1p53 && *number == std::floor(*number);
@@ -71,21 +75,21 @@ void Remote::set(const std::string& key, const Setting& value) {
   channel_.send({{"cmd", "set"}, {"values", {{key, given}}}}, {.slot = "set " + key});
 }
 
-void Remote::loadScenario(const std::string& name) {
+void RemoteControl::loadScenario(const std::string& name) {
   channel_.send({{"cmd", "load_scenario"}, {"name", name}}, {.slot = "scenario"});
 }
 
-void Remote::spawn(const std::string& species, Vec3 position, int count) {
+void RemoteControl::spawn(const std::string& species, Vec3 position, int count) {
   channel_.send(
       {{"cmd", "spawn"}, {"count", count}, {"species", species}, {"position", point(position)}},
       {});
 }
 
-void Remote::removeAgents(const std::vector<uint32_t>& ids) {
+void RemoteControl::removeAgents(const std::vector<uint32_t>& ids) {
   channel_.send({{"cmd", "remove"}, {"ids", ids}}, {});
 }
 
-void Remote::releasePredator(Vec3 position) {
+void RemoteControl::releasePredator(Vec3 position) {
   const Scene& scene = watched_.scene;
   const auto hunter = std::ranges::find(scene.species, true, &SceneSpecies::chases);
   if (hunter != scene.species.end()) return spawn(hunter->name, position, 1);
@@ -101,16 +105,16 @@ void Remote::releasePredator(Vec3 position) {
   spawn(kPredatorName, position, 1);
 }
 
-void Remote::addObstacle(Vec3 center, double radius) {
+void RemoteControl::addObstacle(Vec3 center, double radius) {
   channel_.send({{"cmd", "add_obstacle"}, {"obstacle", ball(center, radius)}}, {});
 }
 
-void Remote::moveThing(const std::string& kind, uint64_t id, Vec3 center) {
+void RemoteControl::moveThing(const std::string& kind, uint64_t id, Vec3 center) {
   channel_.send({{"cmd", "move_" + kind}, {kind + "_id", id}, {"position", point(center)}},
                 {.slot = fmt::format("move {} {}", kind, id)});
 }
 
-void Remote::removeThing(const std::string& kind, const SceneThing& thing) {
+void RemoteControl::removeThing(const std::string& kind, const SceneThing& thing) {
   const Scene& scene = watched_.scene;
   if (kind == "goal" && std::ranges::count(scene.goals, thing.name, &SceneThing::name) == 1) {
     for (const SceneSpecies& species : scene.species) {
@@ -120,14 +124,14 @@ void Remote::removeThing(const std::string& kind, const SceneThing& thing) {
   channel_.send({{"cmd", "remove_" + kind}, {kind + "_id", thing.id}}, {});
 }
 
-void Remote::dropFood(Vec3 position) {
+void RemoteControl::dropFood(Vec3 position) {
   channel_.send(
       {{"cmd", "add_food"}, {"food", {{"position", point(position)}, {"amount", kFoodAmount}}}},
       {});
 }
 
 // Replacing the goal works whether or not it is there, which the scene may not show yet.
-void Remote::setGoal(const SceneSpecies& species, Vec3 center, double radius) {
+void RemoteControl::setGoal(const SceneSpecies& species, Vec3 center, double radius) {
   const std::string name = species.name + "-goal";
   const auto key = [&](const char* parameter) {
     return speciesKey(watched_.scene, species.name, parameter);
@@ -142,7 +146,7 @@ void Remote::setGoal(const SceneSpecies& species, Vec3 center, double radius) {
   channel_.send({{"cmd", "set"}, {"values", route}}, {});
 }
 
-void Remote::holdAttractor(Vec3 position, double strength, double radius) {
+void RemoteControl::holdAttractor(Vec3 position, double strength, double radius) {
   const double now = secondsNow();
   if (!holds_attractor_) {
     const double rate = std::max(watched_.tick_rate, watched_.target_rate);
@@ -169,13 +173,13 @@ void Remote::holdAttractor(Vec3 position, double strength, double radius) {
   attractor_renewed_at_ = now;
 }
 
-void Remote::releaseAttractor() {
+void RemoteControl::releaseAttractor() {
   if (!std::exchange(holds_attractor_, false)) return;
   channel_.send({{"cmd", "remove_attractor"}, {"name", attractor_name_}}, {.refused = [] {}});
 }
 
 // Kept inside the world, and to about six digits of its size, so that a saved scenario reads well.
-Json Remote::point(Vec3 position) const {
+Json RemoteControl::point(Vec3 position) const {
   const Vec3 world = watched_.frame ? watched_.frame->world : position;
   const double per_unit = std::pow(10, std::max(2.0, 5 - std::floor(std::log10(world.x))));
   Json coordinates = Json::array();
@@ -186,7 +190,7 @@ Json Remote::point(Vec3 position) const {
   return coordinates;
 }
 
-Json Remote::ball(Vec3 center, double radius) const {
+Json RemoteControl::ball(Vec3 center, double radius) const {
   const Json middle = point(center);
   return {{"shape", middle.size() == 3 ? "sphere" : "circle"},
           {"center", middle},

@@ -1,4 +1,4 @@
-#include "engine/store/keeper.h"
+#include "engine/store/run_store.h"
 
 #include <fmt/core.h>
 
@@ -24,77 +24,78 @@ size_t mostWaiting(const World& world) {
   const Scenery& scenery = world.settings().scenery;
   const uint64_t bytes = 1 + kRowBytes * rowsOf(world) + 2 * world.settings().document_bytes +
                          kThingBytes * (scenery.obstacles.size() + scenery.food.size());
-  return std::clamp<uint64_t>(memoryLimit() / kShareOfMemory / bytes, 2, Keeper::kMaxWaitingSaves);
+  return std::clamp<uint64_t>(memoryLimit() / kShareOfMemory / bytes, 2,
+                              RunStore::kMaxWaitingSaves);
 }
 
 }  // namespace
 
-Keeper::Keeper(RunFolder folder, Descriptor lock, Policy policy)
+RunStore::RunStore(RunFolder folder, Descriptor lock, Policy policy)
     : folder_(std::move(folder)),
       lock_(std::move(lock)),
       policy_(std::move(policy)),
       journal_(folder_.journal()),
       checkpointed_offset_(journal_.size()),
       bytes_beside_journal_(folder_.bytesBesideJournal()),
-      writer_([this](const std::stop_token& stop) { writeAsAsked(stop); }),
+      writer_([this](const std::stop_token& stop) { runWriter(stop); }),
       syncer_([this](const std::stop_token& stop) { syncEachSecond(stop); }) {}
 
-void Keeper::record(const EntryParts& parts, const std::function<Moment()>& apply) {
+void RunStore::record(const EntryParts& parts, const std::function<RunPosition()>& apply) {
   try {
     const uint64_t size = JournalWriter::bytesOfEntry(parts);
-    if (journal_.size() + bytes_beside_journal_ + size > policy_.cap_bytes) makeRoom(size);
+    if (journal_.size() + bytes_beside_journal_ + size > policy_.cap_bytes) freeDiskSpace(size);
     journal_.append(parts, [&] { return recorded_ = apply(); });
   } catch (const fs::filesystem_error& error) {
-    noteTrouble(journal_trouble_, error.what());
+    reportError(journal_error_, error.what());
     throw StorageError(error.what());
   } catch (const StorageError& error) {
-    noteTrouble(journal_trouble_, error.what());
+    reportError(journal_error_, error.what());
     throw;
   }
-  noteTrouble(journal_trouble_, "");
+  reportError(journal_error_, "");
 }
 
-void Keeper::upkeep(const Run& run, const Moment& now) {
+void RunStore::maintain(const Run& run, const RunPosition& now) {
   const Clock::time_point time = Clock::now();
   const bool checkpoint_due =
       std::chrono::duration<double>(time - checkpointed_at_).count() >= policy_.checkpoint_seconds;
-  if (!checkpoint_due && time - marked_at_ < std::chrono::seconds(1)) return;
-  marked_at_ = time;
+  if (!checkpoint_due && time - progress_recorded_at_ < std::chrono::seconds(1)) return;
+  progress_recorded_at_ = time;
   if (checkpoint_due) checkpointed_at_ = time;
   try {
-    mark(now);
+    recordProgress(now);
   } catch (const StorageError&) {
     return;  // it has been logged, and the next try is in a second
   }
   if (checkpoint_due) startCheckpoint(run, now);
 }
 
-void Keeper::mark(const Moment& now) {
+void RunStore::recordProgress(const RunPosition& now) {
   if (now != recorded_) record({}, [&] { return now; });
 }
 
-void Keeper::startCheckpoint(const Run& run, const Moment& now) {
+void RunStore::startCheckpoint(const Run& run, const RunPosition& now) {
   if (journal_.size() == checkpointed_offset_) return;
   if (const std::lock_guard lock(mutex_); !writes_.empty()) return;
   enqueue(checkpointOf(run, now));
   checkpointed_offset_ = journal_.size();
 }
 
-Keeper::Write Keeper::checkpointOf(const Run& run, const Moment& now) const {
+RunStore::Write RunStore::checkpointOf(const Run& run, const RunPosition& now) const {
   return {folder_.checkpoint(journal_.size()), {now, journal_.size(), run.checkpoint()}};
 }
 
-void Keeper::save(const std::string& name, bool overwrite, const Run& run, const Moment& now,
-                  Done done) {
+void RunStore::save(const std::string& name, bool overwrite, const Run& run, const RunPosition& now,
+                    SaveCallback done) {
   const fs::path path = folder_.save(name);
   if (const std::lock_guard lock(mutex_); writes_.size() >= mostWaiting(run.world())) {
     throw InputError("busy", fmt::format("{} saves are waiting for the disk", writes_.size()));
   }
-  mark(now);
+  recordProgress(now);
   enqueue({path, {now, journal_.size(), run.checkpoint()}, std::move(done), overwrite});
 }
 
-fs::path Keeper::findSave(const std::string& name) const {
+fs::path RunStore::findSave(const std::string& name) const {
   if (fs::exists(folder_.save(name))) return folder_.save(name);
   std::vector<RunFolder> runs = runsIn(policy_.other_runs);
   if (runs.empty()) runs.push_back(folder_);
@@ -107,57 +108,57 @@ fs::path Keeper::findSave(const std::string& name) const {
   throw unknownName("save", name, known);
 }
 
-void Keeper::close(const Run& run, const Moment& now) {
+void RunStore::close(const Run& run, const RunPosition& now) {
   constexpr size_t kMostRowsWrittenQuickly = 1'000'000;
   writer_ = {};
   syncer_ = {};
   journal_.sync();
-  if (rowsOf(run.world()) <= kMostRowsWrittenQuickly) carryOut(checkpointOf(run, now), {});
+  if (rowsOf(run.world()) <= kMostRowsWrittenQuickly) writeAndReport(checkpointOf(run, now), {});
 }
 
-Json Keeper::status() const {
+Json RunStore::status() const {
   Json status = {{"run_dir", folder_.path.string()}, {"journal_bytes", journal_.size()}};
   const std::lock_guard lock(mutex_);
-  for (const std::string* trouble : {&checkpoint_trouble_, &sync_trouble_, &journal_trouble_}) {
-    if (!trouble->empty()) status["storage_error"] = *trouble;
+  for (const std::string* message : {&checkpoint_error_, &sync_error_, &journal_error_}) {
+    if (!message->empty()) status["storage_error"] = *message;
   }
   return status;
 }
 
-void Keeper::enqueue(Write write) {
+void RunStore::enqueue(Write write) {
   const std::lock_guard lock(mutex_);
   writes_.push_back(std::move(write));
-  change_.notify_all();
+  queue_changed_.notify_all();
 }
 
-void Keeper::writeAsAsked(const std::stop_token& stop) {
+void RunStore::runWriter(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (change_.wait(lock, stop, [&] { return !writes_.empty(); })) {
+  while (queue_changed_.wait(lock, stop, [&] { return !writes_.empty(); })) {
     Write& write = writes_.front();
     lock.unlock();
-    carryOut(write, stop);
+    writeAndReport(write, stop);
     write.content = {};  // slow for a large flock, so not under the lock
     lock.lock();
     writes_.pop_front();
   }
 }
 
-void Keeper::carryOut(const Write& write, const std::stop_token& stop) {
+void RunStore::writeAndReport(const Write& write, const std::stop_token& stop) {
   std::exception_ptr failure;
-  std::string trouble;
+  std::string message;
   try {
     writeOne(write, stop);
   } catch (const InputError&) {
     failure = std::current_exception();
   } catch (const std::exception& error) {
-    trouble = error.what();
-    failure = std::make_exception_ptr(StorageError(trouble));
+    message = error.what();
+    failure = std::make_exception_ptr(StorageError(message));
   }
   if (write.done) return write.done(failure);
-  noteTrouble(checkpoint_trouble_, trouble.empty() ? "" : "no checkpoint: " + trouble);
+  reportError(checkpoint_error_, message.empty() ? "" : "no checkpoint: " + message);
 }
 
-void Keeper::writeOne(const Write& write, const std::stop_token& stop) {
+void RunStore::writeOne(const Write& write, const std::stop_token& stop) {
   if (!write.overwrite && fs::exists(write.path)) {
     throw InputError("exists",
                      fmt::format("this run has a save '{}'; replace it with overwrite=true",
@@ -165,7 +166,7 @@ void Keeper::writeOne(const Write& write, const std::stop_token& stop) {
   }
   journal_.sync();  // so that no power cut leaves a checkpoint ahead of the journal
   const bool optional = !write.done;
-  makeRoom(checkpointBytes(write.content), /*replaces_checkpoint=*/optional);
+  freeDiskSpace(checkpointBytes(write.content), /*replaces_checkpoint=*/optional);
   AtomicFile file(write.path);
   encodeCheckpoint(write.content, [&](std::string_view bytes) {
     if (!optional || !stop.stop_requested()) file.write(bytes);
@@ -173,18 +174,18 @@ void Keeper::writeOne(const Write& write, const std::stop_token& stop) {
   if (optional && stop.stop_requested()) return;
   file.commit();
 
-  const std::lock_guard lock(room_mutex_);
+  const std::lock_guard lock(disk_space_mutex_);
   while (folder_.checkpoints().size() > kCheckpointsKept) {
     fs::remove(folder_.checkpoints().front());
   }
   dropOlderCheckpoints(0);
 }
 
-void Keeper::syncEachSecond(const std::stop_token& stop) {
+void RunStore::syncEachSecond(const std::stop_token& stop) {
   uint64_t synced = 0;
   do {
     std::unique_lock lock(mutex_);
-    change_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+    queue_changed_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
     lock.unlock();
     try {
       journal_.requireInPlace();
@@ -192,17 +193,17 @@ void Keeper::syncEachSecond(const std::stop_token& stop) {
         journal_.sync();
         synced = size;
       }
-      noteTrouble(sync_trouble_, "");
+      reportError(sync_error_, "");
     } catch (const StorageError& error) {
-      noteTrouble(sync_trouble_, error.what());
+      reportError(sync_error_, error.what());
     }
   } while (!stop.stop_requested());
 }
 
 // The newest checkpoint goes only once a newer one is whole: it may be all that a damaged journal
 // or a later model can go on from.
-void Keeper::makeRoom(uint64_t bytes, bool replaces_checkpoint) {
-  const std::lock_guard lock(room_mutex_);
+void RunStore::freeDiskSpace(uint64_t bytes, bool replaces_checkpoint) {
+  const std::lock_guard lock(disk_space_mutex_);
   const uint64_t spare =
       bytesOfFiles(replaces_checkpoint ? folder_.checkpoints() : folder_.olderCheckpoints());
   if (journal_.size() + folder_.bytesBesideJournal() + bytes > policy_.cap_bytes + spare) {
@@ -214,7 +215,7 @@ void Keeper::makeRoom(uint64_t bytes, bool replaces_checkpoint) {
   dropOlderCheckpoints(bytes);
 }
 
-void Keeper::dropOlderCheckpoints(uint64_t wanted_bytes) {
+void RunStore::dropOlderCheckpoints(uint64_t wanted_bytes) {
   bytes_beside_journal_ = folder_.bytesBesideJournal();
   for (const fs::path& file : folder_.olderCheckpoints()) {
     if (journal_.size() + bytes_beside_journal_ + wanted_bytes <= policy_.cap_bytes) return;
@@ -224,12 +225,12 @@ void Keeper::dropOlderCheckpoints(uint64_t wanted_bytes) {
 }
 
 // Logs a trouble when it begins, so that a full disk is not made to hold a flood of lines too.
-void Keeper::noteTrouble(std::string& slot, const std::string& trouble) {
+void RunStore::reportError(std::string& slot, const std::string& message) {
   std::unique_lock lock(mutex_);
-  const bool begins = slot.empty() && !trouble.empty();
-  slot = trouble;
+  const bool begins = slot.empty() && !message.empty();
+  slot = message;
   lock.unlock();
-  if (begins) logWarning(trouble);
+  if (begins) logWarning(message);
 }
 
 }  // namespace flockd

@@ -1,4 +1,4 @@
-#include "engine/server/audience.h"
+#include "engine/server/subscriber_set.h"
 
 #include <algorithm>
 #include <thread>
@@ -26,14 +26,14 @@ constexpr size_t kLargeCopyBytes = 64 << 10;
 
 }  // namespace
 
-Audience::Audience(zmq::socket_t& socket, size_t cap_bytes, Joined joined)
+SubscriberSet::SubscriberSet(zmq::socket_t& socket, size_t cap_bytes, Joined joined)
     : socket_(socket),
       endpoint_(socket.get(zmq::sockopt::last_endpoint)),
       is_encrypted_(socket.get(zmq::sockopt::curve_server) != 0),
       cap_bytes_(cap_bytes),
       joined_(std::move(joined)) {}
 
-void Audience::update() {
+void SubscriberSet::update() {
   constexpr int kMostAtOnce = 1000;
   zmq::message_t part;
   for (int i = 0;
@@ -46,13 +46,13 @@ void Audience::update() {
   }
 }
 
-void Audience::subscribe(const std::string& topic, int descriptor) {
+void SubscriberSet::subscribe(const std::string& topic, int descriptor) {
   const bool is_plain = topic == kWholeViewTopic || kStateTopic.starts_with(topic);
   if (topics_.size() >= kMaxTopics && !is_plain && !topics_.contains(topic)) return;
   std::set<int>& members = topics_[topic];
   joined_(topic);
   const Peer peer(descriptor);
-  if (!peer.cameInAt(endpoint_)) return;  // it has left already
+  if (!peer.isConnectedTo(endpoint_)) return;  // it has left already
   const auto known = subscribers_.find(descriptor);
   if (known == subscribers_.end() || known->second.peer != peer) {
     for (auto& [other_topic, others] : topics_) others.erase(descriptor);
@@ -61,14 +61,14 @@ void Audience::subscribe(const std::string& topic, int descriptor) {
   members.insert(descriptor);
 }
 
-bool Audience::wants(std::string_view topic) const {
+bool SubscriberSet::wants(std::string_view topic) const {
   for (size_t length = 0; length <= topic.size(); ++length) {
     if (topics_.contains(topic.substr(0, length))) return true;
   }
   return false;
 }
 
-void Audience::findReceivers(std::string_view topic) {
+void SubscriberSet::findReceivers(std::string_view topic) {
   receivers_.clear();
   for (size_t length = 0; length <= topic.size(); ++length) {
     const auto found = topics_.find(topic.substr(0, length));
@@ -77,7 +77,7 @@ void Audience::findReceivers(std::string_view topic) {
   }
 }
 
-bool Audience::makeRoom(std::string_view topic, size_t bytes) {
+bool SubscriberSet::makeRoom(std::string_view topic, size_t bytes) {
   // Each newcomer would get a copy, so none may be overlooked when copies are large.
   if (is_encrypted_ && bytes > kLargeCopyBytes) update();
   findReceivers(topic);
@@ -98,25 +98,25 @@ bool Audience::makeRoom(std::string_view topic, size_t bytes) {
   };
   if (std::ranges::none_of(receivers_, is_waiting)) return false;
   if (held > cap_bytes_ / 4 * 3) {
-    const auto patience = held > cap_bytes_ ? kStalledAfterWhenFull : kStalledAfter;
+    const auto timeout = held > cap_bytes_ ? kStalledAfterWhenFull : kStalledAfter;
     for (auto& [descriptor, subscriber] : subscribers_) {
-      if (timeBehind(subscriber) > patience) disconnect(subscriber);
+      if (timeBehind(subscriber) > timeout) disconnect(subscriber);
     }
   }
   return held <= cap_bytes_;
 }
 
-size_t Audience::costOf(size_t bytes) const {
+size_t SubscriberSet::costOf(size_t bytes) const {
   return bytes + kBytesPerMessage + receivers_.size() * kBytesPerReceiver;
 }
 
-size_t Audience::bytesHeldWith(size_t bytes) const {
+size_t SubscriberSet::bytesHeldWith(size_t bytes) const {
   const size_t queued = *queued_ + costOf(bytes);
   return queued - std::min(queued, largest_) + (is_encrypted_ ? copyBytes() : 0);
 }
 
 // Of all the copies but the largest.
-size_t Audience::copyBytes() const {
+size_t SubscriberSet::copyBytes() const {
   size_t sum = 0, largest = 0;
   for (const auto& [descriptor, subscriber] : subscribers_) {
     sum += subscriber.copy_bytes;
@@ -126,7 +126,7 @@ size_t Audience::copyBytes() const {
 }
 
 // Nothing announces that a copy was freed. It counts until its subscriber keeps up a while later.
-void Audience::expectCopies(size_t bytes) {
+void SubscriberSet::expectCopies(size_t bytes) {
   const Clock::time_point now = Clock::now();
   for (const int descriptor : receivers_) {
     Subscriber& subscriber = subscribers_.at(descriptor);
@@ -137,7 +137,7 @@ void Audience::expectCopies(size_t bytes) {
   }
 }
 
-void Audience::checkSubscribers() {
+void SubscriberSet::checkSubscribers() {
   checked_at_ = Clock::now();
   std::erase_if(subscribers_, [&](const auto& entry) {
     if (entry.second.peer.isOpen()) return false;
@@ -151,17 +151,17 @@ void Audience::checkSubscribers() {
 }
 
 // Nobody is checked while there is plenty of room.
-Audience::Clock::duration Audience::timeBehind(const Subscriber& subscriber) const {
+SubscriberSet::Clock::duration SubscriberSet::timeBehind(const Subscriber& subscriber) const {
   return checked_at_ - std::max(subscriber.kept_up_at, had_room_at_);
 }
 
-void Audience::disconnect(Subscriber& subscriber) {
-  if (!std::exchange(subscriber.is_disconnected, true)) subscriber.peer.hangUp();
+void SubscriberSet::disconnect(Subscriber& subscriber) {
+  if (!std::exchange(subscriber.is_disconnected, true)) subscriber.peer.disconnect();
 }
 
 // Copies may take half of the cap. Past that, subscribers have to go, or nobody would be served:
 // first the stalled, then those with the largest copies, and of those the newest.
-bool Audience::limitCopies() {
+bool SubscriberSet::limitCopies() {
   size_t bytes = copyBytes();
   if (bytes <= cap_bytes_ / 2) return true;
   std::vector<Subscriber*> order;
@@ -186,7 +186,7 @@ bool Audience::limitCopies() {
   return copyBytes() <= cap_bytes_ / 2;
 }
 
-void Audience::sendPart(std::string_view topic, zmq::message_t payload) {
+void SubscriberSet::sendPart(std::string_view topic, zmq::message_t payload) {
   Parts parts;
   parts.emplace_back(topic);
   parts.push_back(std::move(payload));

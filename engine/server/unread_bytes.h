@@ -15,7 +15,7 @@ using UnreadBytes = std::shared_ptr<std::atomic<size_t>>;
 inline UnreadBytes noUnreadBytes() { return std::make_shared<std::atomic<size_t>>(0); }
 
 // Adds to a count for as long as it lives.
-inline auto heldIn(const UnreadBytes& count, size_t bytes) {
+inline auto scopedCount(const UnreadBytes& count, size_t bytes) {
   const auto release = [count, bytes](std::atomic<size_t>* held) { *held -= bytes; };
   *count += bytes;
   return std::unique_ptr<std::atomic<size_t>, decltype(release)>(count.get(), release);
@@ -25,9 +25,9 @@ inline auto heldIn(const UnreadBytes& count, size_t bytes) {
 template <class Bytes, class... Counts>
 zmq::message_t countedPart(Bytes bytes, size_t cost, const Counts&... counts) {
   struct Counted : Bytes {
-    std::array<decltype(heldIn({}, 0)), sizeof...(Counts)> held;
+    std::array<decltype(scopedCount({}, 0)), sizeof...(Counts)> held;
   };
-  return partOwning(Counted{std::move(bytes), {heldIn(counts, cost)...}});
+  return partOwning(Counted{std::move(bytes), {scopedCount(counts, cost)...}});
 }
 
 }  // namespace flockd

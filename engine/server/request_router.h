@@ -8,7 +8,7 @@
 #include <unordered_set>
 
 #include "engine/server/mailbox.h"
-#include "engine/server/unread.h"
+#include "engine/server/unread_bytes.h"
 #include "protocol/socket.h"
 
 namespace flockd {
@@ -20,15 +20,15 @@ struct Sender {
 
 // Checks commands, and sees that each client's are carried out and answered in the order sent,
 // while no client waits for another's steps, saves or unread replies.
-class Switchboard {
+class RequestRouter {
  public:
   // Returns false if the client has no room for the reply yet.
   using Send = std::function<bool(Parts& message)>;
 
   // The reply to `status`.
-  using Status = std::function<Json(const Sender& asker)>;
+  using Status = std::function<Json(const Sender& sender)>;
 
-  Switchboard(Mailbox& mailbox, Send send, Status status);
+  RequestRouter(Mailbox& mailbox, Send send, Status status);
 
   // Takes a message from the ROUTER socket.
   void accept(Parts message, Sender sender);
@@ -37,14 +37,14 @@ class Switchboard {
   void advance();
 
   // How soon to call advance() again, even if nothing arrives.
-  std::chrono::milliseconds patience() const;
+  std::chrono::milliseconds pollTimeout() const;
   size_t waiting() const { return waiting_; }
 
   // Refuses all that is still unanswered.
   void close();
 
  private:
-  struct Ticket {
+  struct ClientRequest {
     Parts message;
     size_t text_part = 0;  // the parts before it are the return address
     size_t bytes = 0;
@@ -59,8 +59,8 @@ class Switchboard {
     bool mayHaveLargeReply() const { return spec != nullptr && spec->may_have_large_reply; }
   };
 
-  struct Line {
-    std::deque<Ticket> waiting, in_flight;
+  struct ClientSession {
+    std::deque<ClientRequest> waiting, in_flight;
     std::deque<Parts> unsent;
     UnreadBytes unread_bytes = noUnreadBytes();
     bool awaits_large_reply = false;
@@ -70,25 +70,26 @@ class Switchboard {
     }
   };
 
-  static void check(Ticket& ticket);
-  static bool mayFollow(const Line& line, const Ticket& ticket);
-  bool advance(const std::string& client, Line& line, std::vector<Errand>& errands);
-  void finish(Line& line, std::deque<Ticket>& queue);
-  Parts replyTo(const Line& line, Ticket& ticket);
-  void answerAtOnce(Ticket& ticket) const;
-  Parts encodeReply(const Line& line, Ticket& ticket) const;
-  const UnreadBytes& unreadOfAllLike(const Ticket& ticket) const;
-  bool mustReadFirst(const Line& line, const Ticket& ticket) const;
-  void forgetIdleLines();
+  static void check(ClientRequest& request);
+  static bool mayFollow(const ClientSession& session, const ClientRequest& request);
+  bool advance(const std::string& client, ClientSession& session,
+               std::vector<QueuedCommand>& batch);
+  void finish(ClientSession& session, std::deque<ClientRequest>& queue);
+  Parts replyTo(const ClientSession& session, ClientRequest& request);
+  void answerImmediately(ClientRequest& request) const;
+  Parts encodeReply(const ClientSession& session, ClientRequest& request) const;
+  const UnreadBytes& unreadBytesOfRole(const ClientRequest& request) const;
+  bool mustReadFirst(const ClientSession& session, const ClientRequest& request) const;
+  void removeIdleSessions();
 
   Mailbox& mailbox_;
   Send send_;
   Status status_;
-  std::unordered_map<std::string, Line> lines_;
+  std::unordered_map<std::string, ClientSession> sessions_;
   std::unordered_set<std::string> active_;  // the lines that advance() must look at
   bool has_more_ = false;                   // a line used up its turn
   size_t waiting_ = 0, waiting_bytes_ = 0;
-  Mailbox::Clock::time_point forget_at_;
+  Mailbox::Clock::time_point cleanup_due_;
 
   // Apart, so that watchers who do not read cannot have a controller refused.
   UnreadBytes unread_by_controllers_ = noUnreadBytes(), unread_by_watchers_ = noUnreadBytes();

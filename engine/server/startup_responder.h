@@ -10,11 +10,11 @@ namespace flockd {
 
 // Stands in for the stepping thread while that starts or resumes a run, if it takes long. It
 // answers `pause` and `shutdown`. Other commands wait for the run.
-class StartWatch {
+class StartupResponder {
  public:
   // `open_control` starts the control thread. A quick start never calls it, so that even the first
   // `status` tells of the whole run.
-  StartWatch(Mailbox& mailbox, std::function<void()> open_control);
+  StartupResponder(Mailbox& mailbox, std::function<void()> open_control);
 
   // Turns true on `shutdown`.
   const std::atomic<bool>* abandon() const { return &abandon_; }
@@ -26,7 +26,7 @@ class StartWatch {
   bool finish();
 
  private:
-  void watch(const std::stop_token& stop);
+  void respond(const std::stop_token& stop);
 
   Mailbox& mailbox_;
   std::function<void()> open_control_;

@@ -1,4 +1,4 @@
-#include "engine/server/vitals.h"
+#include "engine/server/status_counters.h"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "common/json.h"
-#include "engine/store/keeper.h"
+#include "engine/store/run_store.h"
 #include "protocol/percentiles.h"
 
 namespace flockd {
@@ -23,39 +23,39 @@ uint64_t residentBytes() {
 
 }  // namespace
 
-void Vitals::noteState(const Moment& moment, size_t count) {
+void StatusCounters::noteState(const RunPosition& position, size_t count) {
   const std::lock_guard lock(mutex_);
-  moment_ = moment;
+  position_ = position;
   count_ = count;
 }
 
-void Vitals::noteStep(Clock::time_point start, Clock::time_point end, bool late) {
+void StatusCounters::noteStep(Clock::time_point start, Clock::time_point end, bool late) {
   const std::lock_guard lock(mutex_);
   if (steps_.size() == kStepsRemembered) steps_.pop_front();
   steps_.push_back({end, 1000 * Seconds(end - start).count()});
   if (late) ++late_ticks_;
 }
 
-void Vitals::noteStarted(const Keeper* keeper) {
+void StatusCounters::noteStarted(const RunStore* store) {
   const std::lock_guard lock(mutex_);
   is_starting_ = false;
-  keeper_ = keeper;
+  store_ = store;
 }
 
-void Vitals::notePauseReason(std::string reason) {
+void StatusCounters::notePauseReason(std::string reason) {
   const std::lock_guard lock(mutex_);
   pause_reason_ = std::move(reason);
 }
 
-uint64_t Vitals::tick() const {
+uint64_t StatusCounters::tick() const {
   const std::lock_guard lock(mutex_);
-  return moment_.tick;
+  return position_.tick;
 }
 
 // Over the last second, or the last two steps if they take longer. It falls while no step ends.
-double Vitals::tickRate() const {
+double StatusCounters::tickRate() const {
   const Clock::time_point now = Clock::now();
-  const bool at_rest = moment_.paused != 0 && !steps_.empty() &&
+  const bool at_rest = position_.paused != 0 && !steps_.empty() &&
                        now - steps_.back().end > std::chrono::milliseconds(100);
   if (steps_.size() < 2 || at_rest) return 0;
   const auto recent =
@@ -66,7 +66,7 @@ double Vitals::tickRate() const {
 }
 
 // The mean over the last fifth of a second in which there were steps.
-double Vitals::recentStepTime() const {
+double StatusCounters::recentStepTime() const {
   if (steps_.empty()) return 0;
   const Clock::time_point since = steps_.back().end - std::chrono::milliseconds(200);
   const auto first = std::ranges::lower_bound(steps_, since, {}, &Step::end);
@@ -74,22 +74,22 @@ double Vitals::recentStepTime() const {
   return std::accumulate(first, steps_.end(), 0.0, add) / static_cast<double>(steps_.end() - first);
 }
 
-Json Vitals::report() const {
+Json StatusCounters::report() const {
   std::unique_lock lock(mutex_);
-  Json report = {{"tick", moment_.tick},
+  Json report = {{"tick", position_.tick},
                  {"count", count_},
-                 {"paused", moment_.paused != 0},
-                 {"rate", moment_.rate},
+                 {"paused", position_.paused != 0},
+                 {"rate", position_.rate},
                  {"tick_rate", tickRate()},
                  {"late_ticks", late_ticks_},
                  {"recent_step_ms", recentStepTime()}};
   if (is_starting_) report["starting"] = true;
   if (!pause_reason_.empty()) report["pause_reason"] = pause_reason_;
-  const Keeper* keeper = keeper_;
+  const RunStore* store = store_;
   std::vector<double> step_times;
   for (const Step& step : steps_) step_times.push_back(step.milliseconds);
   lock.unlock();
-  if (keeper != nullptr) report.update(keeper->status());
+  if (store != nullptr) report.update(store->status());
   report["step_ms"] = percentilesOf(std::move(step_times));
   report["memory_bytes"] = residentBytes();
   report["uptime_seconds"] = Seconds(Clock::now() - started_).count();

@@ -4,14 +4,14 @@
 #include <string>
 
 #include "viewer/feed/channel.h"
-#include "viewer/feed/watched.h"
+#include "viewer/feed/watched_run.h"
 
 namespace flockd {
 
 // All that a viewer does to a world, as the commands that a script would send.
-class Remote {
+class RemoteControl {
  public:
-  Remote(Channel& channel, const Watched& watched);
+  RemoteControl(Channel& channel, const WatchedRun& watched);
 
   void togglePause();
   void step();
@@ -44,7 +44,7 @@ class Remote {
   Json ball(Vec3 center, double radius) const;
 
   Channel& channel_;
-  const Watched& watched_;
+  const WatchedRun& watched_;
   std::string attractor_name_;
   bool holds_attractor_ = false;
   Vec3 attractor_place_;

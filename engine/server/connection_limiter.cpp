@@ -1,7 +1,7 @@
 // ZeroMQ has no limit on connections and no hook before a handshake, and its ipc listener aborts
 // when descriptors run out. So this file defines accept4(), and ZeroMQ calls it in place of the C
 // library's.
-#include "engine/server/connection_gate.h"
+#include "engine/server/connection_limiter.h"
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -30,7 +30,7 @@ constexpr size_t kDescriptorsForFiles = 12;
 constexpr std::chrono::milliseconds kRecountAfter{10};
 constexpr std::chrono::seconds kWarnAgainAfter{60};
 
-class ConnectionGate {
+class ConnectionLimiter {
  public:
   void reserveFor(const std::string& control_endpoint) {
     const std::lock_guard lock(mutex_);
@@ -40,7 +40,7 @@ class ConnectionGate {
   bool admit(int descriptor) {
     const std::lock_guard lock(mutex_);
     const Peer peer(descriptor);
-    const bool is_subscriber = !control_endpoint_.empty() && !peer.cameInAt(control_endpoint_);
+    const bool is_subscriber = !control_endpoint_.empty() && !peer.isConnectedTo(control_endpoint_);
     subscribers_.erase(descriptor);
     others_.erase(descriptor);
     if (isFull(is_subscriber)) forgetClosed();
@@ -81,14 +81,14 @@ class ConnectionGate {
   Clock::time_point recount_at_, warn_at_;
 };
 
-ConnectionGate& gate() {
-  static ConnectionGate only;
+ConnectionLimiter& limiter() {
+  static ConnectionLimiter only;
   return only;
 }
 
 bool isAdmitted(int descriptor) {
   try {
-    return gate().admit(descriptor);
+    return limiter().admit(descriptor);
   } catch (const std::bad_alloc&) {
     return false;
   }
@@ -97,7 +97,7 @@ bool isAdmitted(int descriptor) {
 }  // namespace
 
 void reserveConnectionsFor(const std::string& control_endpoint) {
-  gate().reserveFor(control_endpoint);
+  limiter().reserveFor(control_endpoint);
 }
 
 }  // namespace flockd

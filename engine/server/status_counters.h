@@ -10,18 +10,18 @@
 
 namespace flockd {
 
-class Keeper;
+class RunStore;
 
 // What the stepping thread leaves for `status`, so that the answer never waits for a step.
-class Vitals {
+class StatusCounters {
  public:
   using Clock = std::chrono::steady_clock;
 
-  void noteState(const Moment& moment, size_t count);
+  void noteState(const RunPosition& position, size_t count);
   void noteStep(Clock::time_point start, Clock::time_point end, bool late);
 
   // The run is there. Its keeper, if any, must outlive all calls of report().
-  void noteStarted(const Keeper* keeper);
+  void noteStarted(const RunStore* store);
 
   // Why the daemon has paused the run by itself; empty if it has not.
   void notePauseReason(std::string reason);
@@ -42,10 +42,10 @@ class Vitals {
 
   const Clock::time_point started_ = Clock::now();
   mutable std::mutex mutex_;
-  Moment moment_;
+  RunPosition position_;
   size_t count_ = 0;
   bool is_starting_ = true;
-  const Keeper* keeper_ = nullptr;
+  const RunStore* store_ = nullptr;
   std::string pause_reason_;
   uint64_t late_ticks_ = 0;
   std::deque<Step> steps_;

@@ -7,12 +7,12 @@ namespace flockd {
 
 // The name of an unfinished file. Whatever has that name is removed when this object goes, or when
 // a signal ends the process. Signals that the program handles or ignores are left alone.
-class Draft {
+class TempFile {
  public:
-  explicit Draft(std::filesystem::path path);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
+  explicit TempFile(std::filesystem::path path);
+  TempFile(const TempFile&) = delete;
+  TempFile& operator=(const TempFile&) = delete;
+  ~TempFile();
 
   const std::filesystem::path& path() const { return path_; }
 

@@ -1,4 +1,4 @@
-#include "common/draft.h"
+#include "common/temp_file.h"
 
 #include <unistd.h>
 
@@ -11,10 +11,10 @@
 namespace flockd {
 namespace {
 
-constexpr size_t kMostDrafts = 256;
+constexpr size_t kMostTempFiles = 256;
 
 // A signal handler can take no lock. Whoever swaps a name out of its slot owns it.
-std::array<std::atomic<const std::string*>, kMostDrafts> draft_names;
+std::array<std::atomic<const std::string*>, kMostTempFiles> temp_file_names;
 
 void catchEndingSignals() {
   constexpr std::array kHarmless = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
@@ -31,10 +31,10 @@ void catchEndingSignals() {
 
 }  // namespace
 
-Draft::Draft(std::filesystem::path path) : path_(std::move(path)) {
+TempFile::TempFile(std::filesystem::path path) : path_(std::move(path)) {
   catchEndingSignals();
   auto name = std::make_unique<const std::string>(absolute(path_).string());
-  for (auto& slot : draft_names) {
+  for (auto& slot : temp_file_names) {
     if (const std::string* vacant = nullptr; slot.compare_exchange_strong(vacant, name.get())) {
       listed_ = &slot;
       std::ignore = name.release();
@@ -44,24 +44,24 @@ Draft::Draft(std::filesystem::path path) : path_(std::move(path)) {
   throw std::runtime_error("too many files are being written at once");
 }
 
-Draft::~Draft() {
+TempFile::~TempFile() {
   if (listed_ == nullptr) return;
   unlink(path_.c_str());
   unlist();
 }
 
-void Draft::renameTo(const std::filesystem::path& name) {
+void TempFile::renameTo(const std::filesystem::path& name) {
   std::filesystem::rename(path_, name);
   unlist();
 }
 
-void Draft::unlist() { delete std::exchange(listed_, nullptr)->exchange(nullptr); }
+void TempFile::unlist() { delete std::exchange(listed_, nullptr)->exchange(nullptr); }
 
 void endBySignal(int signal) {
   // A second signal, on any thread, must not cut the removal short.
   static std::atomic_flag ending;
   if (ending.test_and_set()) return;
-  for (auto& slot : draft_names) {
+  for (auto& slot : temp_file_names) {
     if (const std::string* name = slot.exchange(nullptr)) unlink(name->c_str());
   }
   std::ignore = std::signal(signal, SIG_DFL);

@@ -14,7 +14,7 @@ namespace flockd {
 
 // Keeps a live run in its folder. The stepping thread only appends to the journal and copies the
 // state; threads of the keeper's own wait for the disk.
-class Keeper {
+class RunStore {
  public:
   static constexpr size_t kCheckpointsKept = 3;
   static constexpr size_t kMaxWaitingSaves = 32;
@@ -25,22 +25,23 @@ class Keeper {
     std::filesystem::path other_runs;  // where `load` looks next, if anywhere
   };
 
-  using Done = std::function<void(std::exception_ptr)>;
+  using SaveCallback = std::function<void(std::exception_ptr)>;
 
-  Keeper(RunFolder folder, Descriptor lock, Policy policy);
+  RunStore(RunFolder folder, Descriptor lock, Policy policy);
 
   // As JournalWriter::append, within the cap.
-  void record(const EntryParts& parts, const std::function<Moment()>& apply);
+  void record(const EntryParts& parts, const std::function<RunPosition()>& apply);
 
   // Call often. It marks the run's progress each second, and starts a checkpoint when one is due.
-  void upkeep(const Run& run, const Moment& now);
+  void maintain(const Run& run, const RunPosition& now);
 
   // `done` is called from another thread, once the save and the journal are on disk.
-  void save(const std::string& name, bool overwrite, const Run& run, const Moment& now, Done done);
+  void save(const std::string& name, bool overwrite, const Run& run, const RunPosition& now,
+            SaveCallback done);
   std::filesystem::path findSave(const std::string& name) const;
 
   // Finishes the waiting saves, writes a last checkpoint if that is quick, and syncs the journal.
-  void close(const Run& run, const Moment& now);
+  void close(const Run& run, const RunPosition& now);
 
   // run_dir, journal_bytes, and storage_error if writing fails. Any thread may call it.
   Json status() const;
@@ -51,21 +52,21 @@ class Keeper {
   struct Write {
     std::filesystem::path path;
     CheckpointFile content;
-    Done done;  // empty for a checkpoint
+    SaveCallback done;  // empty for a checkpoint
     bool overwrite = true;
   };
 
-  void mark(const Moment& now);
-  void startCheckpoint(const Run& run, const Moment& now);
-  Write checkpointOf(const Run& run, const Moment& now) const;
+  void recordProgress(const RunPosition& now);
+  void startCheckpoint(const Run& run, const RunPosition& now);
+  Write checkpointOf(const Run& run, const RunPosition& now) const;
   void enqueue(Write write);
-  void writeAsAsked(const std::stop_token& stop);
-  void carryOut(const Write& write, const std::stop_token& stop);
+  void runWriter(const std::stop_token& stop);
+  void writeAndReport(const Write& write, const std::stop_token& stop);
   void writeOne(const Write& write, const std::stop_token& stop);
   void syncEachSecond(const std::stop_token& stop);
-  void makeRoom(uint64_t bytes, bool replaces_checkpoint = false);
+  void freeDiskSpace(uint64_t bytes, bool replaces_checkpoint = false);
   void dropOlderCheckpoints(uint64_t wanted_bytes);  // with room_mutex_ held
-  void noteTrouble(std::string& slot, const std::string& trouble);
+  void reportError(std::string& slot, const std::string& message);
 
   const RunFolder folder_;
   const Descriptor lock_;
@@ -73,17 +74,17 @@ class Keeper {
   JournalWriter journal_;
 
   // The stepping thread's.
-  Moment recorded_;
+  RunPosition recorded_;
   uint64_t checkpointed_offset_;
-  Clock::time_point marked_at_ = Clock::now(), checkpointed_at_ = Clock::now();
+  Clock::time_point progress_recorded_at_ = Clock::now(), checkpointed_at_ = Clock::now();
 
-  std::mutex room_mutex_;
+  std::mutex disk_space_mutex_;
   std::atomic<uint64_t> bytes_beside_journal_ = 0;
 
   mutable std::mutex mutex_;
-  std::condition_variable_any change_;
+  std::condition_variable_any queue_changed_;
   std::deque<Write> writes_;  // the first is being written
-  std::string journal_trouble_, sync_trouble_, checkpoint_trouble_;
+  std::string journal_error_, sync_error_, checkpoint_error_;
 
   std::jthread writer_, syncer_;
 };

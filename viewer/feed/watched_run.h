@@ -23,7 +23,7 @@ struct Series {
 };
 
 // One metric. Species have their own only where there are several.
-struct Measured {
+struct MetricHistory {
   Series of_world;
   std::map<std::string, Series> of_species;
 };
@@ -34,7 +34,7 @@ using Histogram = std::map<uint64_t, uint64_t>;
 constexpr const char* kStepTimeSeries = "step time, ms";
 
 // All that a viewer knows of the run that it watches.
-struct Watched {
+struct WatchedRun {
   enum class Link { kWaiting, kLive, kLost, kRecording };
 
   // Shows these bytes, or says why not.
@@ -45,9 +45,9 @@ struct Watched {
   bool isReady() const { return frame && scene_version > 0; }
 
   Link link = Link::kWaiting;
-  std::string source;    // the endpoint or the file
-  std::string trouble;   // why nothing new is shown; empty when all is well
-  bool stalled = false;  // the daemon's answer is late, but it is not yet given up
+  std::string source;         // the endpoint or the file
+  std::string error_message;  // why nothing new is shown; empty when all is well
+  bool stalled = false;       // the daemon's answer is late, but it is not yet given up
   bool paused = false;
   bool watch_only = false;
   double tick_rate = 0, target_rate = 0, step_ms = 0;
@@ -58,8 +58,8 @@ struct Watched {
   Scene scene;
   uint64_t scene_version = 0;
   uint64_t scenario_number = 0;  // grows when the scene is another scenario, not just an edit
-  Catalogue catalogue;
-  std::map<std::string, Measured> series;
+  DaemonDescription catalogue;
+  std::map<std::string, MetricHistory> series;
   std::map<std::string, Histogram> histograms;
   std::optional<Inspection> inspection;
   Notices notices;

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "engine/server/peer.h"
-#include "engine/server/unread.h"
+#include "engine/server/unread_bytes.h"
 
 namespace flockd {
 
@@ -19,7 +19,7 @@ namespace flockd {
 // - past three quarters, such a message has the stalled subscribers disconnected;
 // - past the cap, it is not sent.
 // The largest message is not counted, so that one of any size gets through.
-class Audience {
+class SubscriberSet {
  public:
   using Clock = std::chrono::steady_clock;
   using Joined = std::function<void(const std::string& topic)>;
@@ -28,7 +28,7 @@ class Audience {
   using Topics = std::map<std::string, std::set<int>, std::less<>>;
 
   // `joined` is called for each new subscription.
-  Audience(zmq::socket_t& socket, size_t cap_bytes, Joined joined);
+  SubscriberSet(zmq::socket_t& socket, size_t cap_bytes, Joined joined);
 
   // Takes note of who has come and gone.
   void update();

@@ -1,4 +1,4 @@
-#include "viewer/feed/watched.h"
+#include "viewer/feed/watched_run.h"
 
 #include <algorithm>
 
@@ -27,23 +27,23 @@ void Series::add(double value) {
   if (values.size() > kLength) values.pop_front();
 }
 
-void Watched::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
+void WatchedRun::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
   try {
     auto newer = std::make_unique<const ViewFrame>(bytes);
     if (frame && newer->tick < frame->tick) series.clear();
     frame = std::move(newer);
   } catch (const InputError& error) {
-    if (trouble != error.what()) notices.warn(error.what());
-    trouble = error.what();
+    if (error_message != error.what()) notices.warn(error.what());
+    error_message = error.what();
     return;
   }
-  trouble.clear();
+  error_message.clear();
   ++frames_taken;
   if (link != Link::kRecording) paused = frame->paused;
   playhead.arrive(frame->tick, paused, arrived_at);
 }
 
-void Watched::takeScene(Scene newer) {
+void WatchedRun::takeScene(Scene newer) {
   if (newer.description != scene.description || newer.world != scene.world ||
       newer.speciesAt(0).law != scene.speciesAt(0).law) {
     ++scenario_number;
@@ -53,7 +53,7 @@ void Watched::takeScene(Scene newer) {
   ++scene_version;
 }
 
-void Watched::takeMetrics(const Json& reply) {
+void WatchedRun::takeMetrics(const Json& reply) {
   for (const auto& [name, value] : numbersIn(reply.at("metrics"))) series[name].of_world.add(value);
   const Json all_species = reply.value("species", Json());
   for (const auto& [species, metrics] : all_species.items()) {
