@@ -9,7 +9,7 @@
 #include "viewer/ui/inspector.h"
 #include "viewer/ui/overlays.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // In pixels, at a scale of 1.
@@ -120,4 +120,4 @@ void Display::showPanels() {
   side_panel_.show(session_, {{middle.max.x, middle.min.y}, {window.x, middle.max.y}});
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

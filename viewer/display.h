@@ -9,7 +9,7 @@
 #include "viewer/ui/gui.h"
 #include "viewer/ui/side_panel.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // The window, and all that is drawn in it.
 class Display {
@@ -48,4 +48,4 @@ class Display {
   std::string title_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -2,7 +2,7 @@
 
 #include "viewer/keys.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 bool isButtonEvent(const sf::Event& event) {
@@ -84,4 +84,4 @@ void Input::pressKey(const sf::Event::KeyEvent& key) {
   }
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

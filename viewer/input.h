@@ -9,7 +9,7 @@
 #include "viewer/pointer.h"
 #include "viewer/ui/gui.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Hands each of the window's events to the panels, the pointer or a key.
 class Input {
@@ -33,4 +33,4 @@ class Input {
   std::set<sf::Keyboard::Key> held_keys_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

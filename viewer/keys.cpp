@@ -4,7 +4,7 @@
 
 #include "viewer/pointer.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 using Key = sf::Keyboard;
@@ -89,4 +89,4 @@ const std::vector<KeyBinding>& keyBindings() {
   return kBindings;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -8,7 +8,7 @@
 
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 struct KeyBinding {
   sf::Keyboard::Key key;
@@ -19,4 +19,4 @@ struct KeyBinding {
 
 const std::vector<KeyBinding>& keyBindings();
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -4,7 +4,7 @@
 #include "common/error.h"
 #include "viewer/viewer.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr const char* kViewerExamples = R"(Examples:
@@ -60,10 +60,11 @@ void addOutputOptions(CLI::App& app, ViewerOptions& options) {
 }
 
 }  // namespace
-}  // namespace flockd
+}  // namespace flockd::viewer
 
 int main(int argc, char** argv) {
   using namespace flockd;
+  using namespace flockd::viewer;
   return exitStatusOf("flockview", [&] {
     ViewerOptions options;
     CLI::App app("A window on a flockd, or on a recording of one.", "flockview");

@@ -6,7 +6,7 @@
 
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // The command line.
 struct ViewerOptions {
@@ -23,4 +23,4 @@ struct ViewerOptions {
   bool overwrite = false;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

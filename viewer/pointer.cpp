@@ -6,7 +6,7 @@
 #include "viewer/clock.h"
 #include "viewer/model/picking.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // In pixels, so that a tool suits any world and any zoom.
@@ -148,4 +148,4 @@ float Pointer::obstacleRadius(const Drag& drag) const {
   return drag.moved ? std::max(kClickSlack, length(at_ - drag.from)) : kObstacleRadius;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -7,7 +7,7 @@
 
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 struct ToolEntry {
   const char* name;
@@ -87,4 +87,4 @@ class Pointer {
   std::optional<Drag> drag_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

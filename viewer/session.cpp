@@ -4,7 +4,7 @@
 
 #include "viewer/model/numbers.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 void Session::togglePause() {
   if (player) player->togglePause();
@@ -60,4 +60,4 @@ std::string windowTitle(const Session& session) {
   return title;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -11,7 +11,7 @@
 #include "viewer/feed/watched_run.h"
 #include "viewer/model/marks.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 enum class Tool { kAdd, kObstacle, kErase, kFood, kAttract, kRepel, kPredator, kGoal, kInspect };
 
@@ -78,4 +78,4 @@ std::string stateOf(const WatchedRun& watched);
 // Says what the viewer shows, for a task bar or a script.
 std::string windowTitle(const Session& session);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -16,7 +16,7 @@
 #include "viewer/output/exporter.h"
 #include "viewer/x11.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // Frames a second. A graphics card waits for the screen, so its limit is only a backstop.
@@ -176,4 +176,4 @@ int runViewer(const ViewerOptions& options) {
   return 0;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

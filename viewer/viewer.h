@@ -2,9 +2,9 @@
 
 #include "viewer/options.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Returns the exit status.
 int runViewer(const ViewerOptions& options);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -6,7 +6,7 @@
 // Last, because its macros have plain names.
 #include <X11/Xlib.h>
 
-namespace flockd {
+namespace flockd::viewer {
 
 std::shared_ptr<void> connectToDisplay() {
   if (::Display* display = XOpenDisplay(nullptr)) return {display, XCloseDisplay};
@@ -16,4 +16,4 @@ std::shared_ptr<void> connectToDisplay() {
       "; to take pictures without one, run it under xvfb-run");
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

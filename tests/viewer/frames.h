@@ -6,7 +6,7 @@
 #include "protocol/view/frame.h"
 #include "protocol/view/view_generated.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Writes frames of the viewers' topic by hand, so that a test needs no simulation.
 struct FrameDraft {
@@ -59,4 +59,4 @@ struct FrameDraft {
   uint32_t format = kViewFormat;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

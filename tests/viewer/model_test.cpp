@@ -10,7 +10,7 @@
 #include "viewer/model/playhead.h"
 #include "viewer/model/trails.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 using testing::HasSubstr;
@@ -294,4 +294,4 @@ TEST(ViewFrame, ADamagedOneIsRefusedOrSafeToDraw) {
 }
 
 }  // namespace
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 
 // The part behind the camera is cut off.
 void Canvas::line(Vec3 from, Vec3 to, Color color, float width) const {
@@ -106,4 +106,4 @@ void Canvas::face(const std::array<Vec3, 4>& corners, Color color, Vec3 shift) c
   list_.PrimQuadUV(at[0], at[1], at[2], at[3], white, white, white, white, packed(color));
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -6,7 +6,7 @@
 #include "viewer/model/camera.h"
 #include "viewer/model/scene.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 struct Paint {
   Color fill, edge;
@@ -41,4 +41,4 @@ class Canvas {
   float ui_scale_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // A software renderer keeps its frame rate up to about so many triangles. Between the two counts
@@ -220,4 +220,4 @@ void FlockPainter::drawArrows(const Session& session, const Canvas& canvas) cons
   }
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -8,7 +8,7 @@
 #include "viewer/model/trails.h"
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Draws the agents: as shapes while they are few, and as a density image when they are many.
 class FlockPainter {
@@ -50,4 +50,4 @@ class FlockPainter {
   bool draws_density_ = false;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-namespace flockd {
+namespace flockd::viewer {
 
 OpaqueImage::OpaqueImage() {
   const std::string source =
@@ -46,4 +46,4 @@ void OpaqueImage::render() const {
   glEnd();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

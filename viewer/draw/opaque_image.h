@@ -5,7 +5,7 @@
 #include "viewer/draw/texture.h"
 #include "viewer/model/camera.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A large picture that covers what is below it. Mesa's software renderer draws one three times as
 // fast as ImGui would, if it is stored as BGRA and the shader does nothing but copy.
@@ -26,4 +26,4 @@ class OpaqueImage {
   Viewport extent_, shown_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

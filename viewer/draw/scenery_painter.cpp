@@ -5,7 +5,7 @@
 
 #include "viewer/model/numbers.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr Color kClear{0, 0, 0, 0};
@@ -192,4 +192,4 @@ void SceneryPainter::drawPlan(const WatchedRun& watched, const Canvas& canvas) {
                          toImGui(canvas.camera().project(far_corner).at));
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -4,7 +4,7 @@
 #include "viewer/draw/texture.h"
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Draws all of a world but its agents.
 class SceneryPainter {
@@ -20,4 +20,4 @@ class SceneryPainter {
   Texture plan_texture_{Texture::Filter::kBlocky};
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

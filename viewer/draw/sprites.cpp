@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // Pixels from centre to tip. Each size has a column of the atlas, and each kind a row.
@@ -93,4 +93,4 @@ void Sprites::drawStroke(ImDrawList& list, Pixel from, Pixel to, float width, Co
   list._VtxWritePtr[-1].col = list._VtxWritePtr[-2].col = packed(to_color);
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

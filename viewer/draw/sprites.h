@@ -3,7 +3,7 @@
 #include "viewer/draw/imgui_values.h"
 #include "viewer/draw/texture.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Smooth shapes for one triangle each: their edges are in a texture, drawn at several sizes.
 // Multisampling would cost a software renderer several times as much.
@@ -34,4 +34,4 @@ class Sprites {
   Texture atlas_{Texture::Filter::kSmooth};
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

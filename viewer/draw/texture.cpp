@@ -2,7 +2,7 @@
 
 #include <SFML/OpenGL.hpp>
 
-namespace flockd {
+namespace flockd::viewer {
 
 Texture::Texture(Filter filter, Storage storage) : storage_(storage) {
   glGenTextures(1, &name_);
@@ -31,4 +31,4 @@ void Texture::load(std::span<const Color> pixels, size_t width) {
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, columns, rows, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -7,7 +7,7 @@
 
 #include "viewer/model/palette.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A picture in the current OpenGL context.
 class Texture {
@@ -34,4 +34,4 @@ class Texture {
   int width_ = 0, height_ = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

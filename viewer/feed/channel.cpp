@@ -4,7 +4,7 @@
 
 #include "common/json.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 struct Channel::Request {
   Json command;
@@ -63,4 +63,4 @@ void Channel::handle(const Handlers& handlers, const Json& reply) {
   }
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

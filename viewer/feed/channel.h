@@ -10,7 +10,7 @@
 #include "protocol/client.h"
 #include "viewer/feed/notices.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Commands to a daemon that never keep the window waiting.
 class Channel {
@@ -46,4 +46,4 @@ class Channel {
   std::map<std::string, std::unique_ptr<Request>> next_in_slot_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace flockd {
+namespace flockd::viewer {
 
 // What the viewer wants to know. The daemon is asked for no more.
 struct FeedRequest {
@@ -25,4 +25,4 @@ class Feed {
   virtual double clock() const = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -6,7 +6,7 @@
 #include "common/json.h"
 #include "protocol/view/topic.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr double kStatusPeriod = 0.2, kMetricsPeriod = 0.2, kInspectionPeriod = 1.0 / 30;
@@ -124,4 +124,4 @@ void LiveFeed::askInspection(FeedRequest& request, double now) {
        .slot = "inspect"});
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -8,7 +8,7 @@
 #include "viewer/feed/feed.h"
 #include "viewer/feed/watched_run.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Watches whichever daemon is at an address, now or later.
 class LiveFeed : public Feed {
@@ -41,4 +41,4 @@ class LiveFeed : public Feed {
   double status_due_ = 0, metrics_due_ = 0, inspection_due_ = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -4,7 +4,7 @@
 
 #include "viewer/clock.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr size_t kMostNotices = 4;
@@ -24,4 +24,4 @@ const std::deque<Notices::Notice>& Notices::current() {
   return notices_;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -3,7 +3,7 @@
 #include <deque>
 #include <string>
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Short messages for the user, shown for a few seconds and also written to standard error.
 class Notices {
@@ -24,4 +24,4 @@ class Notices {
   std::deque<Notice> notices_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

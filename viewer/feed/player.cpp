@@ -8,7 +8,7 @@
 #include "common/json.h"
 #include "viewer/clock.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // A longer wait, such as for the window to open, skips none of the recording.
@@ -84,4 +84,4 @@ void Player::setPaused(bool paused) {
   watched_.playhead = {};
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

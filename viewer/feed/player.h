@@ -7,7 +7,7 @@
 #include "viewer/feed/feed.h"
 #include "viewer/feed/watched_run.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Plays a recording at the pace that it was made, and stops at its end.
 class Player : public Feed {
@@ -43,4 +43,4 @@ class Player : public Feed {
   double clock_ = 0, updated_at_ = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -10,7 +10,7 @@
 #include "viewer/clock.h"
 #include "viewer/model/numbers.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr double kAttractorSeconds = 2, kAttractorRenewalSeconds = 0.25;
@@ -197,4 +197,4 @@ Json RemoteControl::ball(Vec3 center, double radius) const {
           {"radius", roundedToDigits(radius, 3)}};
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

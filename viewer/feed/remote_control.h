@@ -6,7 +6,7 @@
 #include "viewer/feed/channel.h"
 #include "viewer/feed/watched_run.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // All that a viewer does to a world, as the commands that a script would send.
 class RemoteControl {
@@ -55,4 +55,4 @@ class RemoteControl {
 std::string speciesKey(const Scene& scene, const std::string& species,
                        const std::string& parameter);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -5,7 +5,7 @@
 #include "common/error.h"
 #include "common/json.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // A point, such as the centroid, gives a number for each axis.
@@ -66,4 +66,4 @@ void WatchedRun::takeMetrics(const Json& reply) {
   }
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

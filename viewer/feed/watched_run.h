@@ -11,7 +11,7 @@
 #include "viewer/model/playhead.h"
 #include "viewer/model/scene.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // The latest values of a metric.
 struct Series {
@@ -65,4 +65,4 @@ struct WatchedRun {
   Notices notices;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

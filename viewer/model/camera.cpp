@@ -5,7 +5,7 @@
 
 #include "viewer/model/geometry.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr double kFocalLength = 1.5;  // in heights of the viewport
@@ -118,4 +118,4 @@ void Camera::settle() {
   projector_.recession = (forward / distance()).as<float>();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

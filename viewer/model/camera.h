@@ -2,7 +2,7 @@
 
 #include "common/shape.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A place in the window, from its top left corner.
 struct Pixel {
@@ -101,4 +101,4 @@ class Camera {
   Projector projector_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

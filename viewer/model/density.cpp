@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // The cost stays the same in a larger window, whose cells are larger.
@@ -81,4 +81,4 @@ Viewport DensityImage::extent() const {
           origin_ + Pixel{static_cast<float>(width_), static_cast<float>(height_)} * cell_size_};
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -5,7 +5,7 @@
 
 #include "viewer/model/marks.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A picture of more agents than shapes could show. Each cell has the mean colour of its agents,
 // and is the brighter the more it holds.
@@ -39,4 +39,4 @@ class DensityImage {
   std::vector<Color> pixels_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 bool spansHeight(Vec3 from, Vec3 to, double y) { return (from.y > y) != (to.y > y); }
@@ -83,4 +83,4 @@ std::vector<Trapezoid> trapezoidsOf(std::span<const Vec3> polygon) {
   return trapezoids;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

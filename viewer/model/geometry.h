@@ -6,7 +6,7 @@
 
 #include "common/shape.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 inline Vec3 middleOf(const Box& box) { return (box.min + box.max) / 2; }
 
@@ -24,4 +24,4 @@ bool encloses(std::span<const Vec3> polygon, Vec3 point);
 using Trapezoid = std::array<Vec3, 4>;
 std::vector<Trapezoid> trapezoidsOf(std::span<const Vec3> polygon);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

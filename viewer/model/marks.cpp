@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // An agent this far outside the viewport may still reach into it.
@@ -170,4 +170,4 @@ std::optional<Box> boxAroundFlock(const ViewFrame& frame) {
   return box;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

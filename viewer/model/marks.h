@@ -8,7 +8,7 @@
 #include "viewer/model/palette.h"
 #include "viewer/model/scene.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // An agent where the window shows it.
 struct Mark {
@@ -41,4 +41,4 @@ void markAgents(const InterpolatedFrame& moment, const Scene& scene, const Camer
 // The box that holds the agents of a frame, but for a few stragglers.
 std::optional<Box> boxAroundFlock(const ViewFrame& frame);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

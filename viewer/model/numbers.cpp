@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
-namespace flockd {
+namespace flockd::viewer {
 
 double roundedToDigits(double value, int digits) {
   return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
@@ -21,4 +21,4 @@ std::string groupedDigits(uint64_t number) {
                        : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

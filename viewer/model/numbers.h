@@ -4,7 +4,7 @@
 #include <string>
 
 // Numbers for people to read.
-namespace flockd {
+namespace flockd::viewer {
 
 double roundedToDigits(double value, int digits);
 
@@ -14,4 +14,4 @@ double roundLength(double value);
 // With a comma between thousands.
 std::string groupedDigits(uint64_t number);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

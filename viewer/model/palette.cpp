@@ -4,7 +4,7 @@
 #include <cmath>
 #include <initializer_list>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 Color alongRamp(std::initializer_list<uint32_t> stops, float share) {
@@ -37,4 +37,4 @@ Color energyColor(float energy) {
   return alongRamp({0xD9532B, 0xF5B04C, 0xDDEBE6, 0x56B4E9}, energy);
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

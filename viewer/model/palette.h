@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace flockd {
+namespace flockd::viewer {
 
 struct Color {
   uint8_t r = 0, g = 0, b = 0, a = 255;
@@ -49,4 +49,4 @@ Color headingColor(float turn);
 Color speedColor(float share_of_top);
 Color energyColor(float energy);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

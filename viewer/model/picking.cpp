@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // So that a thin wall can be hit.
@@ -37,4 +37,4 @@ const SceneThing* pickThing(std::span<const SceneThing> things, const Camera& ca
   return found == things.rend() ? nullptr : &*found;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -5,7 +5,7 @@
 #include "viewer/model/marks.h"
 
 // What lies under the pointer.
-namespace flockd {
+namespace flockd::viewer {
 
 // The nearest within so many pixels, or null.
 const Mark* pickMark(std::span<const Mark> marks, Pixel at, float reach);
@@ -13,4 +13,4 @@ const Mark* pickMark(std::span<const Mark> marks, Pixel at, float reach);
 // The one drawn last, or null.
 const SceneThing* pickThing(std::span<const SceneThing> things, const Camera& camera, Pixel at);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // Over more ticks than this, a straight line is no longer the way that an agent came.
@@ -49,4 +49,4 @@ double Playhead::advance(double now) {
   return shown_ - tick_;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

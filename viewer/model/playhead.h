@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Turns frames that come at any rate, and unevenly, into a clock that runs smoothly.
 //
@@ -23,4 +23,4 @@ class Playhead {
   bool running_ = false;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -4,7 +4,7 @@
 
 #include "common/json.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // Null if it is absent, and null iterates as an empty list.
@@ -173,4 +173,4 @@ Inspection readInspection(uint32_t id, const Json& reply) {
   return agent;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -12,7 +12,7 @@
 #include "viewer/model/palette.h"
 
 // The daemon's replies, as the viewer uses them. A reader throws if a reply is not of its form.
-namespace flockd {
+namespace flockd::viewer {
 
 // Nothing stands for a key that is not set.
 using Setting = std::variant<std::monostate, double, bool, std::string>;
@@ -95,4 +95,4 @@ Scene readScene(const Json& reply);
 DaemonDescription readCatalogue(const Json& reply);
 Inspection readInspection(uint32_t id, const Json& reply);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 
 void Trails::record(const ViewFrame& frame, double spacing) {
   const auto tick = static_cast<double>(frame.tick);
@@ -31,4 +31,4 @@ std::span<const Vec3> Trails::of(uint32_t id) const {
   return {found->second.points.data(), found->second.size};
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

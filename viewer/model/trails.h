@@ -6,7 +6,7 @@
 
 #include "protocol/view/frame.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Where each agent has lately been. They are places in the world, so they stay as the camera moves.
 class Trails {
@@ -35,4 +35,4 @@ class Trails {
   double spacing_ = 1;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

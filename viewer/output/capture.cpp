@@ -10,7 +10,7 @@
 #include "viewer/clock.h"
 #include "viewer/output/picture.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr double kCapturePatienceSeconds = 10;
@@ -92,4 +92,4 @@ void Capture::measure(const Session& session) {
   oldest_ms_ = std::max(oldest_ms_, age.count());
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

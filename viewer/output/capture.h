@@ -6,7 +6,7 @@
 #include "viewer/options.h"
 #include "viewer/output/video.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A run of so many frames, as --screenshot, --video and --frames ask for.
 class Capture {
@@ -39,4 +39,4 @@ class Capture {
   size_t frame_bytes_ = 0, agents_shown_ = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -6,7 +6,7 @@
 #include "common/files.h"
 #include "viewer/clock.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 // A picture is repeated to fill the time that it was on screen, but only for so long.
@@ -84,4 +84,4 @@ void Exporter::reportFinished(std::chrono::seconds wait) {
   });
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -7,7 +7,7 @@
 #include "viewer/output/video.h"
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Writes the files that keys and buttons ask for, under new names in the current folder.
 class Exporter {
@@ -32,4 +32,4 @@ class Exporter {
   std::list<std::future<std::string>> finishing_;  // each gives the name of its file
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -11,7 +11,7 @@
 #include "common/error.h"
 #include "common/system.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 bool createEmpty(const std::filesystem::path& path) {
@@ -57,4 +57,4 @@ std::string extensionOf(const std::filesystem::path& path) {
   return extension;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

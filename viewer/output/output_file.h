@@ -6,7 +6,7 @@
 
 #include "common/temp_file.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A file for a library or another program to write. It is written as a draft beside its path, and
 // appears whole or not at all.
@@ -31,4 +31,4 @@ std::filesystem::path unusedFileName(const std::string& extension);
 // In lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

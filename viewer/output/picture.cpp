@@ -3,7 +3,7 @@
 #include <SFML/Graphics/Image.hpp>
 #include <SFML/OpenGL.hpp>
 
-namespace flockd {
+namespace flockd::viewer {
 
 Picture readPicture(unsigned width, unsigned height) {
   Picture picture{width, height, std::vector<uint8_t>(size_t{4} * width * height)};
@@ -24,4 +24,4 @@ void writePng(const Picture& picture, OutputFile& file) {
   file.commit();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -5,7 +5,7 @@
 
 #include "viewer/output/output_file.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // RGBA, with the bottom row first, as OpenGL gives it.
 struct Picture {
@@ -18,4 +18,4 @@ Picture readPicture(unsigned width, unsigned height);
 
 void writePng(const Picture& picture, OutputFile& file);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

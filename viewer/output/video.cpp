@@ -12,7 +12,7 @@
 #include "common/error.h"
 #include "common/process.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 using Arguments = std::vector<std::string>;
@@ -96,4 +96,4 @@ bool Video::awaitEncoder() {
   return encoder_ != 0 && waitpid(std::exchange(encoder_, 0), &status, 0) > 0 && status == 0;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

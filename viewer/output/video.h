@@ -9,7 +9,7 @@
 #include "viewer/output/output_file.h"
 #include "viewer/output/picture.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // An MP4 or a GIF, by its extension, that ffmpeg encodes.
 class Video {
@@ -44,4 +44,4 @@ class Video {
   Descriptor pipe_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -6,7 +6,7 @@
 #include "viewer/pointer.h"
 #include "viewer/ui/widgets.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr ImGuiWindowFlags kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
@@ -155,4 +155,4 @@ void showStatusBar(const Session& session, const Viewport& place) {
   ImGui::End();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -9,7 +9,7 @@
 #include "common/files.h"
 #include "viewer/draw/imgui_values.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr float kFontPixels = 15;
@@ -159,4 +159,4 @@ void Gui::rescale(float scale) {
   scale_ = scale;
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

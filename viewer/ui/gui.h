@@ -7,7 +7,7 @@
 #include "viewer/draw/texture.h"
 #include "viewer/model/camera.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // Dear ImGui in the current OpenGL context, with the viewer's font and theme.
 class Gui {
@@ -35,4 +35,4 @@ class Gui {
   float scale_ = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -8,7 +8,7 @@
 #include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr float kLongestForcePixels = 130;
@@ -121,4 +121,4 @@ void showInspectorCard(Session& session) {
   ImGui::End();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

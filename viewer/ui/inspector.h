@@ -4,7 +4,7 @@
 #include "viewer/session.h"
 
 // What steers the agent that is followed.
-namespace flockd {
+namespace flockd::viewer {
 
 // Where it is drawn now, if there is one.
 std::optional<Vec3> followedPosition(const Session& session);
@@ -15,4 +15,4 @@ void drawInspection(const Session& session, const Canvas& canvas);
 // The same in figures, as a key to those.
 void showInspectorCard(Session& session);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -6,7 +6,7 @@
 #include "viewer/pointer.h"
 #include "viewer/ui/widgets.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 void showHelpRow(const std::string& input, const std::string& meaning, float width) {
@@ -71,4 +71,4 @@ void showHelp(const Session& session) {
   ImGui::End();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -3,7 +3,7 @@
 #include "viewer/session.h"
 
 // What floats over the world.
-namespace flockd {
+namespace flockd::viewer {
 
 // Why there is nothing, or nothing new, to see.
 void showTrouble(const Session& session);
@@ -11,4 +11,4 @@ void showTrouble(const Session& session);
 void showNotices(Session& session);
 void showHelp(const Session& session);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -9,7 +9,7 @@
 #include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr double kEchoSeconds = 0.7;
@@ -147,4 +147,4 @@ void ParameterControls::show(Session& session, const Parameter& parameter,
   edited_at_ = secondsNow();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

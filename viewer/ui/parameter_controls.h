@@ -5,7 +5,7 @@
 
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // A slider, switch or list for each parameter that the daemon describes.
 class ParameterControls {
@@ -29,4 +29,4 @@ class ParameterControls {
   double edited_at_ = 0;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -7,7 +7,7 @@
 #include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr size_t kMostBars = 40;
@@ -122,4 +122,4 @@ void showPlots(Session& session) {
   ImGui::EndCombo();
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

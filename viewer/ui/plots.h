@@ -2,9 +2,9 @@
 
 #include "viewer/session.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // The chosen metrics over time, and the list to choose them from.
 void showPlots(Session& session);
 
-}  // namespace flockd
+}  // namespace flockd::viewer

@@ -3,7 +3,7 @@
 #include "viewer/ui/plots.h"
 #include "viewer/ui/widgets.h"
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr float kFastestSliderRate = 240;
@@ -127,4 +127,4 @@ void SidePanel::showParameters(Session& session) {
   }
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

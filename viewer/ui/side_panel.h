@@ -3,7 +3,7 @@
 #include "viewer/session.h"
 #include "viewer/ui/parameter_controls.h"
 
-namespace flockd {
+namespace flockd::viewer {
 
 // The scenario, its parameters, the look and the plots.
 class SidePanel {
@@ -16,4 +16,4 @@ class SidePanel {
   ParameterControls controls_;
 };
 
-}  // namespace flockd
+}  // namespace flockd::viewer

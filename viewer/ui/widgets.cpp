@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace flockd {
+namespace flockd::viewer {
 namespace {
 
 constexpr ImGuiWindowFlags kFixedWindow = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
@@ -71,4 +71,4 @@ void beginCard(const char* name, Pixel anchor, Pixel pivot, ImGuiWindowFlags fla
   ImGui::Begin(name, nullptr, kFixedWindow | ImGuiWindowFlags_AlwaysAutoResize | flags);
 }
 
-}  // namespace flockd
+}  // namespace flockd::viewer

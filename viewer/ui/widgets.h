@@ -5,7 +5,7 @@
 #include "viewer/draw/canvas.h"
 
 // The small parts that the panels are made of.
-namespace flockd {
+namespace flockd::viewer {
 
 // So many heights of the font, in pixels.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
@@ -31,4 +31,4 @@ void showRowLabel(const std::string& label, const std::string& tooltip = {});
 void beginPane(const char* name, const Viewport& place, ImGuiWindowFlags flags = 0);
 void beginCard(const char* name, Pixel anchor, Pixel pivot, ImGuiWindowFlags flags = 0);
 
-}  // namespace flockd
+}  // namespace flockd::viewer
