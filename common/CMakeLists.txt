@@ -7,7 +7,7 @@ target_compile_definitions(flockd_common PUBLIC FLOCKD_VERSION="${PROJECT_VERSIO
 
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(MUPARSER_LIBRARY muparser REQUIRED)
-target_sources(flockd_common PRIVATE csv.cpp temp_file.cpp formula.cpp)
+target_sources(flockd_common PRIVATE csv.cpp formula.cpp temp_file.cpp)
 target_link_libraries(flockd_common PRIVATE ${CSV_LIBRARY} ${MUPARSER_LIBRARY})
 
 # Apart, because the libraries that others embed must not log.

@@ -15,9 +15,9 @@ class InputError : public std::runtime_error {
   InputError(std::string code, const std::string& message)
       : std::runtime_error(message), code_(std::move(code)) {}
 
-  // For input that may be right, but cannot be served here and now: memory is short, a file is
-  // locked away, or the work was told to stop. It must never be passed over as bad input, since a
-  // replay would then go another way.
+  // For input that may be valid, but cannot be served now: memory is short, access to a file is
+  // denied, or the work was told to stop. Never skip such an error as bad input, since a replay
+  // would then differ.
   static InputError temporary(std::string code, const std::string& message) {
     InputError error(std::move(code), message);
     error.is_temporary_ = true;

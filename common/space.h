@@ -67,7 +67,7 @@ class Space {
     return point;
   }
 
-  // So many fractions surely cover this length, or half the range.
+  // A number of fractions that is sure to cover this length, at most half the range.
   uint32_t reach(int axis, double length) const;
 
   bool operator==(const Space&) const = default;

@@ -5,8 +5,8 @@
 
 namespace flockd {
 
-// The name of an unfinished file. Whatever has that name is removed when this object goes, or when
-// a signal ends the process. Signals that the program handles or ignores are left alone.
+// The path of a temporary file. The file is removed when this object is destroyed, or when a signal
+// ends the process. Signals that the program handles or ignores are left alone.
 class TempFile {
  public:
   explicit TempFile(std::filesystem::path path);
@@ -26,7 +26,7 @@ class TempFile {
   std::atomic<const std::string*>* listed_ = nullptr;  // null once it is renamed
 };
 
-// For signal handlers: removes every draft, and lets the signal end the process.
+// For signal handlers: removes every temporary file, and lets the signal end the process.
 void endBySignal(int signal);
 
 }  // namespace flockd

@@ -10,7 +10,7 @@ std::optional<double> parseNumber(std::string_view text);
 
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 
-// Windows programs put one in front of UTF-8.
+// Windows programs put a byte order mark in front of UTF-8.
 std::string_view withoutByteOrderMark(std::string_view text);
 
 }  // namespace flockd

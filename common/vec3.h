@@ -32,7 +32,7 @@ struct Vector3 {
   }
   friend T length(Vector3 a) { return std::sqrt(dot(a, a)); }
 
-  // Zero for zero.
+  // A zero vector stays zero.
   friend Vector3 unit(Vector3 a) {
     const T size = length(a);
     return size > 0 ? a / size : Vector3{};

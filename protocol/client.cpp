@@ -62,7 +62,7 @@ std::optional<Json> Client::receive(milliseconds wait) {
   std::array<zmq::pollitem_t, 2> items{
       {{link_->socket.handle(), 0, ZMQ_POLLIN, 0}, {link_->monitor.handle(), 0, ZMQ_POLLIN, 0}}};
   do {
-    // A last reply may be close behind the news that the daemon has gone.
+    // A last reply may arrive just after the disconnection is reported.
     const auto left = std::chrono::ceil<milliseconds>(until - steady_clock::now());
     waitForAny(items, std::clamp(left, milliseconds(0), milliseconds(50)));
     if (const Parts parts = receiveParts(link_->socket); !parts.empty()) {

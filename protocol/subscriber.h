@@ -11,10 +11,10 @@
 
 namespace flockd {
 
-// Up to so many ticks a second, the viewers' topics carry every tick.
+// Up to this many ticks a second, the viewers' topics carry every tick.
 constexpr double kFastestShown = 120;
 
-// What a subscriber holds before it misses messages. A frame can be many megabytes.
+// How many messages a subscriber queues before it misses some. A frame can be many megabytes.
 constexpr int kQueuedMessages = 16;
 
 // One message of a stream.

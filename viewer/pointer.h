@@ -32,7 +32,7 @@ class Pointer {
  public:
   enum class Button { kLeft, kRight, kMiddle };
 
-  // What a tool is about to cover.
+  // The area that a tool is about to affect.
   struct Outline {
     Pixel center;
     float radius = 0;

@@ -7,13 +7,13 @@
 #include "common/json_fwd.h"
 
 // What each version of the model computes differently from the one before. No old formula is kept:
-// this only tells whether a stored run is touched.
+// this only tells whether a stored run is affected.
 namespace flockd {
 
-// What a run uses, of all that has ever changed.
+// Records which of the features that have ever changed a run uses.
 class ModelUsage {
  public:
-  // In the order of the run. Neither needs to be valid today.
+  // Call these in the order of the run. The JSON need not be valid under the current model.
   void noteScenario(const Json& scenario);
   void noteCommand(const Json& command);
 
@@ -28,7 +28,7 @@ class ModelUsage {
   bool has_compound_edit_ = false, restarts_after_compound_edit_ = false;
 };
 
-// Of a run that takes no commands from outside. Empty if it gives the same bits today.
+// The same for a run that takes no commands from outside. Empty if its results are unchanged.
 std::vector<std::string> changesSince(uint32_t model, const Json& scenario);
 
 }  // namespace flockd

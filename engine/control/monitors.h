@@ -17,7 +17,7 @@ std::string monitorName(const Json& monitor);
 // The conditions on metrics that a scenario watches.
 class Monitors {
  public:
-  // What one monitor saw: the metrics in its formula if that held, and otherwise null.
+  // One monitor's result: the metrics in its formula if the condition held, and otherwise null.
   struct Reading {
     size_t monitor;
     Json values;
@@ -32,7 +32,7 @@ class Monitors {
   // Reads the scenario's `monitors`. Throws InputError.
   Monitors(const Json& scenario, const Settings& settings);
 
-  // Measures for the monitors that are due. It counts nothing, so the step may yet be abandoned.
+  // Evaluates the monitors that are due. It changes no counter, so the step may still be abandoned.
   std::vector<Reading> check(const World& world);
 
   // Whether count() would give an alarm that has a command.
@@ -45,7 +45,7 @@ class Monitors {
   Json held() const;
   void resume(const Json& held);
 
-  // The monitors that are in both go on counting.
+  // Monitors that are also in `earlier` keep their counts.
   void takeOverFrom(const Monitors& earlier);
 
  private:

@@ -34,7 +34,7 @@ Json toBinary(std::span<const uint32_t> ids) {
   return Json::binary(std::vector(bytes, bytes + ids.size_bytes()));
 }
 
-// Unless they are sparse, distinct ids are sorted soonest by setting a bit for each.
+// Unless the ids are sparse, the fastest sort is to set a bit for each in a bitmap.
 void sortIds(std::vector<uint32_t>& ids, size_t highest) {
   constexpr size_t kWordBits = 64;
   if (highest / kWordBits > ids.size()) {
@@ -62,8 +62,8 @@ std::vector<uint32_t> idsOfSpecies(const World& world, const std::string& name) 
   return ids;
 }
 
-// Binary values are read where they lie, and a list is read into `listed`.
-// One that is gone is no error, since a caller learns of a catch only from the reply.
+// Binary values are read in place, and a list is copied into `listed`. An agent that was removed is
+// no error, since a caller learns of a catch only from the reply.
 std::span<const uint32_t> idsIn(const Json& value, const World& world,
                                 std::vector<uint32_t>& listed) {
   if (!value.is_binary()) {

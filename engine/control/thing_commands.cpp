@@ -23,7 +23,7 @@ auto& listOf(AnyScenery& scenery) {
                                   scenery.attractors, scenery.food));
 }
 
-// Declarations hold views, so text that is put together needs a home.
+// A CommandSpec holds string views, so generated text is kept here for the life of the program.
 std::string_view lasting(std::string text) {
   static std::set<std::string> texts;
   return *texts.insert(std::move(text)).first;

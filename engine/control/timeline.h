@@ -31,7 +31,7 @@ class Timeline {
   std::vector<size_t> repeated_;          // the others
 };
 
-// Checks a command that a run is to issue to itself, as far as that can be done ahead of time.
+// Checks a command of a timeline or a monitor, as far as that is possible before it is due.
 const CommandSpec& checkOwnCommand(const Json& command);
 
 }  // namespace flockd

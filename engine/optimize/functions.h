@@ -20,7 +20,7 @@ struct TestFunction {
 std::span<const TestFunction> testFunctions();
 const TestFunction& testFunction(std::string_view name);  // throws InputError
 
-// Takes from a test function what an optimiser could exploit by accident.
+// Removes the regularities of a test function that an optimiser could exploit by accident.
 struct FunctionTransform {
   bool shift = false;   // moves the optimum to a random place in the inner 80% of the range
   bool rotate = false;  // turns the function about its optimum, so that no variable stands alone

@@ -22,7 +22,8 @@ struct Population {
   bool adopt(size_t index, const Population& other);
 };
 
-// What every method works through: it spends the budget, keeps the best, and knows when to stop.
+// The state that all methods share: it counts the budget, keeps the best point, and decides when to
+// stop.
 class Search {
  public:
   Search(const std::vector<Variable>& variables, const Objective& objective,
@@ -47,7 +48,7 @@ class Search {
   // The share of the budget that so many evaluations are.
   double shareOf(uint64_t evaluations) const;
 
-  // A stream that no earlier call gave.
+  // Gives a new, independent random stream.
   Random newRandom() { return {options_.seed, 0, streams_++, 0}; }
 
   Result finish(const Population& last);

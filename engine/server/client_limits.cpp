@@ -16,14 +16,14 @@ constexpr size_t kConnections = 8192;
 constexpr size_t kWaitingBytes = 512 * kMiB, kUnreadBytes = 512 * kMiB;
 constexpr size_t kFrameBytes = 512 * kMiB, kEventBytes = 256 * kMiB;
 
-// ZeroMQ's buffers and empty queues.
+// Each connection takes this much for ZeroMQ's buffers and empty queues.
 constexpr size_t kBytesPerConnection = 64 << 10;
 
-// Control keys and watch-only keys each have their unread replies.
+// Unread replies count twice: once for control keys and once for watch-only keys.
 constexpr size_t kAllBytes = kConnections * kBytesPerConnection + kWaitingBytes + 2 * kUnreadBytes +
                              kFrameBytes + kEventBytes;
 
-// The daemon keeps about 25 open, and needs more for saves and checkpoints.
+// The daemon keeps about 25 descriptors open, and needs more for saves and checkpoints.
 constexpr size_t kOwnDescriptors = 48;
 constexpr size_t kFewestConnections = 8;
 

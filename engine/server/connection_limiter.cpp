@@ -22,8 +22,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A new descriptor gets the lowest free number. So if no connection has one of the highest, files
-// always have those, whatever else the process has open.
+// A new descriptor gets the lowest free number. Connections may not use this many of the highest
+// numbers, so the daemon can always open files.
 constexpr size_t kDescriptorsForFiles = 12;
 
 // Refused clients try again ten times a second.

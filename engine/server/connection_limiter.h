@@ -2,10 +2,10 @@
 
 #include <string>
 
-// Keeps the process's connections within clientLimits(): one past them is closed at once.
+// Keeps the number of connections within clientLimits(). Any further one is closed at once.
 namespace flockd {
 
-// Connections at this endpoint are not subscribers, and may take the last places.
+// Connections to this endpoint are not subscribers, so they may use the last free slots.
 void reserveConnectionsFor(const std::string& control_endpoint);
 
 }  // namespace flockd

@@ -12,8 +12,8 @@
 namespace flockd {
 namespace {
 
-// Keeps only enough of a command with too many parts to refuse it. The rest is always read, even
-// with no memory to keep any: it would be taken for the next command.
+// If a command has too many parts, this keeps just enough of them to refuse it. The rest is always
+// read, even with no memory left, or it would be mistaken for the next command.
 Parts receiveCommand(zmq::socket_t& socket) {
   constexpr size_t kLongestReturnAddress = 3;
   constexpr size_t kMostKept = kLongestReturnAddress + kMaxMessageParts + 1;

@@ -48,7 +48,7 @@ void requireUnused(const RunFolder& folder) {
   }
 }
 
-// With a scenario to fall back on, --resume starts afresh if there is no run: a service needs that.
+// If there is no run but a scenario is given, --resume starts a new run. A service needs that.
 std::optional<RunFolder> runToResume(const DaemonOptions& options) {
   if (options.no_run_dir) return std::nullopt;
   const bool is_named = !options.run_dir.empty();
@@ -70,7 +70,7 @@ Descriptor lockOf(const RunFolder& folder) {
   throw std::runtime_error(fmt::format("another flockd is using {}", folder.path.string()));
 }
 
-// It asks only for the memory that stepping takes, so that any run opens that can.
+// Resuming requires only the memory for stepping, so that every run that can fit is opened.
 OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder,
                   const ReplayObserver& observer) {
   Descriptor lock = lockOf(folder);
@@ -134,7 +134,7 @@ class Daemon {
   }
 
  private:
-  // Gives nothing if `shutdown` came first.
+  // Gives nothing if `shutdown` came before the run was ready.
   std::optional<PositionedRun> start(
       const std::function<OpenRun(const ReplayObserver&)>& open_run) {
     StartupResponder responder(mailbox_, [this] { openControl(); });
@@ -186,7 +186,7 @@ void runDaemon(const DaemonOptions& options) {
   const Json scenario = resumed ? Json() : loadScenario(options.scenario, options.assignments);
   askForTimeSlice(kAnsweringSlice);   // for ZeroMQ's threads
   Listener listener(options.listen);  // first, so that a second daemon leaves no folder behind
-  Mailbox mailbox;                    // outlives the keeper, whose threads answer through it
+  Mailbox mailbox;                    // outlives the store, whose threads answer through it
   askForTimeSlice(kSteppingSlice);
   withThreads(options.threads, [&] {
     Daemon(listener, mailbox).run([&](const ReplayObserver& observer) {

@@ -13,7 +13,7 @@ namespace flockd {
 constexpr std::string_view kIpc = "ipc://", kTcp = "tcp://";
 
 struct ListenOptions {
-  // The endpoints beside `control`.
+  // The endpoints that are derived from `control`.
   std::string stream() const;
   std::string events() const;
 
@@ -30,10 +30,11 @@ struct ListenOptions {
 // reach with no key.
 void checkListenOptions(const ListenOptions& options);
 
-// Of a TCP endpoint.
+// The host part of a TCP endpoint.
 std::string hostOf(const std::string& endpoint);
 
-// Claims an ipc endpoint and those beside it, which ZeroMQ would silently take from their owner.
+// Locks an ipc endpoint and those derived from it. Without the lock, ZeroMQ would silently take
+// them from a daemon that is using them.
 class IpcLock {
  public:
   explicit IpcLock(const std::string& control);

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kLongestCommandShown = 4096;
 
-// No queued event takes less.
+// A lower bound on the memory that a queued event takes.
 constexpr size_t kBytesPerEvent = 384;
 
 Json commandEvent(const Run& run, const Json& command) {
@@ -29,13 +29,13 @@ Json commandEvent(const Run& run, const Json& command) {
 EventPublisher::EventPublisher(zmq::socket_t& socket)
     : subscribers_(socket, clientLimits().queued_event_bytes,
                    [this](const std::string& topic) { is_tally_due_ |= topic == kTallyKind; }),
-      // Made now, so that counting needs no memory.
+      // All counters are created now, so that counting allocates nothing.
       counts_{
           {"arrived", 0}, {"caught", 0}, {"command", 0}, {"command_failed", 0}, {"monitor", 0}} {}
 
 void EventPublisher::update(const Run& run) {
   subscribers_.update();
-  // It is sent only if someone has asked for it by name.
+  // A tally is sent only if a client has subscribed to it by name.
   if (!is_tally_due_ || !subscribers_.topics().contains(kTallyKind)) return;
   const Json tally = {{"event", kTallyKind}, {"tick", run.world().tick()}, {"counts", counts_}};
   is_tally_due_ = false;
@@ -45,7 +45,7 @@ void EventPublisher::update(const Run& run) {
 void EventPublisher::afterStep(const Run& run) {
   const AgentEvents& events = run.agentEvents();
   const bool is_wanted = subscribers_.wants("caught") || subscribers_.wants("arrived");
-  // More could not be queued, so no time goes on describing them.
+  // More events than this could not be queued, so no time is spent on describing them.
   const size_t most = is_wanted ? clientLimits().queued_event_bytes / kBytesPerEvent : 0;
   std::span<const Event> left = events.list();
   try {

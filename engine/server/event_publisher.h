@@ -17,7 +17,7 @@ class EventPublisher {
  public:
   explicit EventPublisher(zmq::socket_t& socket);
 
-  // Takes note of who has come and gone, and sends a tally if one is due.
+  // Updates the subscriptions, and sends a tally if one is due.
   void update(const Run& run);
 
   void afterStep(const Run& run);

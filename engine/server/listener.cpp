@@ -23,7 +23,7 @@ Listener::Listener(ListenOptions options)
   zap_handler.set(zmq::sockopt::linger, 0);
   zap_handler.bind("inproc://zeromq.zap.01");
 
-  // ZeroMQ drops a peer over its own limit without a word, so that is set above ours.
+  // ZeroMQ silently drops a peer that exceeds its size limit, so that limit is set above ours.
   control.set(zmq::sockopt::maxmsgsize, static_cast<int64_t>(2 * clientLimits().message_bytes));
   control.set(zmq::sockopt::router_mandatory, true);
   control.set(zmq::sockopt::linger, 200);
@@ -31,9 +31,9 @@ Listener::Listener(ListenOptions options)
   // A frozen subscriber holds this many messages and no more.
   stream.set(zmq::sockopt::sndhwm, 8);
   stream.set(zmq::sockopt::linger, 0);
-  // Audience bounds these by bytes. ZeroMQ would not tell what it dropped.
+  // SubscriberSet limits the queued events by bytes. ZeroMQ would not report what it dropped.
   events.set(zmq::sockopt::sndhwm, 0);
-  events.set(zmq::sockopt::linger, 500);  // for the last events, and the news of the shutdown
+  events.set(zmq::sockopt::linger, 500);  // for the last events, such as `shutdown`
   for (zmq::socket_t* publisher : {&stream, &events}) {
     publisher->set(zmq::sockopt::affinity, uint64_t{2});
     publisher->set(zmq::sockopt::maxmsgsize, int64_t{1024});
@@ -50,7 +50,7 @@ std::string Listener::bind(zmq::socket_t& socket, const std::string& endpoint) {
     socket.set(zmq::sockopt::curve_server, true);
     socket.set(zmq::sockopt::curve_secretkey, options_.serverKey().secret_key);
   }
-  // A peer that stays silent gives up its place among the connections.
+  // A peer that never finishes its handshake loses its connection slot.
   socket.set(zmq::sockopt::handshake_ivl, 5000);
   std::string address = endpoint;
   if (endpoint.starts_with(kIpc)) {
@@ -86,7 +86,7 @@ void Listener::authenticatePeers() {
   }
 }
 
-// The list is read for each new connection, so a change to it needs no restart.
+// The allow-list is read for each new connection, so a change to it needs no restart.
 std::string Listener::roleOf(const Parts& request) const {
   if (options_.keys.empty()) return "control";
   if (request.size() != 7 || request[6].size() != 32) return "";

@@ -7,7 +7,7 @@
 
 namespace flockd {
 
-// The daemon's sockets, bound. Each is then used by one thread.
+// Binds and owns the daemon's sockets. Each socket is then used by one thread only.
 class Listener {
   // These come first, since the sockets are made from them.
   const ListenOptions options_;
@@ -17,7 +17,7 @@ class Listener {
  public:
   explicit Listener(ListenOptions options);
 
-  // Answers ZeroMQ's questions on `zap_handler`: may this peer come in, and as what?
+  // Answers ZeroMQ's authentication (ZAP) requests: whether a peer may connect, and in which role.
   void authenticatePeers();
   bool hasControlRole(zmq::message_t& part) const;
 

@@ -17,14 +17,15 @@
 
 namespace flockd {
 
-// A checked command on its way to the stepping thread. One that is handled at once only holds a
-// client's place in the order, and is answered with nothing.
+// A checked command, queued for the stepping thread. One with immediate scheduling is only a
+// placeholder that keeps its client's replies in order, and gets a null reply.
 struct QueuedCommand {
   std::string client;
   const CommandSpec* spec = nullptr;  // null if the command was refused
   Json command;
 
-  // If its reply may be large: the count of unread bytes that must have room when its turn comes.
+  // Set if the reply may be large. The command is refused if this count is over the limit when its
+  // turn comes.
   std::shared_ptr<const std::atomic<size_t>> unread_bytes;
 
   Scheduling scheduling() const { return schedulingOf(spec); }
@@ -35,47 +36,47 @@ struct QueuedReply {
   Json reply;
 };
 
-// Where the control thread and the stepping thread meet.
+// The queues between the control thread and the stepping thread: commands go one way, and replies
+// the other.
 class Mailbox {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // How long a command waits before the work in its way is abandoned.
+  // How long a command waits before the work that blocks it is abandoned.
   static constexpr std::chrono::milliseconds kGracePeriod{250};
 
   Mailbox();
 
-  // For the control thread.
+  // The control thread calls these.
   void post(std::vector<QueuedCommand> batch);
   std::vector<QueuedReply> collect();
-  int eventFd() const {
-    return event_fd_.number();
-  }  // readable while there is something to collect
+  int eventFd() const { return event_fd_.number(); }  // readable while replies wait
   bool isClosed() const { return closed_; }
 
-  // Has the work in a command's way abandoned, if it is time. Returns whether any waits.
+  // Tells the step or command in progress to stop, if another command has waited too long. Returns
+  // whether any command is waiting.
   bool enforceGracePeriod();
 
-  // For the stepping thread. Any thread may answer.
-  // Errands come in order, except that the client of an urgent one that has waited goes first.
+  // The stepping thread calls these, but any thread may call answer(). Commands come in order,
+  // except that a client goes first if its urgent command is overdue.
   std::optional<QueuedCommand> take(Clock::time_point deadline);
   void answer(std::string client, Json reply);
   void close();
 
-  // The first that is wanted, of those that are next for their clients.
+  // Takes the first wanted command that has no earlier one of the same client before it.
   std::optional<QueuedCommand> takeIf(const std::function<bool(const QueuedCommand&)>& is_wanted);
 
-  // The flag by which a long command gives way to another client's urgent one. A client's own
-  // commands are carried out in the order sent.
+  // Gives the flag that tells a long command to stop for another client's urgent one. A client's
+  // own commands are always executed in the order sent.
   const std::atomic<bool>* beginCommand(const std::string& client);
 
-  // The flag by which a step gives way to any urgent command, and after `safe_until` to any that
-  // comes in turn.
+  // Gives the flag that tells a step to stop: for any urgent command, and after `safe_until` also
+  // for one with kInOrder.
   const std::atomic<bool>* beginStep(Clock::time_point safe_until);
   std::atomic<bool>& stepFlag() { return abandon_step_; }
 
-  // Stays awake for a moment, or until an errand comes. Waking a sleeping core takes longer than a
-  // small flock's step, and a script that has just been answered is about to ask again.
+  // Spins briefly, or until a command comes. Waking a sleeping core takes longer than a small
+  // flock's step, and a script that has just been answered is about to ask again.
   void spinWait() const;
 
  private:
@@ -85,7 +86,7 @@ class Mailbox {
   };
   using Queue = std::deque<Waiting>;
 
-  // The first with this scheduling that has waited past the grace, perhaps of any client but one.
+  // The first command with this scheduling that has waited longer than the grace period.
   Queue::iterator overdue(Scheduling scheduling, const std::string* except_client = nullptr);
   QueuedCommand remove(const Queue::iterator& waiting);
   void wakeControlThread() const;
@@ -93,7 +94,7 @@ class Mailbox {
   std::mutex mutex_;
   std::condition_variable posted_;
   Queue commands_;
-  size_t urgent_ = 0;  // of them
+  size_t urgent_ = 0;  // how many of the commands are urgent
   std::string served_client_;
   Clock::time_point command_safe_until_, step_safe_until_;
   std::vector<QueuedReply> replies_;

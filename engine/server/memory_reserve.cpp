@@ -14,7 +14,7 @@ std::atomic<void*> reserve = nullptr;
 std::atomic<bool> has_failed = false;
 std::atomic<std::atomic<bool>*> failure_flag = nullptr;
 
-// When it returns, the allocation is tried again.
+// The new-handler. When it returns, the allocation is tried again.
 void releaseReserve() {
   has_failed = true;
   if (std::atomic<bool>* flag = failure_flag) *flag = true;
@@ -28,7 +28,7 @@ void releaseReserve() {
 bool refillMemoryReserve() noexcept {
   if (reserve != nullptr) return true;
   std::set_new_handler(releaseReserve);
-  // As much again must stay free, since ZeroMQ aborts if it finds no memory.
+  // The same amount must also stay free, since ZeroMQ aborts if it finds no memory.
   void* memory =
       mmap(nullptr, 2 * kReserveBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return false;

@@ -3,19 +3,19 @@
 #include <atomic>
 #include <cstddef>
 
-// Some megabytes are held back, and given up when `new` fails on any thread. So a large allocation
-// still throws, but the small ones at the end of a tick succeed, and so do those that report the
-// failure. Any thread may call these.
+// A few megabytes are kept in reserve, and released when `new` fails on any thread. So a large
+// allocation still throws, but the small ones at the end of a tick succeed, and so do those that
+// report the failure. Any thread may call these functions.
 namespace flockd {
 
-// Returns whether the reserve is held, now or again.
+// Allocates the reserve if it is missing. Returns false if that fails.
 bool refillMemoryReserve() noexcept;
 
 // Whether an allocation has failed since the last call.
 bool hasAllocationFailed();
 
-// While it lives, a failure also sets this flag, so that no step begins its end without the
-// reserve.
+// While this object lives, a failed allocation also sets the flag. That stops the step in progress,
+// which might not be able to finish without the reserve.
 class AllocationFailureScope {
  public:
   explicit AllocationFailureScope(std::atomic<bool>& flag);
@@ -24,7 +24,8 @@ class AllocationFailureScope {
   ~AllocationFailureScope();
 };
 
-// Throws std::bad_alloc unless so much could be allocated now. That is no failure.
+// Throws std::bad_alloc unless this many bytes could be allocated now. It does not count as a
+// failed allocation.
 void probeMemory(size_t bytes);
 
 }  // namespace flockd

@@ -44,7 +44,7 @@ bool Peer::isBackedUp() const {
 }
 
 void Peer::disconnect() const {
-  // Unlike the descriptor, a copy cannot become another file between the check and the shutdown.
+  // A duplicate descriptor cannot be reused for another file between the check and the shutdown.
   const Descriptor copy(fcntl(descriptor_, F_DUPFD_CLOEXEC, 0));
   if (inode_ != 0 && inodeOf(copy.number()) == inode_) shutdown(copy.number(), SHUT_RDWR);
 }

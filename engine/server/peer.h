@@ -16,7 +16,7 @@ class Peer {
 
   bool isOpen() const;
 
-  // Whether it came in at this endpoint, as ZeroMQ names a bound one.
+  // Whether the client connected to this endpoint, which is written as ZeroMQ reports it.
   bool isConnectedTo(const std::string& endpoint) const;
 
   // Whether the system's buffer is full, so that further messages queue in the daemon.

@@ -15,7 +15,8 @@ constexpr std::chrono::milliseconds kRepeatAfter{500};
 constexpr std::chrono::milliseconds kTimeForRegions{5};
 constexpr std::chrono::milliseconds kWorthWaitingFor{50};
 
-// A frame of so many agents costs a tenth of a step, and a viewer glides from one to the next.
+// A frame of a huge flock costs a tenth of a step, so fewer are sent. Viewers interpolate between
+// them.
 constexpr std::chrono::milliseconds kShortestGapWhenHuge{40};
 bool isHuge(const Run& run) { return run.world().count() > 500'000; }
 

@@ -17,16 +17,17 @@ class Publisher {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // The longest to leave between two calls of publishDue().
+  // The longest time that may pass between two calls of publishDue().
   static constexpr std::chrono::milliseconds kLongestPollInterval{15};
 
   Publisher(zmq::socket_t& stream, zmq::socket_t& events);
 
-  // `rate` is 0 for steps taken flat out. Viewers get every tick only if they could show it.
+  // `rate` is 0 for steps taken at full speed. Viewers get every tick only if they could show it.
   void afterStep(const Run& run, double rate);
   void afterCommand(const Run& run, const Json& command, bool changed_world);
 
-  // Sends what was held back, what new subscribers need, and now and then a repeat.
+  // Sends delayed frames, first frames for new subscribers, and a periodic repeat of the last
+  // frame.
   void publishDue(const Run& run, bool paused, Clock::time_point next_step);
 
  private:

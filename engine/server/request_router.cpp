@@ -11,13 +11,13 @@
 namespace flockd {
 namespace {
 
-// Bounds how long one client can keep the others waiting.
+// This limits how long one client can keep the others waiting.
 constexpr size_t kMaxInFlightPerClient = 128;
 
 constexpr size_t kSmallCommandBytes = 4096;
 
-// The sender's name comes first. REQ adds an empty part, with a four-byte number before it if it
-// correlates replies; a DEALER may add nothing.
+// The sender's routing id comes first. REQ adds an empty part, with a four-byte number before it if
+// it correlates replies. A DEALER may add nothing.
 size_t textPartOf(const Parts& message) {
   if (message.size() > 2 && message[1].empty()) return 2;
   if (message.size() > 3 && message[1].size() == 4 && message[2].empty()) return 3;
@@ -29,7 +29,8 @@ void requireAtMost(size_t found, size_t most, std::string_view what) {
   throw InputError("limit", fmt::format("a command may have {} {}, not {}", most, what, found));
 }
 
-// Running out half way must be ruled out: freeing a JSON tree allocates, and may not throw.
+// An upper bound on the memory that parsing needs. Parsing must not run out of memory, because
+// freeing the partial tree allocates too, and a destructor may not throw.
 size_t bytesToParse(std::string_view json) {
   constexpr size_t kBytesPerMark = 64, kCopiesOfText = 4;
   const auto is_mark = [](char c) { return c == ',' || c == ':' || c == '[' || c == '{'; };
@@ -65,7 +66,7 @@ void RequestRouter::accept(Parts message, Sender sender) {
 
   ClientSession& session = sessions_[client];
   active_.insert(client);
-  // A client's first small command always gets in, so that nobody can lock `pause` out.
+  // A client's first small command is always accepted, so that other clients cannot block `pause`.
   const bool is_full =
       waiting_ >= kMaxWaiting || waiting_bytes_ + request.bytes > clientLimits().waiting_bytes;
   const bool is_first_and_small =
@@ -106,11 +107,12 @@ void RequestRouter::check(ClientRequest& request) {
   }
 }
 
-// The stepping thread takes errands in order, but answers steps and saves later, and lets an
-// urgent command cut a measurement short. So only their like may follow those.
+// The stepping thread takes commands in order, but it answers `step` and `save` later, and lets an
+// urgent command interrupt `metrics`. To keep replies in order, only a command of the same kind may
+// follow `step` or `metrics`, and none may follow `save`.
 bool RequestRouter::mayFollow(const ClientSession& session, const ClientRequest& request) {
   if (session.in_flight.empty()) return true;
-  // A reply counts as unread only once it is made.
+  // A reply is counted as unread only once it exists, so one large reply is made at a time.
   if (session.awaits_large_reply && request.mayHaveLargeReply()) return false;
   const Scheduling last = session.in_flight.back().scheduling();
   if (last == Scheduling::kStepping || last == Scheduling::kMeasuring)
@@ -129,7 +131,7 @@ bool RequestRouter::mustReadFirst(const ClientSession& session,
          (unread > 0 && *unreadBytesOfRole(request) >= clientLimits().unread_bytes);
 }
 
-// A line outlives its commands, since nothing announces that its last reply has left.
+// Idle sessions are removed periodically, since ZeroMQ does not report when a last reply has left.
 void RequestRouter::removeIdleSessions() {
   const Mailbox::Clock::time_point now = Mailbox::Clock::now();
   if (now < cleanup_due_) return;
@@ -142,7 +144,7 @@ void RequestRouter::removeIdleSessions() {
 void RequestRouter::advance() {
   for (QueuedReply& answer : mailbox_.collect()) {
     const auto found = sessions_.find(answer.client);
-    if (found == sessions_.end()) continue;  // the daemon's own errand
+    if (found == sessions_.end()) continue;  // the daemon queued this command itself
     ClientSession& session = found->second;
     if (!answer.reply.is_null()) session.in_flight.front().reply = std::move(answer.reply);
     if (session.in_flight.front().mayHaveLargeReply()) session.awaits_large_reply = false;
@@ -158,7 +160,7 @@ void RequestRouter::advance() {
   removeIdleSessions();
 }
 
-// Returns whether the line now waits only for the stepping thread or for its client to ask more.
+// Returns true if the session can do nothing until a reply or a new request arrives.
 bool RequestRouter::advance(const std::string& client, ClientSession& session,
                             std::vector<QueuedCommand>& batch) {
   for (size_t turn = 0; turn < kMaxInFlightPerClient; ++turn) {
@@ -202,7 +204,7 @@ Parts RequestRouter::replyTo(const ClientSession& session, ClientRequest& reques
   } catch (const std::bad_alloc&) {
     const bool is_done = request.reply.is_object() && request.reply.value("ok", false) &&
                          request.spec->changes_world;
-    // A large id may be what did not fit.
+    // The id is kept only if it is small, since it may be what did not fit into memory.
     if (request.reply.contains("id") && request.bytes < kSmallCommandBytes) {
       request.id = request.reply["id"];
     }

@@ -18,8 +18,9 @@ struct Sender {
   bool in_control = false;
 };
 
-// Checks commands, and sees that each client's are carried out and answered in the order sent,
-// while no client waits for another's steps, saves or unread replies.
+// Checks commands, and routes them to the stepping thread and their replies back. Each client's
+// commands are executed and answered in the order sent, and no client waits for another's steps,
+// saves or unread replies.
 class RequestRouter {
  public:
   // Returns false if the client has no room for the reply yet.
@@ -40,7 +41,7 @@ class RequestRouter {
   std::chrono::milliseconds pollTimeout() const;
   size_t waiting() const { return waiting_; }
 
-  // Refuses all that is still unanswered.
+  // Refuses every command that is still unanswered.
   void close();
 
  private:
@@ -86,12 +87,12 @@ class RequestRouter {
   Send send_;
   Status status_;
   std::unordered_map<std::string, ClientSession> sessions_;
-  std::unordered_set<std::string> active_;  // the lines that advance() must look at
-  bool has_more_ = false;                   // a line used up its turn
+  std::unordered_set<std::string> active_;  // the sessions that advance() must look at
+  bool has_more_ = false;                   // a session used up its turn
   size_t waiting_ = 0, waiting_bytes_ = 0;
   Mailbox::Clock::time_point cleanup_due_;
 
-  // Apart, so that watchers who do not read cannot have a controller refused.
+  // Counted separately, so that watchers who do not read cannot get a controller refused.
   UnreadBytes unread_by_controllers_ = noUnreadBytes(), unread_by_watchers_ = noUnreadBytes();
 };
 

@@ -8,12 +8,12 @@
 
 namespace flockd {
 
-// Stands in for the stepping thread while that starts or resumes a run, if it takes long. It
-// answers `pause` and `shutdown`. Other commands wait for the run.
+// Answers `pause` and `shutdown` while the stepping thread takes long to start or resume a run.
+// Other commands wait until the run is ready.
 class StartupResponder {
  public:
   // `open_control` starts the control thread. A quick start never calls it, so that even the first
-  // `status` tells of the whole run.
+  // `status` describes the finished start.
   StartupResponder(Mailbox& mailbox, std::function<void()> open_control);
 
   // Turns true on `shutdown`.
@@ -22,7 +22,7 @@ class StartupResponder {
   // The tick at which the run will be, for the replies.
   void expectTick(uint64_t tick) { tick_ = tick; }
 
-  // Stops watching, and returns whether `pause` came.
+  // Stops responding, and returns whether `pause` came.
   bool finish();
 
  private:

@@ -23,7 +23,7 @@ auto joinedColumn(flatbuffers::FlatBufferBuilder& builder, const std::vector<con
 }  // namespace
 
 size_t stateBytes(const World& world) {
-  // Positions take twice their columns' room.
+  // The encoded positions take twice the space of their columns.
   size_t bytes = (1 << 12) + world.count() * world.space().dimensions() * sizeof(uint32_t);
   for (const Agents* table : world.tables()) {
     forEachColumn(

@@ -52,7 +52,8 @@ uint64_t StatusCounters::tick() const {
   return position_.tick;
 }
 
-// Over the last second, or the last two steps if they take longer. It falls while no step ends.
+// The rate over the last second, or over the last two steps if they take longer. It falls while no
+// step finishes.
 double StatusCounters::tickRate() const {
   const Clock::time_point now = Clock::now();
   const bool at_rest = position_.paused != 0 && !steps_.empty() &&

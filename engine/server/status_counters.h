@@ -12,7 +12,8 @@ namespace flockd {
 
 class RunStore;
 
-// What the stepping thread leaves for `status`, so that the answer never waits for a step.
+// The figures that the stepping thread records for `status`, so that the reply never waits for a
+// step.
 class StatusCounters {
  public:
   using Clock = std::chrono::steady_clock;
@@ -20,7 +21,7 @@ class StatusCounters {
   void noteState(const RunPosition& position, size_t count);
   void noteStep(Clock::time_point start, Clock::time_point end, bool late);
 
-  // The run is there. Its keeper, if any, must outlive all calls of report().
+  // Call this once the run is ready. Its store, if any, must outlive all calls of report().
   void noteStarted(const RunStore* store);
 
   // Why the daemon has paused the run by itself; empty if it has not.

@@ -11,15 +11,16 @@
 namespace flockd {
 namespace {
 
-// A subscriber has stalled if its connection has been backed up for so long. It gets less time once
-// the others are missing messages.
+// A subscriber has stalled if its send buffer has been full for this long. The shorter time applies
+// once other subscribers are missing messages.
 constexpr std::chrono::milliseconds kStalledAfter{500}, kStalledAfterWhenFull{100};
 constexpr std::chrono::milliseconds kCheckEvery{5};
 
 // ZeroMQ needs a fraction of this to notice that a connection was shut down.
 constexpr std::chrono::milliseconds kTimeToClose{2};
 
-// What a queued message takes beside its payload: its owner, and two slots in each queue.
+// The overhead of a queued message: the object that owns it, and two slots in each receiver's
+// queue.
 constexpr size_t kBytesPerMessage = 192, kBytesPerReceiver = 2 * sizeof(zmq_msg_t);
 
 constexpr size_t kLargeCopyBytes = 64 << 10;
@@ -38,7 +39,7 @@ void SubscriberSet::update() {
   zmq::message_t part;
   for (int i = 0;
        i < kMostAtOnce && zmq_msg_recv(part.handle(), socket_.handle(), ZMQ_DONTWAIT) >= 0; ++i) {
-    // A first byte of 1 is any subscriber's arrival, and 0 the last one's leaving.
+    // A first byte of 1 reports a new subscription. 0 reports that a topic's last subscriber left.
     const std::string notice = part.to_string();
     if (notice.starts_with('\0')) topics_.erase(notice.substr(1));
     if (notice.starts_with('\1'))
@@ -78,7 +79,7 @@ void SubscriberSet::findReceivers(std::string_view topic) {
 }
 
 bool SubscriberSet::makeRoom(std::string_view topic, size_t bytes) {
-  // Each newcomer would get a copy, so none may be overlooked when copies are large.
+  // Every subscriber gets an encrypted copy, so new ones must be counted when copies are large.
   if (is_encrypted_ && bytes > kLargeCopyBytes) update();
   findReceivers(topic);
   if (is_encrypted_) expectCopies(bytes);
@@ -115,7 +116,7 @@ size_t SubscriberSet::bytesHeldWith(size_t bytes) const {
   return queued - std::min(queued, largest_) + (is_encrypted_ ? copyBytes() : 0);
 }
 
-// Of all the copies but the largest.
+// The total size of the encrypted copies, except the largest.
 size_t SubscriberSet::copyBytes() const {
   size_t sum = 0, largest = 0;
   for (const auto& [descriptor, subscriber] : subscribers_) {
@@ -125,7 +126,8 @@ size_t SubscriberSet::copyBytes() const {
   return sum - largest;
 }
 
-// Nothing announces that a copy was freed. It counts until its subscriber keeps up a while later.
+// ZeroMQ does not report when it frees a copy. So a copy is counted until its subscriber is seen to
+// keep up some time later.
 void SubscriberSet::expectCopies(size_t bytes) {
   const Clock::time_point now = Clock::now();
   for (const int descriptor : receivers_) {
@@ -150,7 +152,7 @@ void SubscriberSet::checkSubscribers() {
   }
 }
 
-// Nobody is checked while there is plenty of room.
+// Subscribers are not checked while there is plenty of room, so that time does not count.
 SubscriberSet::Clock::duration SubscriberSet::timeBehind(const Subscriber& subscriber) const {
   return checked_at_ - std::max(subscriber.kept_up_at, had_room_at_);
 }
@@ -159,8 +161,8 @@ void SubscriberSet::disconnect(Subscriber& subscriber) {
   if (!std::exchange(subscriber.is_disconnected, true)) subscriber.peer.disconnect();
 }
 
-// Copies may take half of the cap. Past that, subscribers have to go, or nobody would be served:
-// first the stalled, then those with the largest copies, and of those the newest.
+// Encrypted copies may take half of the cap. Beyond that, subscribers are disconnected so that the
+// rest can be served: first the stalled ones, then those with the largest copies, newest first.
 bool SubscriberSet::limitCopies() {
   size_t bytes = copyBytes();
   if (bytes <= cap_bytes_ / 2) return true;
@@ -176,7 +178,7 @@ bool SubscriberSet::limitCopies() {
     bytes -= std::min(bytes, subscriber->copy_bytes);
     disconnect(*subscriber);
   }
-  // Until ZeroMQ has closed them, it would make their copies.
+  // ZeroMQ goes on making copies for a connection until it has closed it.
   for (const Subscriber* subscriber : order) {
     while (subscriber->is_disconnected && subscriber->peer.isOpen() && Clock::now() < deadline) {
       std::this_thread::sleep_for(kTimeToClose / 40.0);

@@ -24,13 +24,13 @@ class SubscriberSet {
   using Clock = std::chrono::steady_clock;
   using Joined = std::function<void(const std::string& topic)>;
 
-  // The subscribers of each topic, by descriptor. Some may have left.
+  // The subscribers of each topic, by file descriptor. Some may have disconnected.
   using Topics = std::map<std::string, std::set<int>, std::less<>>;
 
   // `joined` is called for each new subscription.
   SubscriberSet(zmq::socket_t& socket, size_t cap_bytes, Joined joined);
 
-  // Takes note of who has come and gone.
+  // Reads new subscriptions and unsubscriptions from the socket.
   void update();
 
   const Topics& topics() const { return topics_; }
@@ -54,7 +54,7 @@ class SubscriberSet {
     Clock::time_point joined_at, kept_up_at;
     bool keeps_up = true, is_disconnected = false;
 
-    // With keys, ZeroMQ holds an encrypted copy of the message that it is writing to each one.
+    // With encryption, ZeroMQ holds a copy of the message that it is writing to each subscriber.
     size_t copy_bytes = 0;
     Clock::time_point copied_at = {};
   };
@@ -79,7 +79,7 @@ class SubscriberSet {
 
   Topics topics_;
   std::map<int, Subscriber> subscribers_;  // by descriptor
-  std::vector<int> receivers_;             // of the message in hand
+  std::vector<int> receivers_;             // of the current message
 
   const UnreadBytes queued_ = noUnreadBytes();
   size_t largest_ = 0;  // since the queues were last empty

@@ -8,7 +8,7 @@ namespace flockd {
 // the processor stays the same. That gets replies out while the step uses every core.
 constexpr std::chrono::microseconds kAnsweringSlice{100}, kSteppingSlice{20'000};
 
-// For this thread and those that it starts. Older kernels ignore it.
+// Sets the time slice of this thread and of the threads that it starts. Older kernels ignore it.
 void askForTimeSlice(std::chrono::microseconds slice);
 
 }  // namespace flockd

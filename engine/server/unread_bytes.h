@@ -8,13 +8,14 @@
 
 namespace flockd {
 
-// The bytes of messages that have not left yet. ZeroMQ bounds its queues only by count, and frees a
-// part on its own thread, perhaps after the sender is gone.
+// Counts the bytes of messages that have not been sent yet. ZeroMQ limits its queues only by the
+// number of messages. The count is shared, because ZeroMQ frees a part on its own thread, perhaps
+// after the sender is destroyed.
 using UnreadBytes = std::shared_ptr<std::atomic<size_t>>;
 
 inline UnreadBytes noUnreadBytes() { return std::make_shared<std::atomic<size_t>>(0); }
 
-// Adds to a count for as long as it lives.
+// Adds `bytes` to the count for as long as the returned object lives.
 inline auto scopedCount(const UnreadBytes& count, size_t bytes) {
   const auto release = [count, bytes](std::atomic<size_t>* held) { *held -= bytes; };
   *count += bytes;

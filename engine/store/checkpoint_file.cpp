@@ -9,7 +9,8 @@
 #include "engine/sim/state/footprint.h"
 #include "engine/store/migration.h"
 
-// The records: the heading, the run's JSON text, and then a name and the values for each column.
+// The file's records are the header, the run's JSON text, and then a name and the values for each
+// column.
 namespace flockd {
 namespace {
 
@@ -91,7 +92,7 @@ CheckpointFile decodeCheckpoint(std::string_view bytes) {
     const std::string name(requireRecord(reader));
     columns[name] = requireRecord(reader);
   }
-  // The file, its tables and the world that is made from them.
+  // Memory is needed for the file, its tables and the world that is made from them.
   requireMemory(3 * bytes.size(), columns["id"].size() / sizeof(uint32_t));
   file.state.agents = tableIn(columns, "");
   for (size_t index = 0; columns.contains(pastPrefix(index) + "id"); ++index)

@@ -24,7 +24,7 @@ void encodeCheckpoint(const CheckpointFile& file,
 
 uint64_t checkpointBytes(const CheckpointFile& file);
 
-// What an earlier model wrote comes out as today's would hold it. Throws InputError.
+// A file of an earlier model is migrated to the current one. Throws InputError.
 CheckpointFile decodeCheckpoint(std::string_view bytes);
 
 }  // namespace flockd

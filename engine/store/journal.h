@@ -13,19 +13,19 @@
 #include "common/records.h"
 #include "common/system.h"
 
-// The journal is the whole run: a first entry with the scenario, then each command in the order
-// applied. An entry with no command only marks how far the run has come.
+// The journal determines the whole run: a first entry with the scenario, then each command in the
+// order applied. An entry with no command is a progress mark.
 namespace flockd {
 
 constexpr FileFormat kJournalFormat{"FLOCKJNL", 1, "journal"};
 
-// Something could not be kept on disk.
+// Something could not be written to disk.
 class StorageError : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
 };
 
-// Where a run stands. It is stored as it lies.
+// How far a run has come, and how it is paced. Files hold these bytes as they are in memory.
 struct RunPosition {
   uint64_t steps = 0;  // since the start: unlike the tick, no command turns it back
   uint64_t tick = 0;
@@ -64,7 +64,7 @@ struct JournalStart {
 
 class JournalWriter {
  public:
-  // Goes on at the end of the file.
+  // Appends to the existing file.
   explicit JournalWriter(const std::filesystem::path& path);
 
   // Writes the entry as an unfinished one, calls `apply`, and then finishes it in place. So a
@@ -85,7 +85,7 @@ class JournalWriter {
   std::filesystem::path path_;
   Descriptor file_;
   std::atomic<uint64_t> size_ = 0;
-  bool lost_entry_ = false;  // then later ones would replay on another world
+  bool lost_entry_ = false;  // if so, later entries would replay on a different world
 };
 
 }  // namespace flockd

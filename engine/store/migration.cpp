@@ -31,7 +31,7 @@ Json scenarioOfModel1(const std::string& name) {
   return scenario;
 }
 
-// Model 1 could come to hold NaN. Such an agent stands still, with no energy.
+// Under model 1 an agent's values could become NaN. Such an agent now stands still, with no energy.
 void zeroWhatIsNoNumber(Agents& agents) {
   forEachColumn(
       [](const char* /*name*/, auto& column) {

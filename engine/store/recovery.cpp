@@ -35,7 +35,7 @@ void cutJournal(const RunFolder& folder, std::string_view bytes, const RecordRea
   fs::resize_file(folder.journal(), end.offset());
 }
 
-// Why the journal has no first entry to go by; empty if it has one.
+// Why the journal's first entry cannot be used, or an empty string if it can.
 std::string faultAtStart(const RunFolder& folder) {
   try {
     const MappedFile file(folder.journal());
@@ -48,7 +48,7 @@ std::string faultAtStart(const RunFolder& folder) {
   }
 }
 
-// It changes no file until it holds the run.
+// Recovery changes no file until the run has been restored in memory.
 class Recovery {
  public:
   Recovery(const RunFolder& folder, Simd ceiling) : folder_(folder), ceiling_(ceiling) {}
@@ -124,9 +124,9 @@ class Recovery {
     return bridgeGap(std::move(restored), 0);
   }
 
-  // The journal has lost entries that a checkpoint includes. Entering the checkpoint as a `load`
-  // makes it the whole run again. Checkpoints go by offsets in the journal, so the later ones no
-  // longer fit.
+  // The journal has lost entries that a checkpoint includes. Appending the checkpoint as a `load`
+  // makes the journal complete again. Checkpoints are named by journal offset, so later ones are no
+  // longer valid and are set aside.
   PositionedRun bridgeGap(Restored restored, uint64_t good_bytes) const {
     logWarning(fmt::format("{} ends before {}, so that checkpoint is copied into it",
                            folder_.journal().string(), restored.file.filename().string()));

@@ -3,7 +3,7 @@
 #include "engine/store/replay.h"
 #include "engine/store/run_folder.h"
 
-// These want the folder's lock held.
+// The caller must hold the folder's lock.
 namespace flockd {
 
 // Writes the first files of a new run.

@@ -95,8 +95,8 @@ struct JournalEnd {
   RecordReader::Ending ending;
 };
 
-// As endOf(), on copies of a piece at a time. A daemon cuts an unfinished entry off again when it
-// refuses the command, and touching that through a mapping would raise SIGBUS.
+// As endOf(), but it reads the file in pieces. A live daemon truncates an unfinished entry when it
+// refuses the command, and reading that through a memory mapping would raise SIGBUS.
 JournalEnd endOfLiveJournal(const std::filesystem::path& path, uint64_t size) {
   constexpr size_t kPieceBytes = 1 << 20;
   const size_t first_entry = fileHeader(kJournalFormat).size();

@@ -14,12 +14,12 @@ struct PositionedRun {
   RunPosition position;
   uint32_t model = kModelVersion;  // that wrote the entries which come next
 
-  // What went another way than under an earlier model.
+  // The ways in which the replay differed from the run under an earlier model.
   std::vector<std::string> dropped_commands = {};  // each with its reason
   bool has_other_ticks = false;
 };
 
-// Is told how far a replay has come, and where it will end.
+// A callback that is told how far a replay has come, and where it will end.
 using ReplayObserver = std::function<void(const PositionedRun& now, const RunPosition& end)>;
 
 // A journal's first entry, and the run that it starts. These throw InputError.
@@ -33,7 +33,7 @@ PositionedRun replayStart(RecordReader& journal, Simd ceiling);
 void replayEntries(PositionedRun& at, RecordReader journal, uint64_t end,
                    std::optional<uint64_t> until, const ReplayObserver& observer = {});
 
-// Reads on to the last good entry. The reader's offset() and ending() then tell of the rest.
+// Reads up to the last good entry. The reader's offset() and ending() then describe the rest.
 RecordReader endOf(RecordReader journal);
 
 // A run folder's run, computed afresh from its journal. A daemon may still be writing it.

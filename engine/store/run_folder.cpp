@@ -14,7 +14,7 @@ namespace {
 
 std::vector<fs::path> filesEndingIn(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
-  if (!fs::is_directory(folder)) return files;  // one that is locked away throws
+  if (!fs::is_directory(folder)) return files;  // throws if access is denied
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (entry.path().string().ends_with(extension)) files.push_back(entry.path());
   }
@@ -35,7 +35,7 @@ fs::path RunFolder::save(const std::string& name) const {
 
 std::vector<fs::path> RunFolder::checkpoints() const {
   std::vector<fs::path> files = filesEndingIn(path, ".checkpoint");
-  std::erase_if(files, [&](const fs::path& file) {  // they get deleted, so they must be ours
+  std::erase_if(files, [&](const fs::path& file) {  // they get deleted, so match strictly
     return file != checkpoint(std::strtoull(file.stem().c_str(), nullptr, 10));
   });
   return files;

@@ -25,7 +25,7 @@ struct RunFolder {
   std::vector<std::filesystem::path> tempFiles() const;  // of writes that a crash cut short
   uint64_t bytesBesideJournal() const;
 
-  // Keeps other daemons out while the result lives. It is not open if one is here already.
+  // Locks the folder while the result lives. The result is not open if another daemon has the lock.
   Descriptor tryLock() const;
 };
 

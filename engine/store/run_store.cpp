@@ -18,7 +18,8 @@ uint64_t rowsOf(const World& world) {
   return rows;
 }
 
-// The world's memory has room for two copies that wait. More must be small.
+// The memory budget allows for two copies of the world that wait for the disk. More may wait only
+// if they are small.
 size_t mostWaiting(const World& world) {
   constexpr uint64_t kRowBytes = 44, kThingBytes = 300, kShareOfMemory = 32;
   const Scenery& scenery = world.settings().scenery;
@@ -200,8 +201,8 @@ void RunStore::syncEachSecond(const std::stop_token& stop) {
   } while (!stop.stop_requested());
 }
 
-// The newest checkpoint goes only once a newer one is whole: it may be all that a damaged journal
-// or a later model can go on from.
+// The newest checkpoint is deleted only once a newer one is complete. It may be the only way to
+// resume after damage to the journal or a change of model.
 void RunStore::freeDiskSpace(uint64_t bytes, bool replaces_checkpoint) {
   const std::lock_guard lock(disk_space_mutex_);
   const uint64_t spare =
@@ -224,7 +225,7 @@ void RunStore::dropOlderCheckpoints(uint64_t wanted_bytes) {
   }
 }
 
-// Logs a trouble when it begins, so that a full disk is not made to hold a flood of lines too.
+// Logs an error only when it first occurs, so that a full disk is not also flooded with log lines.
 void RunStore::reportError(std::string& slot, const std::string& message) {
   std::unique_lock lock(mutex_);
   const bool begins = slot.empty() && !message.empty();

@@ -12,8 +12,8 @@
 
 namespace flockd {
 
-// Keeps a live run in its folder. The stepping thread only appends to the journal and copies the
-// state; threads of the keeper's own wait for the disk.
+// Stores a live run in its folder: the journal, checkpoints and saves. The stepping thread only
+// appends to the journal and copies the state. Background threads wait for the disk.
 class RunStore {
  public:
   static constexpr size_t kCheckpointsKept = 3;
@@ -29,10 +29,11 @@ class RunStore {
 
   RunStore(RunFolder folder, Descriptor lock, Policy policy);
 
-  // As JournalWriter::append, within the cap.
+  // As JournalWriter::append, but it also enforces the disk cap.
   void record(const EntryParts& parts, const std::function<RunPosition()>& apply);
 
-  // Call often. It marks the run's progress each second, and starts a checkpoint when one is due.
+  // Call this often. It records the run's progress each second, and starts a checkpoint when one is
+  // due.
   void maintain(const Run& run, const RunPosition& now);
 
   // `done` is called from another thread, once the save and the journal are on disk.
@@ -73,7 +74,7 @@ class RunStore {
   const Policy policy_;
   JournalWriter journal_;
 
-  // The stepping thread's.
+  // Only the stepping thread uses these.
   RunPosition recorded_;
   uint64_t checkpointed_offset_;
   Clock::time_point progress_recorded_at_ = Clock::now(), checkpointed_at_ = Clock::now();

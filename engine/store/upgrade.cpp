@@ -15,7 +15,7 @@ void noteState(ModelUsage& usage, const Checkpoint& state) {
   usage.noteScenario(parseJson(state.run, kMaxWrittenJsonDepth));
 }
 
-// Up to the entry with which a later model took over.
+// Reads up to the entry with which a later model took over.
 void noteJournal(ModelUsage& usage, std::string_view bytes, uint32_t model) {
   RecordReader journal(bytes, kJournalFormat);
   usage.noteScenario(*JournalStart(firstEntry(journal)).scenario);

@@ -7,19 +7,20 @@
 #include "engine/store/checkpoint_file.h"
 #include "engine/store/replay.h"
 
-// A run of an earlier model goes on under today's. These tell the user where that matters.
+// A run of an earlier model continues under the current one. These functions warn the user where
+// that changes the results.
 namespace flockd {
 
-// A sentence if the save goes on in another way than it would have.
+// Gives a warning if the save continues differently than it would have under its own model.
 std::vector<std::string> modelWarningsOf(const CheckpointFile& save);
 
-// Likewise for a run that has been brought to `at` through this journal, with each command that
-// was dropped on the way.
+// Logs the same warning for a run that this journal has brought to `at`, and names each command
+// that was dropped.
 void logModelChanges(const PositionedRun& at, std::string_view journal,
                      const std::filesystem::path& name);
 
-// Logs that, and enters the state in the journal. From there on the journal is of today's model,
-// and a replay gives the very run, whatever became of the entries before.
+// Logs those warnings, and appends the state to the journal. From there on the journal belongs to
+// the current model, and a replay reproduces the run exactly, whatever the earlier entries do.
 void upgradeJournal(PositionedRun& at, const std::filesystem::path& journal);
 
 }  // namespace flockd

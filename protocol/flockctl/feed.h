@@ -15,7 +15,7 @@ struct FeedLimits {
   std::optional<size_t> messages;
 };
 
-// One topic of one daemon, for as long as that daemon lives.
+// A subscription to one topic of one daemon, which ends when that daemon does.
 class Feed {
  public:
   // `socket` is "stream" or "events", as `status` names them.

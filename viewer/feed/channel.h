@@ -12,7 +12,7 @@
 
 namespace flockd::viewer {
 
-// Commands to a daemon that never keep the window waiting.
+// Sends commands to a daemon asynchronously, so that the window never waits.
 class Channel {
  public:
   struct Handlers {

@@ -6,14 +6,14 @@
 
 namespace flockd::viewer {
 
-// What the viewer wants to know. The daemon is asked for no more.
+// What the viewer needs to show. The daemon is asked for nothing else.
 struct FeedRequest {
   std::string topic;
   std::optional<uint32_t> agent;
   bool metrics = false;
 };
 
-// Where frames come from.
+// A source of frames: a live daemon or a recording.
 class Feed {
  public:
   virtual ~Feed() = default;
@@ -21,7 +21,7 @@ class Feed {
   // Brings a WatchedRun up to date, and never waits. Clears the agent if it is gone.
   virtual void update(FeedRequest& request) = 0;
 
-  // The seconds that frames arrive by.
+  // The present time in seconds, on the clock that stamps the frames' arrival.
   virtual double clock() const = 0;
 };
 

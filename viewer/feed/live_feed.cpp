@@ -12,7 +12,7 @@ namespace {
 constexpr double kStatusPeriod = 0.2, kMetricsPeriod = 0.2, kInspectionPeriod = 1.0 / 30;
 constexpr double kStalledAfterSeconds = 2;
 
-// Measuring holds up the run, so it is left alone for so many steps' time in between.
+// Measuring delays the run, so the viewer waits for the time of this many steps between requests.
 constexpr double kStepsBetweenMetrics = 100, kStepsBetweenInspections = 5;
 
 }  // namespace

@@ -31,7 +31,7 @@ class LiveFeed : public Feed {
   Address control_;
   WatchedRun& watched_;
 
-  // Apart, so that a slow answer on one holds up neither of the others.
+  // Separate connections, so that a slow reply on one does not delay the others.
   Channel status_channel_, query_channel_, commands_;
 
   std::unique_ptr<NewestSubscriber> stream_;

@@ -8,7 +8,7 @@
 
 namespace flockd::viewer {
 
-// All that a viewer does to a world, as the commands that a script would send.
+// Turns the user's actions into the commands that a script would send.
 class RemoteControl {
  public:
   RemoteControl(Channel& channel, const WatchedRun& watched);
@@ -35,7 +35,7 @@ class RemoteControl {
   // Sends a species to this place, in place of its goal and waypoints.
   void setGoal(const SceneSpecies& species, Vec3 center, double radius);
 
-  // An attractor that lives only while it is renewed, and so goes with a viewer that dies.
+  // An attractor that expires unless it is renewed, so it disappears if the viewer crashes.
   void holdAttractor(Vec3 position, double strength, double radius);
   void releaseAttractor();
 

@@ -22,7 +22,7 @@ struct Series {
   std::deque<float> values;
 };
 
-// One metric. Species have their own only where there are several.
+// The history of one metric. Species have their own series only if there are several.
 struct MetricHistory {
   Series of_world;
   std::map<std::string, Series> of_species;
@@ -37,7 +37,7 @@ constexpr const char* kStepTimeSeries = "step time, ms";
 struct WatchedRun {
   enum class Link { kWaiting, kLive, kLost, kRecording };
 
-  // Shows these bytes, or says why not.
+  // Takes a new frame, or sets `error_message` if the bytes are not one.
   void takeFrame(std::span<const uint8_t> bytes, double arrived_at);
   void takeScene(Scene newer);
   void takeMetrics(const Json& reply);

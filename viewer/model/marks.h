@@ -18,7 +18,7 @@ struct Mark {
   uint32_t group = 0, row = 0;
 };
 
-// A frame, carried along its velocities to the moment that is drawn.
+// A frame whose agents are moved along their velocities to the time that is drawn.
 struct InterpolatedFrame {
   const ViewFrame& frame;
   double ticks_ahead = 0;

@@ -14,7 +14,7 @@
 // The daemon's replies, as the viewer uses them. A reader throws if a reply is not of its form.
 namespace flockd::viewer {
 
-// Nothing stands for a key that is not set.
+// An empty value stands for a key that is not set.
 using Setting = std::variant<std::monostate, double, bool, std::string>;
 
 struct SceneSpecies {

@@ -16,7 +16,7 @@ class Capture {
   // Claims the files at once. Throws InputError if it cannot.
   explicit Capture(const ViewerOptions& options);
 
-  // That of the video, if there is one.
+  // The frame rate of the video, if there is one.
   std::optional<double> frameRate() const;
 
   // Once a frame, when it is drawn. Returns true when there are enough.

@@ -8,8 +8,8 @@
 
 namespace flockd::viewer {
 
-// A file for a library or another program to write. It is written as a draft beside its path, and
-// appears whole or not at all.
+// A file for a library or another program to write. It is written as a temporary file beside its
+// path, and appears whole or not at all.
 class OutputFile {
  public:
   // Throws InputError if it cannot be made, or if it exists and may not be overwritten.

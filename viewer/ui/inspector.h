@@ -12,7 +12,7 @@ std::optional<Vec3> followedPosition(const Session& session);
 // Its radii, neighbours and forces, in the world.
 void drawInspection(const Session& session, const Canvas& canvas);
 
-// The same in figures, as a key to those.
+// The same data as numbers, which also serves as the legend.
 void showInspectorCard(Session& session);
 
 }  // namespace flockd::viewer

@@ -2,7 +2,7 @@
 
 #include "viewer/session.h"
 
-// What floats over the world.
+// The messages and help that are drawn over the world.
 namespace flockd::viewer {
 
 // Why there is nothing, or nothing new, to see.

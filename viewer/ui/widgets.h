@@ -7,7 +7,7 @@
 // The small parts that the panels are made of.
 namespace flockd::viewer {
 
-// So many heights of the font, in pixels.
+// Converts a number of font heights to pixels.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 
 // A key or metric in words: "weights.cohesion" is "cohesion weight".

@@ -26,7 +26,7 @@ struct SweepOptions {
   std::string out, summary, plot;
 };
 
-// Making one starts a run of every setting, so that a bad one fails before any work.
+// The constructor starts a run of every setting, so that a bad setting fails before any work.
 class Sweep {
  public:
   explicit Sweep(const SweepOptions& options)
@@ -49,7 +49,7 @@ class Sweep {
   const SweepGrid& grid() const { return grid_; }
   const std::vector<std::string>& metrics() const { return metrics_; }
 
-  // All that decides the table's bytes.
+  // Everything that determines the table's contents.
   Json identity() const {
     Json vary = Json::array();
     for (const auto& axis : grid_.axes()) {
@@ -163,7 +163,7 @@ class Sweep {
   uint32_t model_of_rows_ = kModelVersion;
 };
 
-// Leaves the sweep for its summary to be printed from.
+// Keeps the sweep, so that its summary can be printed afterwards.
 Json runSweep(const SweepOptions& options, std::optional<Sweep>& kept) {
   const Workers workers(options.setup.threads,
                         [](const std::string& task) { return runTrial(task); });

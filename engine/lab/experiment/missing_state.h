@@ -8,8 +8,8 @@
 
 namespace flockd {
 
-// What a run has at its tick, besides the agents of a state file, that bears on how it goes on.
-// `world` was started from those agents. Empty if it goes on as if it had never stopped.
+// Lists the state that affects how a run continues, but that a state file does not hold. `world`
+// was started from the file's agents. The list is empty if the run continues exactly.
 std::vector<std::string> missingState(const Json& scenario, const Agents& read, const World& world);
 
 }  // namespace flockd

@@ -26,8 +26,8 @@ Run readSave(const std::string& path, Simd ceiling) {
   }
 }
 
-// Beside a scenario's name, an assignment that the saved run started with only describes that run.
-// To set it again would undo what has happened to the key since.
+// If a scenario is named too, an assignment that the saved run started with only describes that
+// run. Applying it again would undo later changes to the key.
 Json valuesToSet(const Setup& setup, const Json& given) {
   Json values = Json::object();
   for (const std::string& assignment : setup.assignments) {

@@ -10,7 +10,7 @@
 
 namespace flockd {
 
-// What every experiment on a scenario is told.
+// The options that every experiment on a scenario shares.
 struct Setup {
   std::string scenario;
   std::vector<std::string> assignments;

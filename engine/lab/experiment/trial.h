@@ -22,8 +22,8 @@ uint64_t trialBytes(const Json& scenario, uint64_t steps);
 // If `abandon` turns true, it gives an empty text.
 std::string runTrial(const std::string& task, const std::atomic<bool>* abandon = nullptr);
 
-// Trials that Ctrl-C or SIGTERM abandons. mpirun kills the job a second after it passes the signal
-// on, or as soon as a rank dies, so no rank may die of it or finish its run first.
+// Trials that Ctrl-C or SIGTERM abandons. mpirun kills the job a second after it forwards the
+// signal, or as soon as a rank dies. So no rank may die of the signal, or wait to finish its run.
 std::function<std::string(const std::string&)> interruptibleTrials();
 
 }  // namespace flockd

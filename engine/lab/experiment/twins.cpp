@@ -54,7 +54,7 @@ Twins makeTwins(const Run& original, Nudge nudge) {
   nudge.agent_id = plain.agents.id[index];
   if (nudge.size == 0) return {{Run(plain, simd), Run(plain, simd)}, nudge};
 
-  // Past this size it is the model, and not rounding, that makes twins meet again.
+  // Above this size, twins can meet again only because of the model, not because of rounding.
   const double safe_size = 1e3 * std::max(space.quantum().x, 1e-7);
   const std::string plain_hash = hashAfterFirstSteps(plain, simd);
   for (Checkpoint nudged = plain;; nudge.size *= 2) {

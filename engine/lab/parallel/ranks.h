@@ -18,7 +18,8 @@ class Ranks {
     std::string text;
   };
 
-  // They part as the program ends, so that the report is out before any waits for the others.
+  // MPI is finalised as the program ends, so that the report is printed before any rank waits for
+  // the others.
   static const Ranks& ofThisJob();
 
   Ranks(const Ranks&) = delete;
@@ -40,8 +41,8 @@ class Ranks {
   int rank_ = 0, count_ = 1;
 };
 
-// Whether mpirun gave these same arguments to a first rank, and this is another. Ranks that a
-// script gives different work are no copies, and each does its own.
+// Whether this is a later rank that mpirun started with the same arguments as the first. Ranks that
+// a script gives different arguments each do their own work.
 bool copiesFirstRank(std::span<char* const> arguments);
 
 }  // namespace flockd

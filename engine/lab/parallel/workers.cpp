@@ -71,7 +71,7 @@ class TaskQueue {
   }
 
  private:
-  // Or else one slow task would make all later results pile up behind it.
+  // Without this limit, one slow task would make all later results pile up behind it.
   static constexpr size_t kMostAhead = 16'384;
 
   bool hasRoom() const { return taken_ - delivered_ < kMostAhead; }
@@ -124,7 +124,7 @@ void feedRanks(const Ranks& ranks, TaskQueue& queue) {
 
 Workers::Workers(int threads, Work work) : threads_(threads), work_(std::move(work)) {
   if (threads_ == 0 && ranks_.count() > 1) threads_ = 1;
-  // The first rank enters it too, to learn how many threads the process's limits allow.
+  // The first rank also enters the arena, to learn how many threads the process's limits allow.
   withThreads(threads_, [&] {
     threads_ = tbb::this_task_arena::max_concurrency();
     if (!leads()) serve();

@@ -15,9 +15,8 @@ class Workers {
   // Called on many threads at once.
   using Work = std::function<std::string(const std::string& task)>;
 
-  // Make one in a program's life. 0 threads means one for each core, or under mpirun one a rank.
-  // On every rank but the first, this does the work that it is sent until the first has finished;
-  // there leads() is false, and the program should end without a word.
+  // Create only one per process. 0 threads means one for each core, or under mpirun one for each
+  // rank.
   Workers(int threads, Work work);
 
   bool leads() const { return ranks_.leads(); }

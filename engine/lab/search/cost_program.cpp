@@ -88,7 +88,7 @@ class CostProgram {
     const ssize_t count = read(output_.reader.number(), bytes.data(), bytes.size());
     if (count <= 0) throw failure(howItEnded() + " before it gave a cost");
     answer.append(bytes.data(), count);
-    // Taken for the answer, this would put every later cost with the wrong point.
+    // If this output were read as the answer, every later cost would belong to the wrong point.
     if (!question.empty()) {
       throw failure(fmt::format("printed '{}' before it was given a point",
                                 excerpt(answer.substr(0, answer.find('\n')))));
@@ -136,7 +136,8 @@ optimize::PointCost programCost(const std::string& command, double timeout_secon
   const auto copies =
       std::make_shared<tbb::enumerable_thread_specific<std::unique_ptr<CostProgram>>>();
   return [=, flag = &interrupt](std::span<const double> point) {
-    // Held here while it works, so that one that fails is ended and never asked again.
+    // The process is owned here while it works, so that one that fails is ended and never used
+    // again.
     std::unique_ptr<CostProgram> program = std::move(copies->local());
     if (!program) program = std::make_unique<CostProgram>(command, timeout_seconds, flag);
     const optimize::Cost cost = program->costOf(point);

@@ -38,8 +38,7 @@ Curve medianCurve(std::span<const optimize::Result> runs) {
   return curve;
 }
 
-// Costs that close in on zero need a logarithmic axis, on which zero is drawn as the least above
-// it.
+// Costs that approach zero need a logarithmic axis. Zero is drawn as the least positive cost.
 Panel convergencePanel(Curve curve) {
   double least_positive = INFINITY, greatest = 0;
   bool negative = false;

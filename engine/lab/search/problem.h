@@ -18,7 +18,7 @@ struct Problem {
   std::function<Json(std::span<const double> point)> fit_quality = {};  // for a curve fit
 };
 
-// What to minimise, as `optimize` is told.
+// The options of `optimize` that say what to minimise.
 struct ProblemSetup {
   std::string function, formula, data, program;
   std::optional<uint64_t> dimensions;

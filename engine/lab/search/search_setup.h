@@ -9,7 +9,7 @@
 
 namespace flockd {
 
-// How to search, as `optimize` and `tune` are both told.
+// The search options that `optimize` and `tune` share.
 struct SearchSetup {
   std::string method = "pso";
   std::optional<uint64_t> evaluations, iterations, particles, stall;

@@ -58,7 +58,8 @@ Tuning::Tuning(const TuningOptions& options, const Workers& workers, Json base, 
       metrics_(namesOf(metricColumns(settingsOf(base_)))),
       formula_(options.formula, metrics_, Formula::Math::kSameBits) {}
 
-// Every setting meets the same seeds, so that luck does not rank them.
+// Every setting is run with the same seeds (common random numbers), so that luck does not rank
+// them.
 const std::vector<double>& Tuning::search(uint64_t default_evaluations) {
   search_ = options_.search.resolve(default_evaluations);
   search_.start = choices_.start;
@@ -116,7 +117,7 @@ void Tuning::evaluate(const optimize::Points& points, std::span<optimize::Cost> 
   for (size_t k = 0; k < rows.size(); ++k) costs[rows[k]] = meanOf(scores[k]);
 }
 
-// The search's own score flatters the winner, which was picked for doing well on those seeds.
+// The search's own score is biased, because the winner was picked for doing well on those seeds.
 Json Tuning::compareOnFreshSeeds(const Json& tuned) const {
   const uint64_t first = first_seed_ + options_.seeds;
   const std::vector<Scores> scores = score({base_, tuned}, first, options_.fresh_seeds);

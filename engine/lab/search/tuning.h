@@ -40,8 +40,8 @@ class Tuning {
   // Gives the best point.
   const std::vector<double>& search(uint64_t default_evaluations);
 
-  // After search(). It writes the history, and gives a report that compares the best scenario with
-  // the base, on seeds that neither has met.
+  // Call this after search(). It writes the history, and gives a report that compares the best
+  // scenario with the base, on fresh seeds.
   Json finish() const;
 
  private:

@@ -155,7 +155,8 @@ std::string SweepFile::readablePath() const {
   return stream_ ? fmt::format("/dev/fd/{}", fileno(file_.get())) : path_;
 }
 
-// By a copy, since the lock is on this file. It is cut only once the copy is safely on disk.
+// The rows are copied, since the lock is on this file. It is truncated only once the copy is safely
+// on disk.
 std::string SweepFile::setAside() {
   std::string aside;
   for (int n = 1; aside.empty() || fs::exists(aside) || fs::exists(settingsPath(aside)); ++n) {

@@ -13,8 +13,8 @@ namespace {
 // 2^32 over the golden ratio: it spreads any run of ids evenly over the 32-bit numbers.
 constexpr uint32_t kIdSpreader = 0x9E3779B1;
 
-// Without a branch, which a sample would mispredict at every other row. Each block is thinned
-// where it lies, and then the blocks are joined.
+// The loop has no branch, since sampling would make it unpredictable. Each block is filtered in
+// place, and then the blocks are joined.
 template <class Keep>
 void keepRows(ViewSelection::Table& table, Keep keep) {
   uint32_t* rows = table.buffer.data();

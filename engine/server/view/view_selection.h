@@ -13,10 +13,10 @@ namespace flockd {
 // A window cannot show more agents than about this many, so a fuller region is sampled.
 constexpr size_t kMostViewAgents = 160'000;
 
-// Nobody can point at one agent among more than this many.
+// A frame with more agents than this has no ids, since a user could not point at one agent.
 constexpr size_t kMostViewIds = 40'000;
 
-// Rows that are worth a thread of their own.
+// The number of rows that one thread handles at a time.
 constexpr size_t kViewBlock = 32'768;
 
 // A stretch of one axis, in fractions of the world. On a torus it may cross the edge.
