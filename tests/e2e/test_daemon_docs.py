@@ -5,6 +5,7 @@ import shlex
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -50,17 +51,24 @@ def test_the_services_command_says_when_it_is_ready_and_resumes_after_a_crash(ro
                  .replace("$FLOCKD_OPTIONS", environment["FLOCKD_OPTIONS"]).split())
     environment["NOTIFY_SOCKET"] = str(site.folder / "notify")
 
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager, ThreadPoolExecutor() as pool:
+        def next_state():
+            """A slow resume asks for more time, and would block if nobody read that."""
+            while (message := manager.recv(100)).startswith(b"EXTEND_TIMEOUT_USEC="):
+                pass
+            return message
+
         manager.bind(environment["NOTIFY_SOCKET"])
         manager.settimeout(PATIENCE)
         first = Daemon(site, *words, env=environment)
-        assert manager.recv(100) == b"READY=1"
+        assert next_state() == b"READY=1"
         first("step", n=3)
         before = first.hash()
         first.kill()
 
+        state = pool.submit(next_state)
         second = Daemon(site, *words, env=environment)
-        assert manager.recv(100) == b"READY=1"
+        assert state.result() == b"READY=1"
         assert Caller(site, environment["FLOCKD_CONTROL"]).hash() == before
         second.process.terminate()
-        assert (manager.recv(100), second.process.wait(PATIENCE)) == (b"STOPPING=1", 0)
+        assert (next_state(), second.process.wait(PATIENCE)) == (b"STOPPING=1", 0)
