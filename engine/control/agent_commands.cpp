@@ -66,7 +66,7 @@ Json inspectAgent(const Request& request) {
              {"radii", {{"perception", species.perception_radius}}},
              {"neighbors", inspection.neighbor_ids},
              {"forces", Json::object()}};
-  if (species.law != Law::kVicsek && species.law != Law::kPedestrian) {
+  if (factsOf(species.law).reads("separation_radius")) {
     reply["radii"].update({{"separation", species.separation_radius},
                            {"alignment", species.alignment_radius},
                            {"cohesion", species.cohesion_radius}});

@@ -5,7 +5,7 @@
 #include "common/error.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/floor_map.h"
-#include "engine/sim/state/population.h"
+#include "engine/sim/state/populations.h"
 
 namespace flockd {
 namespace {

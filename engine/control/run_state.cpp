@@ -6,6 +6,9 @@
 
 #include "common/all_or_nothing.h"
 #include "common/error.h"
+#include "engine/scenario/scenario.h"
+#include "engine/scenario/things.h"
+#include "engine/sim/state/model.h"
 
 namespace flockd {
 namespace {
@@ -29,8 +32,7 @@ const Json& monitorsIn(const Json& keys) {
 }
 
 size_t lastingThingsIn(const World& world) {
-  const Scenery& scenery = world.settings().scenery;
-  return scenery.obstacles.size() + scenery.sources.size();
+  return world.settings().scenery.obstacles.size() + world.things().sources.size();
 }
 
 }  // namespace
@@ -44,25 +46,58 @@ Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
       monitors(bare.keys, world.settings()),
       next_thing_id(of_next_thing_id) {}
 
+Run::State::State(Plan of_given, std::shared_ptr<const Beginning> of_beginning)
+    : given(std::move(of_given)),
+      bare(given.withoutScenery()),
+      beginning(std::move(of_beginning)),
+      world(beginning->model, seedOf(given.keys)),
+      timeline(beginning->timeline),
+      monitors(beginning->monitors),
+      next_thing_id(beginning->next_thing_id) {}
+
 Run::State Run::State::start(const Json& scenario, const std::function<World(Settings)>& make) {
   uint64_t next_id = 1;
   const Plan plan = Plan::read(scenario, next_id);
   State state(plan, plan, next_id, make);
-  state.warnings = state.describeStranded();
-  state.issueTimeline();
+  state.beginning = std::make_shared<Beginning>(
+      Beginning{state.world.model(), state.timeline, state.monitors, next_id});
+  state.begin();
   return state;
 }
 
+void Run::State::begin() {
+  warnings = describeStranded();
+  issueTimeline();
+}
+
 void Run::State::restart(const Json& scenario) {
-  State fresh =
-      start(scenario, [&](Settings settings) { return World(std::move(settings), world.simd()); });
+  replaceBy(
+      start(scenario, [&](Settings settings) { return World(std::move(settings), world.simd()); }));
+}
+
+void Run::State::reset(const Json& seed) {
+  Plan plan = given;
+  if (!seed.is_null()) plan.keys["seed"] = seed;
+  if (!beginning) {
+    uint64_t next_id = 1;
+    numberThings(plan.scenery, next_id);
+    const auto model = modelOf(plan.settings(), world.simd(), world.model().get());
+    beginning = std::make_shared<Beginning>(Beginning{
+        model, std::make_shared<Timeline>(*plan.timeline), {plan.keys, model->settings}, next_id});
+  }
+  State fresh(std::move(plan), beginning);
+  fresh.begin();
+  replaceBy(std::move(fresh));
+}
+
+void Run::State::replaceBy(State fresh) {
   fresh.revision += revision + 1;
   *this = std::move(fresh);
 }
 
 Plan Run::State::live() const {
   Plan plan = bare;
-  plan.scenery = world.settings().scenery;
+  plan.scenery = world.scenery();
   return plan;
 }
 
@@ -89,7 +124,10 @@ void Run::State::change(const std::vector<Edit>& edits, Origin origin, const Nam
   world.configure(std::move(settings), indices);
   timeline = std::move(new_timeline);
   if (new_monitors) monitors = std::move(*new_monitors);
-  if (new_given) given = std::move(*new_given);
+  if (new_given) {
+    given = std::move(*new_given);
+    beginning = nullptr;
+  }
   bare = std::move(new_bare);
 }
 

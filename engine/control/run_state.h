@@ -23,9 +23,21 @@ struct Run::State {
   State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
         const std::function<World(Settings)>& make);
 
+  // What follows from the given plan. It is kept so that `reset` reads and derives nothing.
+  struct Beginning {
+    std::shared_ptr<const Model> model;
+    std::shared_ptr<const Timeline> timeline;
+    Monitors monitors;
+    uint64_t next_thing_id;
+  };
+  State(Plan of_given, std::shared_ptr<const Beginning> of_beginning);
+
   // A new run from tick 0.
   static State start(const Json& scenario, const std::function<World(Settings)>& make);
   void restart(const Json& scenario);
+  void reset(const Json& seed);  // null keeps the seed
+  void replaceBy(State fresh);
+  void begin();
 
   Plan live() const;
 
@@ -49,6 +61,7 @@ struct Run::State {
 
   Plan given;  // what `reset` starts from
   Plan bare;   // the live plan without its scenery, which the world holds
+  std::shared_ptr<const Beginning> beginning;  // null if it has not been made since `given` changed
   World world;
   std::shared_ptr<const Timeline> timeline;
   Monitors monitors;

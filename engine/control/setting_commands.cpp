@@ -20,9 +20,8 @@ Json restartWith(Run::State& run, const Json& values) {
 }
 
 Json resetRun(const Request& request) {
-  return restartWith(request.run, request.command.contains("seed")
-                                      ? Json{{"seed", request.command["seed"]}}
-                                      : Json::object());
+  request.run.reset(request.command.value("seed", Json()));
+  return withPathWarnings(request.run);
 }
 
 Json loadAnother(const Request& request) {

@@ -15,12 +15,10 @@ namespace {
 
 using enum Field::Type;
 
-template <class T, class AnyScenery>
-auto& listOf(AnyScenery& scenery) {
-  using List =
-      std::conditional_t<std::is_const_v<AnyScenery>, const std::vector<T>, std::vector<T>>;
-  return std::get<List&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources,
-                                  scenery.attractors, scenery.food));
+template <class T>
+std::vector<T>& listOf(Scenery& scenery) {
+  return std::get<std::vector<T>&>(std::tie(scenery.obstacles, scenery.goals, scenery.sources,
+                                            scenery.attractors, scenery.food));
 }
 
 // A CommandSpec holds string views, so generated text is kept here for the life of the program.
@@ -72,10 +70,15 @@ struct ThingCommands {
   void addTo(Run::State& run, const T& thing, Origin origin) const {
     if constexpr (requires { run.world.add(thing); }) {
       // No key depends on these, so the plans need not be copied and checked.
-      checkThingCount(kind, listOf<T>(run.world.settings().scenery).size() + 1);
+      checkThingCount(
+          kind, 1 + (std::is_same_v<T, Food> ? run.world.things().food.size()
+                                             : run.world.settings().scenery.obstacles.size()));
       std::vector<T>& given = listOf<T>(run.given.scenery);
       const bool stays = origin == Origin::kOutside && given.size() < mostThingsOf(kind);
-      if (stays) given.push_back(thing);
+      if (stays) {
+        run.beginning = nullptr;
+        given.push_back(thing);
+      }
       try {
         run.world.add(thing);
       } catch (...) {

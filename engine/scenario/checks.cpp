@@ -55,8 +55,9 @@ void checkMotion(const Settings& settings, const Species& species, const std::st
   require(species.max_speed * settings.dt <= kMostWorldsInATick * shortestSide(settings.world),
           "'{}max_speed' times 'dt' may be at most {} times the world's shortest side", prefix,
           kMostWorldsInATick);
-  require(species.law != Law::kPedestrian || settings.world.z == 0,
-          "'{}law' is pedestrian, which needs a 2-D world", prefix);
+  const LawFacts& law = factsOf(species.law);
+  require(!law.is_2d_only || settings.world.z == 0, "'{}law' is {}, which needs a 2-D world",
+          prefix, law.name);
 }
 
 void checkRelations(const Settings& settings, const Species& species, const std::string& prefix) {

@@ -41,8 +41,7 @@ Keys<Species> droneSpeciesKeys() {
   using K = Key<Species>;
   return {
       K("formation", kText, &Species::formation, "The name of a figure. Each agent flies to a point of its own, and hovers."),
-      K("network", kAny, &Species::network, "A weights file, or the object in it. Unset, the neural law does not steer.")
-          .under({Law::kNeural}),
+      K("network", kAny, &Species::network, "A weights file, or the object in it. Unset, the neural law does not steer."),
   };
 }
 // clang-format on

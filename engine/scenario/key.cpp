@@ -10,13 +10,14 @@ std::shared_ptr<const Json> parsedDefault(std::string_view text) {
 
 Json describe(const KeyFacts& key) {
   Json description = describe(key.field);
-  description["default"] = key.fallback                ? *key.fallback
-                           : key.default_words.empty() ? Json()
-                                                       : Json(key.default_words);
+  description["default"] = key.fallback && !key.has_law_defaults ? *key.fallback
+                           : key.default_words.empty()           ? Json()
+                                                                 : Json(key.default_words);
   description["main"] = key.is_main;
   if (key.slider[0] < key.slider[1]) description["slider"] = key.slider;
-  for (const Law law : key.laws)
-    description["laws"].push_back(lawNames()[static_cast<size_t>(law)]);
+  for (const LawFacts& law : lawFacts()) {
+    if (law.reads(key.field.name)) description["laws"].push_back(law.name);
+  }
   return description;
 }
 

@@ -14,11 +14,11 @@ namespace flockd {
 // What every key has, whatever it belongs to.
 struct KeyFacts {
   Field field;
-  std::string_view default_words;        // JSON, or what the default follows; empty for none
+  std::string default_words;             // JSON, or what the default follows; empty for none
   std::shared_ptr<const Json> fallback;  // the former, parsed
   std::array<double, 2> slider{};
   bool is_main = false;
-  std::vector<Law> laws;  // those that it matters under; empty for all
+  bool has_law_defaults = false;
 };
 
 std::shared_ptr<const Json> parsedDefault(std::string_view text);
@@ -64,10 +64,6 @@ struct Key : KeyFacts {
   }
   Key& main() {
     is_main = true;
-    return *this;
-  }
-  Key& under(std::vector<Law> of_laws) {
-    laws = std::move(of_laws);
     return *this;
   }
   Key& byDefault(std::string_view json) {
@@ -125,6 +121,7 @@ const Keys<Attractor>& thingKeys();
 template <>
 const Keys<Food>& thingKeys();
 
-const std::vector<std::string>& lawNames();
+// Gives a key that was not set the default of the species' law, if that has one of its own.
+void applyLawDefault(Species& species, const Key<Species>& key);
 
 }  // namespace flockd

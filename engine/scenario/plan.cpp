@@ -72,8 +72,9 @@ Species readSpecies(const Given& own, const Given& top, const Space& space,
   const std::string at_top;
   for (const Key<Species>& key : speciesKeys()) {
     const Json* value = valueOf(own, key.field.name);
-    fill(species, key, value != nullptr ? value : valueOf(top, key.field.name), space,
-         value != nullptr ? prefix : at_top);
+    const Json* given = value != nullptr ? value : valueOf(top, key.field.name);
+    fill(species, key, given, space, value != nullptr ? prefix : at_top);
+    if (given == nullptr) applyLawDefault(species, key);
   }
   return species;
 }

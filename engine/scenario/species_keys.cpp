@@ -1,17 +1,24 @@
 // The keys of a species. Each may also stand at the top level, for every species.
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "engine/scenario/key.h"
 
 namespace flockd {
 namespace {
 
 using enum Field::Type;
-using enum Law;
 using S = Species;
 using SpeciesKey = Key<Species>;
 
 constexpr double kLargestWeight = 1e4;
 
-bool walks(const S& s) { return s.law == kPedestrian; }
+Names lawNames() {
+  Names names;
+  for (const LawFacts& law : lawFacts()) names.emplace_back(law.name);
+  return names;
+}
 
 SpeciesKey distance(std::string_view name, double S::*member, std::string_view meaning) {
   return SpeciesKey(name, kNumber, member, meaning)
@@ -28,10 +35,7 @@ SpeciesKey speed(std::string_view name, double S::*member, std::string_view mean
 }
 
 SpeciesKey force(std::string_view name, double S::*member, std::string_view meaning) {
-  return SpeciesKey(name, kNumber, member, meaning)
-      .in("length/time^2")
-      .from(0, kLargestLength)
-      .under({kReynolds, kLinear, kNeural});
+  return SpeciesKey(name, kNumber, member, meaning).in("length/time^2").from(0, kLargestLength);
 }
 
 SpeciesKey weight(std::string_view name, double S::*member, std::string_view meaning) {
@@ -50,35 +54,30 @@ Keys<S> flockingKeys() {
       K("law", kChoice, &S::law, "How neighbours steer an agent.")
           .oneOf(lawNames()).byDefault("reynolds").main(),
       distance("perception_radius", &S::perception_radius, "How far it sees.").main()
-          .follows("50; 2 under pedestrian", [](const S& s) { return walks(s) ? 2.0 : 50.0; }),
+          .byDefault("50"),
       distance("separation_radius", &S::separation_radius, "It steers away from those within this.").main()
-          .under({kReynolds, kLinear, kCouzin, kNeural})
-          .follows("0.4 of perception_radius; all of it under linear",
-                   [](const S& s) { return s.perception_radius * (s.law == kLinear ? 1 : 0.4); }),
+          .follows("0.4 of perception_radius", [](const S& s) { return 0.4 * s.perception_radius; }),
       distance("alignment_radius", &S::alignment_radius, "It matches the heading of those within this.")
-          .under({kReynolds, kLinear, kCouzin, kNeural})
-          .follows("perception_radius; 0.6 of it under couzin",
-                   [](const S& s) { return s.perception_radius * (s.law == kCouzin ? 0.6 : 1); }),
+          .follows("perception_radius", [](const S& s) { return s.perception_radius; }),
       distance("cohesion_radius", &S::cohesion_radius, "It steers towards those within this.")
-          .under({kReynolds, kLinear, kCouzin, kNeural})
           .follows("perception_radius", [](const S& s) { return s.perception_radius; }),
       K("fov", kNumber, &S::fov, "Its field of view, centred on its heading.")
-          .in("degrees").from(0, 360).slides(0, 360).byDefault("360").under({kReynolds, kLinear, kVicsek, kCouzin, kNeural}),
+          .in("degrees").from(0, 360).slides(0, 360).byDefault("360"),
       weight("weights.separation", &S::separation_weight, "How much it minds crowding.")
-          .slides(0, 5).byDefault("1.5").main().under({kReynolds, kLinear, kPedestrian}),
+          .slides(0, 5).byDefault("1.5").main(),
       weight("weights.alignment", &S::alignment_weight, "How much it matches headings.")
-          .slides(0, 5).byDefault("1").main().under({kReynolds, kLinear}),
+          .slides(0, 5).byDefault("1").main(),
       weight("weights.cohesion", &S::cohesion_weight, "How much it seeks company.")
-          .slides(0, 5).byDefault("1").main().under({kReynolds, kLinear}),
+          .slides(0, 5).byDefault("1").main(),
       speed("max_speed", &S::max_speed, "Its top speed; under vicsek and couzin, its only one.").main()
-          .follows("3; 1.34 under pedestrian", [](const S& s) { return walks(s) ? 1.34 : 3.0; }),
-      speed("min_speed", &S::min_speed, "It never flies slower.").under({kReynolds, kLinear, kNeural})
-          .follows("half of max_speed; 0 under pedestrian", [](const S& s) { return walks(s) ? 0 : s.max_speed / 2; }),
+          .byDefault("3"),
+      speed("min_speed", &S::min_speed, "It never flies slower.")
+          .follows("half of max_speed", [](const S& s) { return s.max_speed / 2; }),
       force("max_force", &S::max_force, "The most that one rule steers it, before its weight.").slides(0, 1).main()
-          .follows("0.05; 1 under linear", [](const S& s) { return s.law == kLinear ? 1 : 0.05; }),
+          .byDefault("0.05"),
       K("noise", kNumber, &S::noise, "A random turn each tick: the width of its range, or under couzin its deviation.")
           .in("radians").from(0, 100).slides(0, 6.3).main()
-          .follows("0; 0.5 under pedestrian", [](const S& s) { return walks(s) ? 0.5 : 0; }),
+          .byDefault("0"),
       K("max_turn_rate", kNumber, &S::max_turn_rate, "The fastest that it turns.")
           .in("degrees/time").from(0, 1e9).slides(0, 180),
       K("start", kShape, &S::start, "Where it is placed. Unset, anywhere."),
@@ -99,9 +98,9 @@ Keys<S> livingKeys() {
       distance("flee_radius", &S::flee_radius, "It flees those that it sees within this.")
           .follows("perception_radius", [](const S& s) { return s.perception_radius; }),
       weight("weights.chase", &S::chase_weight, "How hard it steers for prey.")
-          .follows("3; 0 under neural", [](const S& s) { return s.law == kNeural ? 0 : 3.0; }),
+          .byDefault("3"),
       weight("weights.flee", &S::flee_weight, "How hard it steers from predators.")
-          .follows("5; 0 under neural", [](const S& s) { return s.law == kNeural ? 0 : 5.0; }),
+          .byDefault("5"),
       weight("weights.attractor", &S::attractor_weight, "How much attractors pull it.").byDefault("6"),
       K("home", kPoint, &S::home, "A place to return to."),
       distance("home_radius", &S::home_radius, "It roams freely within this of home.").slides(0, 1000)
@@ -137,23 +136,41 @@ Keys<S> travelKeys() {
       K("party_size", kInteger, &S::party_size, "So many are placed together, and stay together.")
           .in("agents").from(1, 1000).byDefault("1"),
       weight("weights.party", &S::party_weight, "How hard it steers for its companions.")
-          .follows("2; 0.6 under pedestrian", [](const S& s) { return walks(s) ? 0.6 : 2; }),
-      distance("body_radius", &S::body_radius, "Bodies are placed apart, and people keep them apart.").slides(0, 0.5).under({kPedestrian}).main()
-          .follows("0.16 under pedestrian; otherwise 0", [](const S& s) { return walks(s) ? 0.16 : 0; }),
+          .byDefault("2"),
+      distance("body_radius", &S::body_radius, "Bodies are placed apart, and people keep them apart.").slides(0, 0.5).main()
+          .byDefault("0"),
       K("time_gap", kNumber, &S::time_gap, "A person stays so far behind the one ahead.")
-          .in("time").from(1e-6, 1e4).slides(0.1, 2).byDefault("0.6").under({kPedestrian}).main(),
+          .in("time").from(1e-6, 1e4).slides(0.1, 2).byDefault("0.6").main(),
       K("reaction_time", kNumber, &S::reaction_time, "How long a change of speed takes. Above half of time_gap, queues go in waves.")
-          .in("time").from(0, 1e4).slides(0, 2).byDefault("0").under({kPedestrian}),
+          .in("time").from(0, 1e4).slides(0, 2).byDefault("0"),
   };
 }
 // clang-format on
 
+const LawDefault* defaultUnder(const LawFacts& law, std::string_view key) {
+  const auto* found = std::ranges::find(law.defaults, key, &LawDefault::key);
+  return found != law.defaults.end() ? found : nullptr;
+}
+
+void describeLawDefaults(SpeciesKey& key) {
+  for (const LawFacts& law : lawFacts()) {
+    const LawDefault* own = defaultUnder(law, key.field.name);
+    if (own == nullptr) continue;
+    const std::string value = own->times == nullptr ? fmt::format("{}", own->value)
+                              : own->value == 1     ? "all of it"
+                                                    : fmt::format("{} of it", own->value);
+    key.default_words += fmt::format("; {} under {}", value, law.name);
+    key.has_law_defaults = true;
+  }
+}
+
 }  // namespace
 
-const std::vector<std::string>& lawNames() {
-  static const std::vector<std::string> kLaws{"reynolds", "linear",     "vicsek",
-                                              "couzin",   "pedestrian", "neural"};
-  return kLaws;
+void applyLawDefault(Species& species, const Key<Species>& key) {
+  if (!key.has_law_defaults) return;
+  if (const LawDefault* own = defaultUnder(factsOf(species.law), key.field.name))
+    *std::get<double*>(key.slot(species)) =
+        own->value * (own->times != nullptr ? species.*own->times : 1);
 }
 
 const Keys<Species>& speciesKeys() {
@@ -161,6 +178,7 @@ const Keys<Species>& speciesKeys() {
     Keys<S> all;
     for (const Keys<S>& part : {flockingKeys(), livingKeys(), travelKeys(), droneSpeciesKeys()})
       all.insert(all.end(), part.begin(), part.end());
+    std::ranges::for_each(all, describeLawDefaults);
     return all;
   }();
   return kKeys;

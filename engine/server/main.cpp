@@ -27,7 +27,7 @@ void declareOptions(CLI::App& app, DaemonOptions& options) {
   app.add_flag("--paused", options.paused, "Wait for `step` or `resume`");
   option("--threads", "T", options.threads, "Threads that step; one for each core by default")
       ->check(between(0, 1024));
-  option("--simd", "SET", options.simd, "A ceiling: avx512, avx2, sse4 or portable");
+  option("--simd", "SET", options.simd, "A ceiling: avx512, avx2, sse4, neon or portable");
 
   ListenOptions& listen = options.listen;
   option("--control", "ENDPOINT", listen.control,

@@ -8,6 +8,7 @@
 
 #include "common/shape.h"
 #include "common/space.h"
+#include "engine/sim/formulas/params.h"
 #include "engine/sim/state/network.h"
 #include "engine/sim/state/scenery.h"
 
@@ -15,53 +16,30 @@
 // these structures. The simulation trusts them.
 namespace flockd {
 
-enum class Boundary { kWrapping, kBounce, kSoft, kClamp };
-enum class Law { kReynolds, kLinear, kVicsek, kCouzin, kPedestrian, kNeural };
-
 using Names = std::vector<std::string>;
 
-struct Species {
+struct Species : NumericKeys {
   std::string name;
   std::string color;
   uint64_t count = 0;
   std::optional<Shape> start;
-  double start_speed = 0;
-
-  Law law = Law::kReynolds;
-  double perception_radius = 0, separation_radius = 0, alignment_radius = 0, cohesion_radius = 0;
-  double fov = 0;
-  double separation_weight = 0, alignment_weight = 0, cohesion_weight = 0;
-  double max_speed = 0, min_speed = 0, max_force = 0, steering_force = 0;
-  double noise = 0;
+  Law law{};
   std::optional<double> max_turn_rate;
 
   std::optional<Names> flocks_with, keeps_clear_of;
   Names chases, flees;
-  double catch_radius = 0, flee_radius = 0, chase_weight = 0, flee_weight = 0;
 
-  double look_ahead = 0, obstacle_weight = 0;
   std::optional<std::string> goal;
   std::vector<Vec3> waypoints;
   bool loop_waypoints = false;
-  double waypoint_radius = 0, goal_weight = 0;
   std::optional<Vec3> direction, home;
-  double home_radius = 0, direction_weight = 0, home_weight = 0, attractor_weight = 0;
-
-  double energy_use = 0, food_energy = 0, food_radius = 0, food_weight = 0;
   uint64_t party_size = 1;
-  double party_weight = 0;
-  double body_radius = 0, time_gap = 0, reaction_time = 0;
 
   std::optional<Network> network;
   std::optional<std::string> formation;
   std::shared_ptr<const std::vector<Vec3>> slots;  // the points of that figure
 
   bool hasRoute() const { return goal || !waypoints.empty(); }
-
-  // Slots count from 1. Null if there is none of that number.
-  const Vec3* slot(uint32_t number) const {
-    return slots && number - 1 < slots->size() ? &(*slots)[number - 1] : nullptr;
-  }
 };
 
 struct Safety {

@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "common/all_or_nothing.h"
-#include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/events/settle.h"
 #include "engine/sim/events/slots.h"
 #include "engine/sim/motion/motion.h"
@@ -11,99 +10,102 @@
 #include "engine/sim/sensing/sensing.h"
 
 namespace flockd {
-namespace {
 
-constexpr std::array kBehaviours{
-    Behaviour{"formation", holdFormation},
-    Behaviour{"chase", chasePrey},
-    Behaviour{"flee", fleePredators},
-    Behaviour{"attractor", feelAttractors},
-    Behaviour{"food", seekFood},
-    Behaviour{"home", returnHome},
-    Behaviour{"direction", holdCourse},
-    Behaviour{"party", stayWithParty},
-    Behaviour{"goal", followRoute},
-    Behaviour{"obstacle", avoidObstacles},
-    Behaviour{"boundary", pushFromSoftWalls},
-};
+PassTable passesFor(const Model& model, const PopulationParams& population) {
+  const StepView& world = model.view;
+  const int dimensions = model.space.dimensions();
+  const LawPasses law =
+      lawPasses(model.settings.species[population.species[0]].law, model.simd, dimensions);
+  const CommonPasses common = commonPasses(model.simd, dimensions);
+  PassTable table;
+  const auto add = [&](Pass pass, bool is_inspected = true) {
+    const auto applies = [&](uint32_t species) {
+      return pass.applies(world, world.species[species]);
+    };
+    pass.is_inspected = is_inspected;
+    if (pass.applies == nullptr || std::ranges::any_of(population.species, applies))
+      table.passes.push_back(pass);
+  };
 
-// Reads the front buffers, and writes the batch's own rows of the back one.
-void stepBatch(Batch& batch, Agents& back, const Actions* actions) {
-  const LawPasses law = lawOf(batch);
-  noticeSolids(batch);
-  law.perceive(batch);
-  law.decide(batch);
-  for (const Behaviour& behaviour : kBehaviours) behaviour.apply(batch);
-  turnByNoise(batch);
-  walk(batch);
-  if (actions != nullptr) applyActions(batch, *actions);
-  limitMotion(batch);
-  followWithBody(batch);
-  move(batch, back);
-  batch.state.fence ? keepSafe(batch, back) : stopAtSolids(batch, back);
-  claimArrivals(batch, back);
+  // Steer.
+  if (world.terrain != nullptr || population.law->has_body) add({noticeSolids});
+  table.law = table.passes.size();
+  add(law.decide);
+  for (const Pass& behaviour : common.behaviours) add(behaviour);
+  add(common.noise, /*is_inspected=*/false);
+  for (const Pass& stage : law.after_behaviours) add(stage);
+
+  // Limit, and move.
+  for (const Pass& pass :
+       {{applyActions}, common.turn_limit, common.speed_limit, common.inertia, {move}})
+    add(pass, /*is_inspected=*/false);
+  if (world.has_fence || world.terrain != nullptr)
+    add({world.has_fence ? keepSafe : stopAtSolids}, /*is_inspected=*/false);
+  add(common.arrive, /*is_inspected=*/false);
+  return table;
 }
 
-// What the batches leave to be settled.
-struct StepOutput {
-  std::vector<Claim> claims;
-  std::vector<Interventions> interventions;
-};
+namespace {
 
 void addUp(std::vector<Interventions>& total, const std::vector<Interventions>& part) {
-  total.resize(std::max(total.size(), part.size()));
+  if (total.size() < part.size()) total.resize(part.size());
   for (size_t species = 0; species < part.size(); ++species) {
     total[species].corrections += part[species].corrections;
     total[species].overloads += part[species].overloads;
   }
 }
 
+size_t batchesOf(const Population& population) {
+  return (population.grid.size() + Batch::kCapacity - 1) / Batch::kCapacity;
+}
+
+// Reads the front buffers, and writes the back ones and the state's `output`.
 // The batches of all populations are numbered through, so that the threads share them all at once.
-StepOutput stepPopulations(WorldState& state, const Actions* actions) {
-  std::vector<size_t> firsts{0};
-  for (const Population& population : state.populations) {
-    firsts.push_back(firsts.back() +
-                     (population.grid.size() + Batch::kCapacity - 1) / Batch::kCapacity);
-  }
-  StepOutput output;
+void stepPopulations(WorldState& state, const Actions* actions) {
+  state.output.claims.clear();
+  state.output.interventions.clear();
   std::mutex output_mutex;
-  const auto step_batches = [&](size_t number, size_t end) {
-    for (uint32_t population = 0; number < end; ++population) {
-      if (number >= firsts[population + 1]) continue;
-      AgentGrid& grid = state.populations[population].grid;
-      Batch batch(state, population);
-      for (; number < std::min(end, firsts[population + 1]); ++number) {
-        batch.first = (number - firsts[population]) * Batch::kCapacity;
-        batch.size = std::min(Batch::kCapacity, grid.size() - batch.first);
-        stopIfAbandoned(batch.abandon);
-        stepBatch(batch, grid.back(), actions);
-      }
-      if (batch.claims.empty() && batch.interventions.empty()) continue;
+  const auto step_batches = [&](size_t begin, size_t end) {
+    for (size_t index = 0, first = 0; first < end; first += batchesOf(state.populations[index++])) {
+      AgentGrid& grid = state.populations[index].grid;
+      const size_t begin_row = (std::max(begin, first) - first) * Batch::kCapacity;
+      if (begin_row >= grid.size()) continue;
+      Batch batch(state, index);
+      batch.back = &grid.back();
+      batch.actions = actions;
+      forEachBatch(batch, begin_row, std::min((end - first) * Batch::kCapacity, grid.size()),
+                   [&](Batch& selected) {
+                     for (const Pass& pass : state.model->passes[index].passes) pass.run(selected);
+                   });
+      const StepOutput& output = batch.scratch.output;
+      if (output.claims.empty() && output.interventions.empty()) continue;
       const std::scoped_lock lock(output_mutex);
-      output.claims.insert(output.claims.end(), batch.claims.begin(), batch.claims.end());
-      addUp(output.interventions, batch.interventions);
+      state.output.claims.insert(state.output.claims.end(), output.claims.begin(),
+                                 output.claims.end());
+      addUp(state.output.interventions, output.interventions);
     }
   };
-  inParallel(firsts.back(), state.count() > Batch::kCapacity ? 1 : firsts.back(), step_batches);
-  return output;
+  size_t batches = 0;
+  for (const Population& population : state.populations) batches += batchesOf(population);
+  inParallel(batches, state.count() > Batch::kCapacity ? 1 : batches, step_batches);
 }
 
 // The only part of a step that changes the state.
-void finishTick(WorldState& state, StepOutput output, std::shared_ptr<const Agents> present) {
+void finishTick(WorldState& state, std::shared_ptr<const Agents> present) {
   remember(state, std::move(present));
   for (Population& population : state.populations) population.grid.swapBuffers();
   ++state.progress.tick;
-  addUp(state.progress.interventions, output.interventions);
-  settle(state, std::move(output.claims));
+  addUp(state.progress.interventions, state.output.interventions);
+  settle(state);
   ageScenery(state);
   releaseFromSources(state);
   assignSlots(state);
 }
 
 // Within a few megabytes and a fraction of a second, as nearly every tick does.
-bool finishesQuickly(WorldState& state, const StepOutput& output) {
+bool finishesQuickly(WorldState& state) {
   constexpr size_t kMostSettled = 20'000, kMostSlots = 2000;
-  return prepareToSettle(state, output.claims.size()) <= kMostSettled &&
+  return prepareToSettle(state) <= kMostSettled &&
          (state.count() <= kMostSlots || agentsWithoutSlots(state) <= kMostSlots);
 }
 
@@ -112,21 +114,13 @@ bool finishesQuickly(WorldState& state, const StepOutput& output) {
 void step(WorldState& state, const Actions* actions) {
   state.sort();
   gatherReports(state);
-  StepOutput output = stepPopulations(state, actions);
+  stepPopulations(state, actions);
   std::shared_ptr<const Agents> present = presentOf(state);
-  const auto finish = [&] { finishTick(state, std::move(output), std::move(present)); };
-  if (!finishesQuickly(state, output)) return allOrNothing(state, finish);
+  const auto finish = [&] { finishTick(state, std::move(present)); };
+  if (!finishesQuickly(state)) return allOrNothing(state, finish);
   stopIfAbandoned();
   const AbandonScope to_the_end(nullptr);
   finish();
 }
-
-LawPasses lawOf(const Batch& batch) {
-  constexpr std::array kLaws{reynoldsLaw, linearLaw,     vicsekLaw,
-                             couzinLaw,   pedestrianLaw, neuralLaw};  // in the order of Law
-  return kLaws[static_cast<size_t>(batch.params.law)](batch.state);
-}
-
-std::span<const Behaviour> behaviours() { return kBehaviours; }
 
 }  // namespace flockd

@@ -1,24 +1,14 @@
 #pragma once
 
-#include <span>
-#include <string_view>
-
 #include "engine/sim/actions/actions.h"
-#include "engine/sim/lanes/batch.h"
-#include "engine/sim/laws/law.h"
+#include "engine/sim/state/world_state.h"
 
 namespace flockd {
 
+// What a step does with each batch of a population. `inspect` walks the same table.
+PassTable passesFor(const Model& model, const PopulationParams& population);
+
 // One tick. If it is abandoned or memory is short, it throws and the state is as it was.
 void step(WorldState& state, const Actions* actions);
-
-// The parts of a step that the inspector runs too.
-LawPasses lawOf(const Batch& batch);
-
-struct Behaviour {
-  std::string_view name;
-  void (*apply)(Batch&);
-};
-std::span<const Behaviour> behaviours();
 
 }  // namespace flockd

@@ -27,19 +27,27 @@ InputError noSuchAgent(uint32_t id) {
   return {"unknown_agent", "no agent has the id " + std::to_string(id)};
 }
 
-std::unique_ptr<WorldState> stateFor(Settings settings, Simd ceiling, uint64_t agents) {
-  return std::make_unique<WorldState>(std::move(settings), availableSimd(ceiling), agents);
+std::unique_ptr<WorldState> stateOf(const std::shared_ptr<const Model>& model) {
+  return std::make_unique<WorldState>(model, model->settings.seed);
 }
 
 }  // namespace
 
-World::World(Settings settings, Simd ceiling) {
-  uint64_t count = 0;
-  for (const Species& species : settings.species) count += species.count;
-  state_ = stateFor(std::move(settings), ceiling, count);
-  for (uint32_t species = 0; species < state_->settings.species.size(); ++species) {
-    spawn({.species = species, .count = state_->settings.species[species].count});
+World::World(Settings settings, Simd ceiling)
+    : state_(stateOf(modelOf(std::move(settings), ceiling))) {
+  placeAll();
+}
+
+World::World(std::shared_ptr<const Model> model, uint64_t seed)
+    : state_(std::make_unique<WorldState>(std::move(model), seed)) {
+  placeAll();
+}
+
+void World::placeAll() {
+  for (uint32_t species = 0; species < state_->model->settings.species.size(); ++species) {
+    spawn({.species = species, .count = state_->model->settings.species[species].count});
   }
+  if (count() <= Batch::kCapacity) state_->sort();  // so that not even the first step allocates
 }
 
 World::World(Settings settings, const Agents& agents, Progress progress, Simd ceiling)
@@ -48,11 +56,11 @@ World::World(Settings settings, const Agents& agents, Progress progress, Simd ce
 }
 
 World::World(Settings settings, const Agents& agents, Past past, Progress progress, Simd ceiling)
-    : state_(stateFor(std::move(settings), ceiling, agents.size())) {
+    : state_(stateOf(modelOf(std::move(settings), ceiling, nullptr, agents.size()))) {
   progress.next_id = std::min(progress.next_id, kMostIds);
-  progress.caught.resize(state_->settings.species.size());
-  progress.arrived.resize(state_->settings.species.size());
-  progress.interventions.resize(state_->settings.species.size());
+  progress.caught.resize(state_->model->settings.species.size());
+  progress.arrived.resize(state_->model->settings.species.size());
+  progress.interventions.resize(state_->model->settings.species.size());
   state_->progress = std::move(progress);
   admit(*state_, agents, std::move(past));
 }
@@ -105,8 +113,12 @@ void World::remove(std::vector<uint32_t> ids) {
 const Progress& World::progress() const { return state_->progress; }
 const Past& World::past() const { return state_->past; }
 size_t World::count() const { return state_->count(); }
-const Settings& World::settings() const { return state_->settings; }
-Simd World::simd() const { return state_->simd; }
+const Settings& World::settings() const { return state_->model->settings; }
+const std::shared_ptr<const Model>& World::model() const { return state_->model; }
+uint64_t World::seed() const { return state_->seed; }
+Scenery World::scenery() const { return state_->presentScenery(); }
+const ChangingThings& World::things() const { return state_->things; }
+Simd World::simd() const { return state_->model->simd; }
 
 Measurement World::measure(Passes passes) const {
   state_->sort();
@@ -183,9 +195,9 @@ Observations World::observe(const AgentSelection& selection, size_t neighbours) 
 std::vector<Stranded> World::stranded() const {
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> counts;
   for (const Agents* table : tables()) {
-    for (size_t row = 0; row < table->waypoint.size() && state_->terrain; ++row) {
+    for (size_t row = 0; row < table->waypoint.size() && state_->model->terrain; ++row) {
       const uint32_t species = table->species[row], passed = table->waypoint[row];
-      const Routes::Route& route = state_->routes->of(species);
+      const Routes::Route& route = state_->model->routes->of(species);
       for (uint32_t leg = passed; leg < route.size(); ++leg) {
         if (route[leg]->reachableFrom(table->placeOf(row))) continue;
         ++counts[{species, leg}];
@@ -199,11 +211,11 @@ std::vector<Stranded> World::stranded() const {
 }
 
 Vec3 World::randomFreePoint(uint32_t key) const {
-  Random random = randomFor(settings().seed, Purpose::kFood, tick(), key);
+  Random random = randomFor(seed(), Purpose::kFood, tick(), key);
   Vec3 point;
   for (int axis = 0; axis < 3; ++axis) point[axis] = random.uniform(0, settings().world[axis]);
-  if (!state_->terrain) return point;
-  const std::optional<Place> place = state_->terrain->freePlaceNear(point);
+  if (!state_->model->terrain) return point;
+  const std::optional<Place> place = state_->model->terrain->freePlaceNear(point);
   if (!place) throw InputError("no_room", "the obstacles leave no free room");
   return space().point(*place);
 }

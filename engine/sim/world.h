@@ -13,6 +13,7 @@
 
 namespace flockd {
 
+struct Model;
 struct WorldState;
 
 // Equal inputs give equal bits within one model version. engine/control/model_changes.cpp lists
@@ -25,6 +26,8 @@ class World {
  public:
   // Places each species' `count` at random.
   explicit World(Settings settings, Simd ceiling = Simd::kAvx512);
+  // Likewise, from a model that other worlds may share. See modelOf() and model().
+  World(std::shared_ptr<const Model> model, uint64_t seed);
   // With agents that a user has placed, which must be safe and clear of all that is solid.
   World(Settings settings, const Agents& agents, Progress progress, Simd ceiling = Simd::kAvx512);
   // As another world was. It takes whatever a world can come to hold.
@@ -54,7 +57,14 @@ class World {
   uint64_t tick() const { return progress().tick; }
   const Progress& progress() const;
   size_t count() const;
+  const std::shared_ptr<const Model>& model() const;
+
+  // Those of the model. The seed and the scenery in them are what a world starts from.
   const Settings& settings() const;
+  uint64_t seed() const;
+  Scenery scenery() const;  // a copy, as it is now
+  const ChangingThings& things() const;
+
   Space space() const { return settings().space(); }
   Simd simd() const;
 
@@ -80,6 +90,8 @@ class World {
   Vec3 randomFreePoint(uint32_t key) const;
 
  private:
+  void placeAll();
+
   std::unique_ptr<WorldState> state_;
 };
 

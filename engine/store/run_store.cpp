@@ -24,7 +24,7 @@ size_t mostWaiting(const World& world) {
   constexpr uint64_t kRowBytes = 44, kThingBytes = 300, kShareOfMemory = 32;
   const Scenery& scenery = world.settings().scenery;
   const uint64_t bytes = 1 + kRowBytes * rowsOf(world) + 2 * world.settings().document_bytes +
-                         kThingBytes * (scenery.obstacles.size() + scenery.food.size());
+                         kThingBytes * (scenery.obstacles.size() + world.things().food.size());
   return std::clamp<uint64_t>(memoryLimit() / kShareOfMemory / bytes, 2,
                               RunStore::kMaxWaitingSaves);
 }

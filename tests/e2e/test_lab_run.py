@@ -117,7 +117,7 @@ def test_a_bad_scenario_is_named(lab, text, expected):
     ("--steps 1 --threads 1025", "at most 1024"),
     ("--steps 1 --every 0", "--every"),
     ("--steps 1 --average 9", "--average"),
-    ("--steps 1 --simd neon", "avx2"),
+    ("--steps 1 --simd mmx", "avx2"),
     ("--steps 1 --plot a.pdf", ".png or .svg"),
     ("--steps 1 --plot a.png --show polarisation", "did you mean 'polarization'"),
     ("--steps 1 --out a.csv --metrics ./a.csv", "named twice"),

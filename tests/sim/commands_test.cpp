@@ -75,8 +75,8 @@ TEST(Commands, ATimelineAndFiguresThatAreSetOutliveAResetAndACheckpoint) {
   send(run, R"({"cmd": "reset"})");
   flockd::Run restored(run.checkpoint());
   restored.step();
-  ASSERT_NE(restored.world().settings().species[0].slot(1), nullptr);
-  EXPECT_EQ(*restored.world().settings().species[0].slot(1), (Vec3{5, 6}));
+  ASSERT_NE(restored.world().settings().species[0].slots, nullptr);
+  EXPECT_EQ(restored.world().settings().species[0].slots->at(0), (Vec3{5, 6}));
   EXPECT_THAT(refusalOf([&] { send(restored, R"({"cmd": "set", "values": {"figures": null}})"); }),
               HasSubstr("no figure 'dot'"));
 }
@@ -100,7 +100,7 @@ TEST(Commands, ResetKeepsOutsideChangesAndUndoesTheTimeline) {
       R"({"cmd": "add_obstacle", "obstacle": {"shape": "circle", "center": [50, 50], "radius": 9}})");
   send(run, R"({"cmd": "reset"})");
   EXPECT_EQ(run.world().settings().species[0].fov, 360);
-  EXPECT_EQ(run.world().settings().scenery.obstacles.size(), 1);
+  EXPECT_EQ(run.world().scenery().obstacles.size(), 1);
 }
 
 TEST(Commands, ResetKeepsThePartOfAChangeThatNeedsNothingOfTheTimeline) {
@@ -138,7 +138,7 @@ TEST(Commands, NoThingGetsAnIdThatACheckpointCouldNotHold) {
   send(run, R"({"cmd": "add_food", "food": {}})");
   EXPECT_THAT(refusalOf([&] { send(run, R"({"cmd": "add_food", "food": {}})"); }),
               HasSubstr("no id is left"));
-  EXPECT_EQ(flockd::Run(run.checkpoint()).world().settings().scenery.food.size(), 2);
+  EXPECT_EQ(flockd::Run(run.checkpoint()).world().scenery().food.size(), 2);
 }
 
 TEST(Commands, WhatResetStartsFromKeepsWithinTheLimits) {
@@ -148,7 +148,7 @@ TEST(Commands, WhatResetStartsFromKeepsWithinTheLimits) {
   flockd::Run run(scenario);
   run.step();
   send(run, R"({"cmd": "add_attractor", "attractor": {"position": [9, 9]}})");
-  EXPECT_EQ(flockd::Run(run.checkpoint()).world().settings().scenery.attractors.size(), 1);
+  EXPECT_EQ(flockd::Run(run.checkpoint()).world().scenery().attractors.size(), 1);
 }
 
 // A run that is restored files all its obstacles and food at once.
@@ -169,7 +169,7 @@ TEST(Commands, ThingsAddedOneByOneGiveTheBitsOfThoseAddedAtOnce) {
       advance(restored, 10);
       ASSERT_EQ(run.stateHash(), restored.stateHash()) << keys;
     }
-    EXPECT_GT(run.world().settings().scenery.obstacles.size(), 150);
+    EXPECT_GT(run.world().scenery().obstacles.size(), 150);
   }
 }
 

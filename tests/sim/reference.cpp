@@ -35,7 +35,7 @@ class Stepper {
 
   Expected step() {
     Vec3 velocity = turnLimited(byLaw() + fromSoftWalls());
-    const bool constant = kind_.law == Law::kVicsek || kind_.law == Law::kCouzin;
+    const bool constant = law() == "vicsek" || law() == "couzin";
     velocity =
         unit(velocity) *
         std::clamp(length(velocity), constant ? kind_.max_speed : kind_.min_speed, kind_.max_speed);
@@ -48,6 +48,8 @@ class Stepper {
   }
 
  private:
+  std::string_view law() const { return factsOf(kind_.law).name; }
+
   bool below(double value, double bound) {
     tie_ |= std::abs(value - bound) < kTie * bound;
     return value < bound;
@@ -67,15 +69,15 @@ class Stepper {
                                    : other.species == self_.species);
     const bool near = below(d, kind_.separation_radius),
                attracts = mate && below(d, kind_.cohesion_radius);
-    const bool aligns = mate && below(d, kind_.law == Law::kVicsek ? kind_.perception_radius
-                                                                   : kind_.alignment_radius);
-    if (kind_.law == Law::kCouzin) {
+    const bool aligns =
+        mate && below(d, law() == "vicsek" ? kind_.perception_radius : kind_.alignment_radius);
+    if (law() == "couzin") {
       if (near) away_.add(o / -d);
       if (aligns) heading_.add(unit(other.velocity));
       if (attracts && !aligns) heading_.add(o / d);
       return;
     }
-    if (seen && near) away_.add(o / (kind_.law == Law::kReynolds ? -d * d : -d));
+    if (seen && near) away_.add(o / (law() == "reynolds" ? -d * d : -d));
     if (aligns) heading_.add(other.velocity);
     if (attracts) centre_.add(o);
   }
@@ -91,16 +93,16 @@ class Stepper {
     const Vec3 v = self_.velocity;
     const double ws = kind_.separation_weight, wa = kind_.alignment_weight,
                  wc = kind_.cohesion_weight;
-    if (kind_.law == Law::kReynolds)
+    if (law() == "reynolds")
       return v + (steer(away_) * ws + steer(heading_) * wa + steer(centre_) * wc) * settings_.dt;
-    if (kind_.law == Law::kLinear) {
+    if (law() == "linear") {
       const Vec3 alignment = heading_.count > 0 ? heading_.total / heading_.count - v : Vec3{};
       const Vec3 cohesion = centre_.count > 0 ? centre_.total / centre_.count : Vec3{};
       return v + limit(away_.total * ws + alignment * wa + cohesion * wc, kind_.max_force) *
                      settings_.dt;
     }
-    if (kind_.law == Law::kVicsek) heading_.add(v);
-    const Sum& wish = kind_.law == Law::kCouzin && away_.count > 0 ? away_ : heading_;
+    if (law() == "vicsek") heading_.add(v);
+    const Sum& wish = law() == "couzin" && away_.count > 0 ? away_ : heading_;
     tie_ |= wish.cancels() || (wish.total == Vec3{} && v == Vec3{});
     return unit(wish.total == Vec3{} ? v : wish.total) * kind_.max_speed;
   }
@@ -114,7 +116,7 @@ class Stepper {
             (std::max(margin - at, 0.0) - std::max(margin - (settings_.world[axis] - at), 0.0)) /
             margin;
     }
-    const bool accelerates = kind_.law == Law::kReynolds || kind_.law == Law::kLinear;
+    const bool accelerates = law() == "reynolds" || law() == "linear";
     return depth * settings_.boundary_weight *
            (accelerates ? kind_.max_force * settings_.dt : kind_.max_speed);
   }

@@ -24,7 +24,7 @@ struct TrainOptions : TuningOptions {
 std::string learnerOf(const Settings& settings, const std::string& named) {
   Names learners;
   for (const Species& species : settings.species) {
-    if (species.law == Law::kNeural) learners.push_back(species.name);
+    if (factsOf(species.law).reads("network")) learners.push_back(species.name);
   }
   if (learners.empty())
     throw InputError("bad_value",

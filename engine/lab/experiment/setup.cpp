@@ -21,7 +21,7 @@ std::vector<Option> Setup::optionsWith(const std::vector<Option>& own) {
 }
 
 Option Setup::simdOption() {
-  return {"--simd", "NAME", "Use none wider than avx512, avx2, sse4 or portable", &simd};
+  return {"--simd", "NAME", "Use none wider than avx512, avx2, sse4, neon or portable", &simd};
 }
 
 Option Setup::initOption() {

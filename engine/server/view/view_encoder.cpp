@@ -148,11 +148,11 @@ std::span<const uint8_t> ViewEncoder::encode(const Run& run, std::string_view to
   workspace_->fillColumns(settings, window);
 
   std::vector<view::Attractor> attractors;
-  for (const Attractor& one : settings.scenery.attractors) {
+  for (const Attractor& one : world.things().attractors) {
     attractors.emplace_back(wirePoint(one.position), one.strength, one.radius);
   }
   std::vector<view::Food> food;
-  for (const Food& one : settings.scenery.food) {
+  for (const Food& one : world.things().food) {
     food.emplace_back(wirePoint(one.position), static_cast<double>(one.amount));
   }
 

@@ -20,9 +20,11 @@ AgentSelection::AgentSelection(std::span<const uint32_t> ids)
   }
 }
 
-void applyActions(Batch& batch, const Actions& actions) {
-  const size_t dimensions = batch.state.space.dimensions();
-  const auto dt = static_cast<float>(batch.state.settings.dt);
+void applyActions(Batch& batch) {
+  if (batch.actions == nullptr) return;
+  const Actions& actions = *batch.actions;
+  const size_t dimensions = batch.world.space.dimensions();
+  const float dt = batch.dt;
   const bool adds = actions.kind == Actions::Kind::kAddedAcceleration;
   const bool sets_velocity = actions.kind == Actions::Kind::kVelocity;
   Batch::Values<uint32_t> indices;  // NOLINT(cppcoreguidelines-pro-type-member-init): set next

@@ -54,7 +54,8 @@ struct Actions {
   std::span<const float> values;  // a vector for each agent of the selection
 };
 
-void applyActions(Batch& batch, const Actions& actions);
+// Those of the batch, if it has any.
+void applyActions(Batch& batch);
 
 // Each agent has a row for itself (position, velocity, species), and then one for each of its
 // nearest neighbours (offset, velocity, species). An empty row is 0, with the species -1.

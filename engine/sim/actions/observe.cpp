@@ -45,7 +45,7 @@ class Ranker {
         view_(block, frame),
         passed2_(ranking.passed ? load(&ranking.passed->distance2[block.at]) : all(-1)),
         passed_(ranking.passed ? load(&ranking.passed->number[block.at]) : allWords(0)) {
-    const Floats radius2 = frame.squared(block.param(&LaneParams::perception_radius));
+    const Real radius2 = frame.squared(block.param(&SpeciesNumbers::perception_radius));
     for (int k = 0; k < kRanksAtOnce; ++k) {
       distance2_[k] = hn::Min(load(&ranking.ranks[k].distance2[block.at]), radius2);
       number_[k] = hn::BitCast(kFloats, load(&ranking.ranks[k].number[block.at]));
@@ -55,7 +55,7 @@ class Ranker {
   // An insertion sort in each lane. Candidates come in the order of their numbers.
   HWY_INLINE void see(const Pair<D>& pair) {
     const Words number = allWords(first_number_ + pair.other);
-    Floats distance2 = view_.seenDistance2(pair);
+    Real distance2 = view_.seenDistance2(pair);
     if (is_choosy_) {
       const Mask follows =
           hn::And(distance2 == passed2_, hn::RebindMask(kFloats, number > passed_));
@@ -78,7 +78,7 @@ class Ranker {
   }
 
  private:
-  HWY_INLINE void put(int rank, Mask lanes, Floats distance2, Floats number) {
+  HWY_INLINE void put(int rank, Mask lanes, Real distance2, Real number) {
     distance2_[rank] = hn::IfThenElse(lanes, distance2, distance2_[rank]);
     number_[rank] = hn::IfThenElse(lanes, number, number_[rank]);
   }
@@ -88,15 +88,15 @@ class Ranker {
   uint32_t first_number_;
   bool is_choosy_;
   FieldOfView<D> view_;
-  Floats passed2_;
+  Real passed2_;
   Words passed_;
   Vector<kRanksAtOnce> distance2_, number_;
 };
 
 template <int D>
 void rankNeighbours(Batch& batch, const AgentGrid& observed, Ranking& ranking) {
-  visitNeighbours<D, Ranker<D>>(batch, observed, batch.params.lanes.perception_radius.largest,
-                                ranking);
+  visitNeighbours<D, Ranker<D>>(batch, observed,
+                                batch.params[&SpeciesNumbers::perception_radius].largest, ranking);
 }
 
 }  // namespace flockd::HWY_NAMESPACE
@@ -188,11 +188,8 @@ class Observer {
       const size_t batches = (count + Batch::kCapacity - 1) / Batch::kCapacity;
       inParallel(batches, kBatchesAtOnce, [&](size_t number, size_t end) {
         Batch batch(state_, population);
-        for (; number < end; ++number) {
-          batch.first = number * Batch::kCapacity;
-          batch.size = std::min(Batch::kCapacity, count - batch.first);
-          observeBatch(batch);
-        }
+        forEachBatch(batch, number * Batch::kCapacity, std::min(end * Batch::kCapacity, count),
+                     [&](Batch& selected) { observeBatch(selected); });
       });
     }
     return std::move(seen_);
@@ -229,7 +226,7 @@ class Observer {
   void writeRows(const Batch& batch, std::span<const Chosen> chosen, const Ranking& ranking,
                  size_t done) {
     const Table<D> own(batch.agents, 0);
-    const Vec3 quantum = state_.space.quantum();
+    const Vec3 quantum = state_.model->space.quantum();
     const size_t ranks = std::min<size_t>(kRanksAtOnce, neighbours_ - done);
     for (size_t turn = 0; turn < chosen.size(); ++turn) {
       if (turn + kFetchAhead < chosen.size())
@@ -283,8 +280,9 @@ class Observer {
 }  // namespace
 
 Observations observe(const WorldState& state, const AgentSelection& selection, size_t neighbours) {
-  return state.space.dimensions() == 2 ? Observer<2>(state, selection, neighbours).observeAll()
-                                       : Observer<3>(state, selection, neighbours).observeAll();
+  return state.model->space.dimensions() == 2
+             ? Observer<2>(state, selection, neighbours).observeAll()
+             : Observer<3>(state, selection, neighbours).observeAll();
 }
 
 }  // namespace flockd

@@ -1,27 +1,16 @@
-#pragma once
+// The behaviours, in the order in which they change the next velocity. That order decides bits.
+#include "engine/sim/behaviours/attractors.h"
+#include "engine/sim/behaviours/chase.h"
+#include "engine/sim/behaviours/direction.h"
+#include "engine/sim/behaviours/flee.h"
+#include "engine/sim/behaviours/food.h"
+#include "engine/sim/behaviours/formation.h"
+#include "engine/sim/behaviours/home.h"
+#include "engine/sim/behaviours/obstacles.h"
+#include "engine/sim/behaviours/party.h"
+#include "engine/sim/behaviours/route.h"
+#include "engine/sim/behaviours/soft_walls.h"
 
-#include "engine/sim/lanes/batch.h"
-
-// Each behaviour is a pass over a batch that adds to the next velocities, in a file of its own.
-// It returns at once where no species uses it.
-namespace flockd {
-
-void holdFormation(Batch& batch);
-void chasePrey(Batch& batch);
-void fleePredators(Batch& batch);
-void feelAttractors(Batch& batch);
-void seekFood(Batch& batch);
-void returnHome(Batch& batch);
-void holdCourse(Batch& batch);
-void stayWithParty(Batch& batch);
-void followRoute(Batch& batch);
-void avoidObstacles(Batch& batch);
-
-// Lists the batch's near_solids.
-void noticeSolids(Batch& batch);
-
-// These two come after the move, which they find in the back buffer.
-void stopAtSolids(Batch& batch, Agents& back);
-void claimArrivals(Batch& batch, const Agents& back);
-
-}  // namespace flockd
+template <int D>
+using Behaviours = List<Formation, Chase, Catch, Flee<D>, Attractors<D>, SeekFood, Home, Direction,
+                        Party<D>, Route, AvoidObstacles, SoftWalls<D>>;

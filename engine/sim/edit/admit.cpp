@@ -18,10 +18,10 @@ void checkAgent(const WorldState& state, const Agent& agent) {
     throw InputError("bad_value", "agent " + std::to_string(agent.id) + " " + why);
   };
   if (agent.id >= state.progress.next_id) refuse("has an id that is too large");
-  if (agent.species >= state.settings.species.size()) refuse("belongs to no species");
+  if (agent.species >= state.model->settings.species.size()) refuse("belongs to no species");
   if (!(length(agent.velocity) <= kFastest)) refuse("has a speed that is not a number up to 1e9");
   if (!(agent.energy >= 0 && agent.energy <= 1)) refuse("has an energy that is not from 0 to 1");
-  if (!state.space.wraps() && std::ranges::max(agent.place) > Space::kFarWall)
+  if (!state.model->space.wraps() && std::ranges::max(agent.place) > Space::kFarWall)
     refuse("is outside the world");
 }
 
@@ -34,11 +34,12 @@ void checkAgents(const WorldState& state, const Agents& agents) {
   };
   forEachColumn(fits, agents);
   for (int axis = 0; axis < 3 && agents.size() > 0; ++axis) {
-    const bool absent = axis >= state.space.dimensions();
+    const bool absent = axis >= state.model->space.dimensions();
     if (agents.species.empty() || agents.position[axis].empty() != absent ||
         agents.velocity[axis].empty() != absent) {
       throw InputError("bad_value", "the agents do not have the columns of a " +
-                                        std::to_string(state.space.dimensions()) + "-D world");
+                                        std::to_string(state.model->space.dimensions()) +
+                                        "-D world");
     }
   }
   for (size_t row = 0; row < agents.size(); ++row) checkAgent(state, agents.get(row));
@@ -53,7 +54,7 @@ void checkAgents(const WorldState& state, const Agents& agents) {
 
 void admit(WorldState& state, const Agents& agents, Past past) {
   checkAgents(state, agents);
-  if (past.size() > state.settings.sensing.delay_ticks)
+  if (past.size() > state.model->settings.sensing.delay_ticks)
     throw InputError("bad_value", "the agents' past is longer than 'sensing.delay_ticks'");
   for (const auto& table : past) checkAgents(state, *table);
   state.past = std::move(past);
@@ -66,8 +67,8 @@ void requireFreePlaces(WorldState& state) {
   // One that stands on an outline is nudged off it.
   const std::vector<Eviction> evictions = planEvictions(state);
   for (const auto& [grid, row, place] : evictions) {
-    if (length(state.space.offset(grid->agents().placeOf(row), place)) <=
-        1000 * state.terrain->coat())
+    if (length(state.model->space.offset(grid->agents().placeOf(row), place)) <=
+        1000 * state.model->terrain->coat())
       continue;
     throw InputError("bad_value", "agent " + std::to_string(grid->agents().id[row]) +
                                       " is inside an obstacle or a wall");

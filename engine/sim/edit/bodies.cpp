@@ -29,16 +29,17 @@ double roomOf(const Settings& settings, const Species& species) {
 }
 
 Bodies::Bodies(const WorldState& state, const Box& region, double own_radius, size_t count)
-    : space_(state.space),
+    : space_(state.model->space),
       own_radius_(own_radius),
-      reach_(own_radius + largestRoom(state.settings)),
+      reach_(own_radius + largestRoom(state.model->settings)),
       raster_(rasterOfSide(space_, 2 * reach_)) {
   std::vector<Body> present;
   for (const Population& population : state.populations) {
     const Agents& agents = population.grid.agents();
     for (const uint32_t row : population.grid.rowsIn(space_, widened(region, reach_))) {
-      present.push_back({agents.placeOf(row), kNone,
-                         roomOf(state.settings, state.settings.species[agents.species[row]])});
+      present.push_back(
+          {agents.placeOf(row), kNone,
+           roomOf(state.model->settings, state.model->settings.species[agents.species[row]])});
     }
   }
   chains_.assign(std::bit_ceil(2 * (present.size() + count)), kNone);

@@ -20,23 +20,23 @@ class Placer {
   Placer(const WorldState& state, const Spawn& spawn)
       : state_(state),
         spawn_(spawn),
-        species_(state.settings.species[spawn.species]),
-        room_(roomOf(state.settings, species_)),
+        species_(state.model->settings.species[spawn.species]),
+        room_(roomOf(state.model->settings, species_)),
         region_(spawn.region.value_or(species_.start.value_or(
-            Shape{.kind = Shape::Kind::kBox, .box = {{}, state.space.size()}}))),
+            Shape{.kind = Shape::Kind::kBox, .box = {{}, state.model->space.size()}}))),
         bounds_(boundsOf(region_)) {
-    const Box world{{}, state.space.size()};
-    if (!state.space.wraps())
+    const Box world{{}, state.model->space.size()};
+    if (!state.model->space.wraps())
       bounds_ = {closestPoint(world, bounds_.min), closestPoint(world, bounds_.max)};
-    if (state.fence) {
-      const Box& fence = state.fence->bounds();
+    if (state.model->fence) {
+      const Box& fence = state.model->fence->bounds();
       bounds_ = {closestPoint(fence, bounds_.min), closestPoint(fence, bounds_.max)};
     }
     if (room_ > 0) {
       const double spread = isOnePoint() ? elbowRoom() * std::sqrt(tries()) : 0;
       bodies_.emplace(state, widened(boundsOf(region_), spread), room_, spawn.count);
     }
-    if (state.terrain) probeForPaths();
+    if (state.model->terrain) probeForPaths();
   }
 
   // Each agent then depends on those before it.
@@ -45,9 +45,9 @@ class Placer {
   std::optional<Agent> place(uint64_t number) {
     Agent agent{.id = static_cast<uint32_t>(state_.progress.next_id + number),
                 .species = spawn_.species};
-    Random random = randomFor(state_.settings.seed, Purpose::kPlacement, 0, agent.id);
+    Random random = randomFor(state_.seed, Purpose::kPlacement, 0, agent.id);
     if (spawn_.as_many_as_fit)
-      random = randomFor(state_.settings.seed, Purpose::kPlacement, state_.progress.tick, agent.id);
+      random = randomFor(state_.seed, Purpose::kPlacement, state_.progress.tick, agent.id);
     const bool follows = number % species_.party_size != 0;
     const std::optional<Place> place = findPlace(random, follows);
     if (!place) return std::nullopt;
@@ -66,14 +66,14 @@ class Placer {
   }
 
  private:
-  int dimensions() const { return state_.space.dimensions(); }
+  int dimensions() const { return state_.model->space.dimensions(); }
 
   void probeForPaths() {
-    const Destination* first = state_.routes->next(spawn_.species, 0);
+    const Destination* first = state_.model->routes->next(spawn_.species, 0);
     Random random = randomFor(0, Purpose::kPlacement, 0, 0);
     for (int probe = 0; first != nullptr && probe < kProbes && must_reach_ == nullptr; ++probe) {
       const Vec3 point = pointInBounds(random);
-      const Place place = state_.space.place(point);
+      const Place place = state_.model->space.place(point);
       if (contains(region_, point) && isFree(place) && first->reachableFrom(place))
         must_reach_ = first;
     }
@@ -91,10 +91,11 @@ class Placer {
   }
 
   bool isFree(const Place& place) const {
-    if (state_.fence && !state_.fence->contains(state_.space.point(place))) return false;
-    const Terrain* terrain = state_.terrain.get();
+    if (state_.model->fence && !state_.model->fence->contains(state_.model->space.point(place)))
+      return false;
+    const Terrain* terrain = state_.model->terrain.get();
     return terrain == nullptr || !terrain->mayBeNear(place, 0) ||
-           !terrain->contains(state_.space.point(place));
+           !terrain->contains(state_.model->space.point(place));
   }
 
   std::optional<Place> findPlace(Random& random, bool follows) const {
@@ -102,7 +103,7 @@ class Placer {
       stopIfAbandoned(abandon_);
       Vec3 point = pointInBounds(random);
       if (follows && attempt < kSourceTries / 2) {
-        point = state_.space.point(leader_.place) +
+        point = state_.model->space.point(leader_.place) +
                 randomInUnitBall(random, dimensions()) * (2 * elbowRoom());
       }
       if (isOnePoint()) {
@@ -112,7 +113,7 @@ class Placer {
       } else if (!contains(region_, point)) {
         continue;
       }
-      const Place place = state_.space.place(point);
+      const Place place = state_.model->space.place(point);
       if (isFree(place) && (must_reach_ == nullptr || must_reach_->reachableFrom(place)) &&
           (!bodies_ || bodies_->hasRoomAt(place)))
         return place;
@@ -124,7 +125,7 @@ class Placer {
     const std::vector<Vec3>& waypoints = species_.waypoints;
     if (waypoints.empty()) return 0;
     const auto distance = [&](Vec3 waypoint) {
-      return length(state_.space.offset(place, state_.space.place(waypoint)));
+      return length(state_.model->space.offset(place, state_.model->space.place(waypoint)));
     };
     return (std::ranges::min_element(waypoints, {}, distance) - waypoints.begin() + 1) %
            waypoints.size();
@@ -149,7 +150,7 @@ Agents placeAgents(const WorldState& state, const Spawn& spawn) {
     throw InputError("too_large", "this run has used up its 4,294,967,295 agent ids");
   Agents agents;
   if (spawn.count == 0) return agents;
-  agents.resize(spawn.count, state.columns);
+  agents.resize(spawn.count, state.model->columns);
   Placer placer(state, spawn);
   std::atomic<uint64_t> fitting = spawn.count;
   inParallel(spawn.count, placer.isSerial() ? spawn.count : 4096, [&](size_t begin, size_t end) {
@@ -164,11 +165,12 @@ Agents placeAgents(const WorldState& state, const Spawn& spawn) {
   if (fitting < spawn.count && !spawn.as_many_as_fit) {
     throw InputError("no_room",
                      "there is no free room for " + std::to_string(spawn.count) +
-                         " of the species '" + excerpt(state.settings.species[spawn.species].name) +
+                         " of the species '" +
+                         excerpt(state.model->settings.species[spawn.species].name) +
                          "': obstacles, walls or other bodies fill the place where they start" +
-                         (state.fence ? ", or 'safety' rules it out" : ""));
+                         (state.model->fence ? ", or 'safety' rules it out" : ""));
   }
-  agents.resize(fitting, state.columns);
+  agents.resize(fitting, state.model->columns);
   return agents;
 }
 

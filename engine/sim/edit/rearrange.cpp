@@ -28,17 +28,17 @@ bool haveSameSlots(const Species& a, const Species& b) {
 }
 
 // Then the tables can be handed over as they are.
-bool storesAlike(const WorldState& before, const WorldState& after) {
+bool storesAlike(const Model& before, const Model& after) {
   const auto same_species = [](const Species& a, const Species& b) {
     return a.name == b.name && a.goal == b.goal && a.waypoints == b.waypoints &&
            a.loop_waypoints == b.loop_waypoints && haveSameSlots(a, b);
   };
-  const auto members = [](const Population& population) -> auto& {
-    return population.params.species;
+  const auto same_members = [](const PopulationParams& a, const PopulationParams& b) {
+    return std::ranges::equal(a.species, b.species);
   };
   return before.space == after.space && before.columns == after.columns &&
          std::ranges::equal(before.settings.species, after.settings.species, same_species) &&
-         std::ranges::equal(before.populations, after.populations, {}, members, members);
+         std::ranges::equal(before.populations.params, after.populations.params, same_members);
 }
 
 // A changed route is walked anew from where it differs.
@@ -51,28 +51,29 @@ uint32_t waypointsStillPassed(uint32_t passed, const Species& before, const Spec
 
 void copyAgents(const WorldState& from, const std::vector<uint32_t>& indices, WorldState& to) {
   Agents copies;
-  copies.resize(from.count(), to.columns);
+  copies.resize(from.count(), to.model->columns);
   size_t count = 0;
   const std::atomic<bool>* abandon = AbandonScope::current();
   for (const Population& population : from.populations) {
     for (size_t row = 0; row < population.grid.size(); ++row) {
       stopIfAbandoned(abandon);
       Agent agent = population.grid.agents().get(row);
-      const Species& species = from.settings.species[agent.species];
+      const Species& species = from.model->settings.species[agent.species];
       agent.species = indices[agent.species];
       if (agent.species == kGone) continue;
       agent.waypoint =
-          waypointsStillPassed(agent.waypoint, species, to.settings.species[agent.species]);
-      if (from.space != to.space) agent.place = to.space.place(from.space.point(agent.place));
+          waypointsStillPassed(agent.waypoint, species, to.model->settings.species[agent.species]);
+      if (from.model->space != to.model->space)
+        agent.place = to.model->space.place(from.model->space.point(agent.place));
       copies.set(count++, agent);
     }
   }
-  copies.resize(count, to.columns);
+  copies.resize(count, to.model->columns);
   to.add(copies);
 }
 
 void keepOldest(WorldState& state, uint32_t species, uint64_t count) {
-  const Agents& agents = state.populations[state.memberships[species].population].grid.agents();
+  const Agents& agents = state.gridOf(species).agents();
   std::vector<uint32_t> ids;
   for (size_t row = 0; row < agents.size(); ++row) {
     if (agents.species[row] == species) ids.push_back(agents.id[row]);
@@ -88,7 +89,7 @@ void keepOldest(WorldState& state, uint32_t species, uint64_t count) {
 void recount(WorldState& state, const std::vector<uint32_t>& recounted) {
   const std::vector<uint64_t> counts = state.countsOfSpecies();
   for (const uint32_t species : recounted) {
-    const uint64_t wanted = state.settings.species[species].count;
+    const uint64_t wanted = state.model->settings.species[species].count;
     if (wanted < counts[species]) keepOldest(state, species, wanted);
     if (wanted <= counts[species]) continue;
     state.add(placeAgents(state, {.species = species, .count = wanted - counts[species]}));
@@ -117,9 +118,13 @@ void swapGrids(WorldState& a, WorldState& b) {
 }  // namespace
 
 void rearrange(WorldState& state, Settings settings, const std::vector<uint32_t>& recounted) {
-  const std::vector<uint32_t> indices = matchSpecies(state.settings, settings);
+  const std::vector<uint32_t> indices = matchSpecies(state.model->settings, settings);
   const uint64_t planned = plannedAgents(state, settings, indices, recounted);
-  WorldState next(std::move(settings), state.simd, planned, &state);
+  const Footprint footprint(settings);
+  requireMemory(state.bytesFor(footprint, planned), planned, state.bytes());
+  WorldState next(
+      std::make_shared<Model>(std::move(settings), footprint, state.model->simd, state.model.get()),
+      state.seed);
   next.progress.tick = state.progress.tick;
   next.progress.next_id = state.progress.next_id;
   for (size_t old = 0; old < indices.size(); ++old) {
@@ -131,19 +136,20 @@ void rearrange(WorldState& state, Settings settings, const std::vector<uint32_t>
 
   next.past = translatedPast(state, indices, next);
 
-  if (recounted.empty() && storesAlike(state, next)) {
+  if (recounted.empty() && storesAlike(*state.model, *next.model)) {
     swapGrids(state, next);
     try {
-      if (next.terrain != state.terrain || next.settings.safety != state.settings.safety)
+      if (next.model->terrain != state.model->terrain ||
+          next.model->settings.safety != state.model->settings.safety)
         requireSafe(next);
-      if (next.terrain != state.terrain) evict(planEvictions(next));
+      if (next.model->terrain != state.model->terrain) evict(planEvictions(next));
     } catch (...) {
       swapGrids(state, next);
       throw;
     }
   } else {
     copyAgents(state, indices, next);
-    if (!next.fence) evict(planEvictions(next));
+    if (!next.model->fence) evict(planEvictions(next));
     recount(next, recounted);
     requireSafe(next);
   }

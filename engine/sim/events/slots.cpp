@@ -61,17 +61,23 @@ void pairUp(std::span<Spot> all_agents, std::span<Spot> all_slots) {
 }
 
 void assignSlotsOf(WorldState& state, uint32_t kind) {
-  const Species& species = state.settings.species[kind];
-  AgentGrid& grid = state.populations[state.memberships[kind].population].grid;
+  const SpeciesParams& species = state.model->view.species[kind];
+  AgentGrid& grid = state.gridOf(kind);
   const Agents& agents = grid.agents();
-  std::vector<bool> taken(species.slots->size() + 1);
+  size_t members = 0, placed = 0;
+  for (uint32_t row = 0; row < agents.size(); ++row) {
+    members += agents.species[row] == kind ? 1 : 0;
+    placed += agents.species[row] == kind && species.slot(agents.waypoint[row]) != nullptr ? 1 : 0;
+  }
+  if (placed == members || placed == species.slot_count) return;
+  std::vector<bool> taken(species.slot_count + 1);
   std::vector<Spot> waiting, vacant;
   for (uint32_t row = 0; row < agents.size(); ++row) {
     if (agents.species[row] != kind) continue;
     if (species.slot(agents.waypoint[row]) != nullptr) {
       taken[agents.waypoint[row]] = true;
     } else {
-      waiting.push_back({state.space.point(agents.placeOf(row)), agents.id[row], row});
+      waiting.push_back({state.model->space.point(agents.placeOf(row)), agents.id[row], row});
     }
   }
   for (uint32_t number = 1; number < taken.size() && !waiting.empty(); ++number) {
@@ -90,18 +96,21 @@ void assignSlotsOf(WorldState& state, uint32_t kind) {
 }  // namespace
 
 void assignSlots(WorldState& state) {
-  for (uint32_t kind = 0; kind < state.settings.species.size(); ++kind) {
-    if (state.settings.species[kind].slots) assignSlotsOf(state, kind);
+  for (uint32_t kind = 0; kind < state.model->settings.species.size(); ++kind) {
+    if (state.model->settings.species[kind].slots) assignSlotsOf(state, kind);
   }
 }
 
 size_t agentsWithoutSlots(const WorldState& state) {
   size_t count = 0;
   for (const auto& [params, grid] : state.populations) {
+    const auto has_slots = [&](uint32_t species) {
+      return state.model->view.species[species].slot_count > 0;
+    };
+    if (std::ranges::none_of(params.species, has_slots)) continue;
     const Agents& agents = grid.agents();
-    for (size_t row = 0; params.has_formations && row < agents.size(); ++row)
-      count +=
-          agents.waypoint[row] == 0 && state.settings.species[agents.species[row]].slots ? 1 : 0;
+    for (size_t row = 0; row < agents.size(); ++row)
+      count += agents.waypoint[row] == 0 && has_slots(agents.species[row]) ? 1 : 0;
   }
   return count;
 }

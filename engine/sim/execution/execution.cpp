@@ -71,8 +71,8 @@ void withThreads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
-void inParallel(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work) {
-  if (count <= grain) return work(0, count);
+void spreadOverThreads(size_t count, size_t grain,
+                       const std::function<void(size_t, size_t)>& work) {
   const std::atomic<bool>* abandon = AbandonScope::current();
   // Isolated, so that a thread that waits here takes up no other world's work.
   tbb::this_task_arena::isolate([&] {

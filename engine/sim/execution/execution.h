@@ -19,8 +19,14 @@ Simd availableSimd(Simd ceiling = Simd::kAvx512);
 // arena of so many threads; 0 means one for each core that the process may use.
 void withThreads(int threads, const std::function<void()>& work);
 
+void spreadOverThreads(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work);
+
 // Calls work(begin, end) on pieces of [0, count), on the arena's threads. A count of `grain` or
 // less stays on this thread. Each piece is within this thread's AbandonScope.
-void inParallel(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work);
+template <class Work>
+void inParallel(size_t count, size_t grain, const Work& work) {
+  if (count <= grain) return work(size_t{0}, count);
+  spreadOverThreads(count, grain, std::cref(work));
+}
 
 }  // namespace flockd

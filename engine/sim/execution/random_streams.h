@@ -14,6 +14,20 @@ inline Random randomFor(uint64_t seed, Purpose purpose, uint64_t tick, uint32_t 
   return {seed, static_cast<uint16_t>(purpose), tick, id};
 }
 
+// For random numbers in lanes. They are drawn once a tick, and each agent scrambles them with its
+// id, which costs a tenth of drawing from a stream of its own.
+struct RandomKeys {
+  static constexpr int kBellDraws = 12;  // their sum has the deviation 1
+
+  RandomKeys() = default;
+  RandomKeys(uint64_t seed, Purpose purpose, uint64_t tick, uint32_t stream) {
+    Random random = randomFor(seed, purpose, tick, stream);
+    for (uint32_t& key : keys) key = random.bits();
+  }
+
+  std::array<uint32_t, kBellDraws + 1> keys;
+};
+
 inline Vec3 randomInUnitBall(Random& random, int dimensions) {
   for (;;) {
     Vec3 point;

@@ -7,29 +7,19 @@
 #include <vector>
 
 #include "engine/sim/execution/abandon.h"
+#include "engine/sim/formulas/vocabulary.h"
+#include "engine/sim/lanes/scratch.h"
 #include "engine/sim/state/world_state.h"
-#include "engine/sim/terrain/near_solid.h"
 
 namespace flockd {
 
-// Something that an agent did in a step, to be settled when all have moved.
-struct Claim {
-  enum class Kind { kCatch, kEat, kPassWaypoint, kArrive };
-  struct Where {
-    uint32_t population = 0, index = 0;
-  };
-
-  Kind kind;
-  Where agent;
-  Where target;  // the prey; or as its index alone, the food or the goal
-  double distance = 0;
-};
+struct Actions;
 
 // A few hundred consecutive agents of a sorted population, and what a step works out for them.
 // Every part of the step is a pass over a batch, whose columns stay in the processor's cache.
-// An index into a batch counts from its first agent.
+// An index into a batch counts from its first agent. A thread works on one batch at a time.
 struct Batch {
-  static constexpr size_t kCapacity = 512;
+  static constexpr size_t kCapacity = 512, kSumColumns = 12;
 
   // SIMD passes read and write up to one vector past `size`.
   template <class T>
@@ -38,25 +28,48 @@ struct Batch {
   using Vectors = std::array<Values<float>, 3>;
 
   Batch(const WorldState& of_state, uint32_t of_population)
-      : Batch(of_state, of_population, of_state.populations[of_population].grid) {}
+      : Batch(of_state, of_population, of_state.populations[of_population].params,
+              of_state.populations[of_population].grid) {}
 
-  // Of a copy of some of the population's agents.
+  // With other params, or of a copy of some of the population's agents.
   // The columns are left unset: clearing them would cost more than stepping a small flock.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
-  Batch(const WorldState& of_state, uint32_t of_population, const AgentGrid& of_grid)
+  Batch(const WorldState& of_state, uint32_t of_population, const PopulationParams& of_params,
+        const AgentGrid& of_grid)
       : state(of_state),
+        world(state.model->view),
         population(of_population),
-        params(state.populations[population].params),
+        params(of_params),
         grid(of_grid),
-        agents(grid.agents()) {}
+        agents(grid.agents()),
+        dt(static_cast<float>(world.dt)),
+        unit_length(static_cast<float>(world.space.quantum()[params.layout.axes()[0]])),
+        per_length(static_cast<float>(1 / world.space.quantum()[params.layout.axes()[0]])) {
+    scratch.output.claims.clear();
+    scratch.output.interventions.clear();
+  }
 
-  const Species& speciesOf(size_t i) const {
-    return state.settings.species[agents.species[first + i]];
+  // Goes on to the agents from a row on, as many as it holds before `end`.
+  void select(size_t row, size_t end) {
+    stopIfAbandoned(abandon);
+    first = row;
+    size = std::min(kCapacity, end - row);
+    found.is_valid = false;
+    scratch.near_solids.clear();
+    scratch.near_goals.clear();
+  }
+
+  const SpeciesParams& speciesOf(size_t i) const {
+    return world.species[agents.species[first + i]];
   }
   Place placeOf(size_t i) const { return agents.placeOf(first + i); }
-  Vec3 pointOf(size_t i) const { return state.space.point(placeOf(i)); }
+  Vec3 pointOf(size_t i) const { return world.space.point(placeOf(i)); }
   Vec3 velocityOf(size_t i) const { return agents.velocityOf(first + i).as<double>(); }
   Claim::Where where(size_t i) const { return {population, static_cast<uint32_t>(first + i)}; }
+
+  const std::vector<uint32_t>& listOf(Those those) const {
+    return those == Those::kNearSolids ? scratch.near_solids : scratch.near_goals;
+  }
 
   Vec3 get(const Vectors& from, size_t i) const {
     return {from[0][i], from[1][i], agents.hasDepth() ? from[2][i] : 0};
@@ -66,70 +79,50 @@ struct Batch {
     to[1][i] = static_cast<float>(value.y);
     to[2][i] = static_cast<float>(value.z);
   }
-
-  void clear(Values<float>& column) const {
-    std::fill_n(column.begin(), size + kWidestVectorBytes / sizeof(float), 0.0F);
-  }
-  void clear(Vectors& columns) const {
-    for (int axis = 0; axis < state.space.dimensions(); ++axis) clear(columns[axis]);
-  }
-
-  // A behaviour clears `urge`, says where some agents want to go, and calls steer().
-  void wantToGo(size_t i, Vec3 direction, double weight) {
-    put(wish, i, direction);
-    urge[i] = static_cast<float>(weight);
+  void fill(Values<float>& column, float value) const {
+    std::fill_n(column.begin(), size + kWidestVectorBytes / sizeof(float), value);
   }
 
   // The straight way that an agent went, once its move is in the back buffer.
-  Vec3 moveOf(size_t i, const Agents& back) const {
-    const Vec3 from = pointOf(i), meant = from + get(next, i) * state.settings.dt;
-    return state.space.imageNear(state.space.point(back.placeOf(first + i)), meant) - from;
+  Vec3 moveOf(size_t i) const {
+    const Vec3 from = pointOf(i), meant = from + get(next, i) * world.dt;
+    return world.space.imageNear(world.space.point(back->placeOf(first + i)), meant) - from;
   }
 
   const WorldState& state;
+  const StepView& world;
   uint32_t population;
   const PopulationParams& params;
   const AgentGrid& grid;
   const Agents& agents;
+  float dt;
+  float unit_length, per_length;  // of the neighbour loop's Frame
+  Scratch& scratch = Scratch::ofThisThread();
   const std::atomic<bool>* abandon = AbandonScope::current();
+  Agents* back = nullptr;            // in a step
+  const Actions* actions = nullptr;  // in a step that has some
   size_t first = 0, size = 0;
+  std::array<RandomKeys, 2> random_keys;
 
-  // The sums over neighbours for separation, alignment and cohesion, in the law's own terms.
-  Vectors away, heading, centre;
-  Values<float> heading_count, centre_count;
-
-  Vectors wish;
-  Values<float> urge;
   Vectors next;  // the velocity after this step, as far as it is known
+  std::array<Values<float>, kSumColumns> sums;
+  Vectors desired_direction;
+  Values<float> weight;
+  Values<float> clearance;  // surely nothing solid is nearer
 
-  std::vector<Claim> claims;
-  std::vector<Interventions> interventions;  // of each species, once there is one
-  std::vector<NearSolid> near_solids;
-  std::vector<uint32_t> near_goals;  // those that may reach a goal or waypoint in this step
-
-  // The neighbour loop's working memory.
-  struct Window {
-    uint32_t row_begin, row_end, begin, end;
-  };
-  struct Run {
-    uint32_t begin, end;
-  };
-  struct SearchMemory {
-    std::vector<Run> runs;
-    std::vector<Window> windows;
-    std::vector<uint32_t> hints;
-    Column<uint32_t> shortlist;
-  } search;
+  // What the last lookup has found for each agent.
+  struct Found {
+    bool is_valid = false, has_any = false;
+    Lookup lookup;
+    Values<uint32_t> population, row;
+  } found;
 };
 
-// Calls visit(batch) for each batch of a sorted state, in order and on this thread.
-void forEachBatch(const WorldState& state, auto visit) {
-  for (uint32_t population = 0; population < state.populations.size(); ++population) {
-    Batch batch(state, population);
-    for (; batch.first < batch.grid.size(); batch.first += Batch::kCapacity) {
-      batch.size = std::min(Batch::kCapacity, batch.grid.size() - batch.first);
-      visit(batch);
-    }
+// Calls visit(batch) for each batch of the rows from `begin` to `end`, on this thread.
+void forEachBatch(Batch& batch, size_t begin, size_t end, auto visit) {
+  for (size_t row = begin; row < end; row += Batch::kCapacity) {
+    batch.select(row, end);
+    visit(batch);
   }
 }
 

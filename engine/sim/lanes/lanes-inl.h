@@ -20,9 +20,13 @@
       HWY_CHOOSE_AVX3(kernel), HWY_CHOOSE_NEON(kernel)}[static_cast<size_t>(simd)]
 
 // The instance of `template <int kDimensions> kernel` for a state.
-#define FLOCKD_KERNEL(state, kernel)                                        \
-  ((state).space.dimensions() == 2 ? FLOCKD_TARGET((state).simd, kernel<2>) \
-                                   : FLOCKD_TARGET((state).simd, kernel<3>))
+#define FLOCKD_KERNEL(state, kernel)                                                      \
+  ((state).model->space.dimensions() == 2 ? FLOCKD_TARGET((state).model->simd, kernel<2>) \
+                                          : FLOCKD_TARGET((state).model->simd, kernel<3>))
+
+// Marks the functions of formulas, which are compiled into their driver's loops.
+#undef FLOCKD_FORMULA
+#define FLOCKD_FORMULA HWY_INLINE
 
 // For a lambda in a kernel's inner loop.
 #define FLOCKD_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
@@ -36,17 +40,45 @@ constexpr hn::ScalableTag<int32_t> kInts;
 constexpr hn::ScalableTag<uint32_t> kWords;
 constexpr size_t kLanes = hn::MaxLanes(kFloats);
 
-using Floats = hn::Vec<decltype(kFloats)>;
+using Real = hn::Vec<decltype(kFloats)>;
 using Ints = hn::Vec<decltype(kInts)>;
 using Words = hn::Vec<decltype(kWords)>;
 using Mask = hn::Mask<decltype(kFloats)>;
 
-HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Real all(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Words allWords(uint32_t value) { return hn::Set(kWords, value); }
-HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE Real load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE Words load(const uint32_t* from) { return hn::LoadU(kWords, from); }
-HWY_INLINE Floats onlyIf(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
+HWY_INLINE Real onlyIf(Mask mask, Real value) { return hn::IfThenElseZero(mask, value); }
 HWY_INLINE bool none(Mask mask) { return hn::AllFalse(kFloats, mask); }
+
+HWY_INLINE Real choose(Mask mask, Real yes, Real no) { return hn::IfThenElse(mask, yes, no); }
+HWY_INLINE Real minimum(Real a, Real b) { return hn::Min(a, b); }
+HWY_INLINE Real maximum(Real a, Real b) { return hn::Max(a, b); }
+HWY_INLINE Real absolute(Real a) { return hn::Abs(a); }
+HWY_INLINE Real squareRoot(Real a) { return hn::Sqrt(a); }
+HWY_INLINE Real asReal(Words signed_bits) {
+  return hn::ConvertTo(kFloats, hn::BitCast(kInts, signed_bits));
+}
+HWY_INLINE Mask areEqual(Words a, Words b) { return hn::RebindMask(kFloats, a == b); }
+HWY_INLINE Mask isNaN(Real a) { return hn::IsNaN(a); }
+HWY_INLINE Real operator-(Real a) { return hn::Neg(a); }
+HWY_INLINE Mask operator&&(Mask a, Mask b) { return hn::And(a, b); }
+HWY_INLINE Mask operator||(Mask a, Mask b) { return hn::Or(a, b); }
+HWY_INLINE Mask operator!(Mask a) { return hn::Not(a); }
+
+// A plain number stands for itself in every lane.
+#define FLOCKD_WITH_NUMBERS(op)                                        \
+  HWY_INLINE auto operator op(Real a, float b) { return a op all(b); } \
+  HWY_INLINE auto operator op(float a, Real b) { return all(a) op b; }
+FLOCKD_WITH_NUMBERS(+)
+FLOCKD_WITH_NUMBERS(-)
+FLOCKD_WITH_NUMBERS(*)
+FLOCKD_WITH_NUMBERS(/)
+FLOCKD_WITH_NUMBERS(<)
+FLOCKD_WITH_NUMBERS(<=)
+FLOCKD_WITH_NUMBERS(>)
+FLOCKD_WITH_NUMBERS(==)
 
 // Bit n is lane n.
 HWY_INLINE uint16_t bitsOf(Mask mask) {
@@ -109,14 +141,14 @@ HWY_INLINE void toFractions(const float* values, size_t count, double scale, dou
 }
 
 // In a walled world, a position that has moved by at most 2^31 fractions, the way of `sign`.
-HWY_INLINE Words stoppedAtWall(Words position, Floats sign) {
+HWY_INLINE Words stoppedAtWall(Words position, Real sign) {
   const Words far = allWords(Space::kFarWall);
   return hn::IfThenElse(position > far,
                         hn::IfThenElseZero(hn::RebindMask(kWords, sign > all(0)), far), position);
 }
 
 // a * b + c with one rounding, and so with the same bits on every target.
-HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
+HWY_INLINE Real fused(Real a, Real b, Real c) {
 #if HWY_NATIVE_FMA
   return hn::MulAdd(a, b, c);
 #else
@@ -140,75 +172,29 @@ HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
 
 // 1 / sqrt(a) to one part in a million, at a third of the cost: a guess from the bits, and two
 // Newton steps, tuned to centre the error. For 0 the second step overflows, and gives NaN.
-HWY_INLINE Floats inverseRoot(Floats a) {
-  Floats root =
+HWY_INLINE Real inverseRoot(Real a) {
+  Real root =
       hn::BitCast(kFloats, allWords(0x5F375A86) - hn::ShiftRight<1>(hn::BitCast(kWords, a)));
-  const Floats half = a * all(-0.5F);
+  const Real half = a * all(-0.5F);
   root *=
       fused(root * half, root, all(1.5008909F));  // in this order infinity makes no slow denormal
   return root * fused(root * root, half, all(1.5000006F));
 }
 
 // With a third step it is as good as a square root and a division, and still quicker.
-HWY_INLINE Floats preciseInverseRoot(Floats a) {
-  const Floats root = inverseRoot(a);
+HWY_INLINE Real preciseInverseRoot(Real a) {
+  const Real root = inverseRoot(a);
   return fused(root, fused(root * (a * all(-0.5F)), root, all(0.5F)), root);
-}
-
-template <int D>
-struct Vector {
-  Floats along[D];  // NOLINT(modernize-avoid-c-arrays): std::array is built for one target only
-
-  HWY_INLINE Floats& operator[](int axis) { return along[axis]; }
-  HWY_INLINE const Floats& operator[](int axis) const { return along[axis]; }
-};
-
-// Unless such a loop is unrolled early, g++ keeps the vectors that it indexes in memory.
-#define FLOCKD_FOR_AXES(first) _Pragma("GCC unroll 3") for (int axis = first; axis < D; ++axis)
-
-// A Vector<D> whose part on each `axis` is the expression.
-#define FLOCKD_EACH_AXIS(expression)              \
-  Vector<D> result;                               \
-  FLOCKD_FOR_AXES(0) result[axis] = (expression); \
-  return result
-
-template <int D>
-HWY_INLINE Vector<D> zero() {
-  FLOCKD_EACH_AXIS(all(0));
-}
-template <int D>
-HWY_INLINE Vector<D> operator+(const Vector<D>& a, const Vector<D>& b) {
-  FLOCKD_EACH_AXIS(a[axis] + b[axis]);
-}
-template <int D>
-HWY_INLINE Vector<D> operator-(const Vector<D>& a, const Vector<D>& b) {
-  FLOCKD_EACH_AXIS(a[axis] - b[axis]);
-}
-template <int D>
-HWY_INLINE Vector<D> operator*(const Vector<D>& a, Floats k) {
-  FLOCKD_EACH_AXIS(a[axis] * k);
-}
-template <int D>
-HWY_INLINE Vector<D> onlyIf(Mask mask, const Vector<D>& a) {
-  FLOCKD_EACH_AXIS(onlyIf(mask, a[axis]));
-}
-template <int D>
-HWY_INLINE Vector<D> choose(Mask mask, const Vector<D>& yes, const Vector<D>& no) {
-  FLOCKD_EACH_AXIS(hn::IfThenElse(mask, yes[axis], no[axis]));
-}
-
-template <int D>
-HWY_INLINE Vector<D> addScaled(const Vector<D>& sum, const Vector<D>& a, Floats k) {
-  FLOCKD_EACH_AXIS(fused(a[axis], k, sum[axis]));
 }
 
 // sum + a in the lanes of the mask. Without mask registers it is quicker to multiply by 1 or 0,
 // and that product is exact, so fusing it changes no bit.
-template <int D>
-HWY_INLINE Vector<D> addIf(Mask mask, const Vector<D>& sum, const Vector<D>& a) {
+HWY_INLINE Real addIf(Mask mask, Real sum, Real a) {
   if constexpr (HWY_TARGET <= HWY_AVX3) return choose(mask, sum + a, sum);
-  FLOCKD_EACH_AXIS(hn::MulAdd(onlyIf(mask, all(1)), a[axis], sum[axis]));
+  return hn::MulAdd(onlyIf(mask, all(1)), a, sum);
 }
+
+#include "engine/sim/formulas/vector.h"
 
 template <int D>
 HWY_INLINE Vector<D> load(const auto& columns, size_t i) {
@@ -218,35 +204,6 @@ HWY_INLINE Vector<D> load(const auto& columns, size_t i) {
 template <int D>
 HWY_INLINE void store(const Vector<D>& a, Batch::Vectors& columns, size_t i) {
   FLOCKD_FOR_AXES(0) hn::StoreU(a[axis], kFloats, &columns[axis][i]);
-}
-
-template <int D>
-HWY_INLINE Floats dot(const Vector<D>& a, const Vector<D>& b) {
-  Floats sum = a[0] * b[0];
-  FLOCKD_FOR_AXES(1) sum += a[axis] * b[axis];
-  return sum;
-}
-
-template <int D>
-HWY_INLINE Floats length(const Vector<D>& a) {
-  return hn::Sqrt(dot(a, a));
-}
-
-// Zero stays zero.
-template <int D>
-HWY_INLINE Vector<D> withLength(const Vector<D>& a, Floats wanted) {
-  const Floats size = length(a);
-  return onlyIf(size > all(0), a * (wanted / size));
-}
-
-template <int D>
-HWY_INLINE Vector<D> unit(const Vector<D>& a) {
-  return withLength(a, all(1));
-}
-
-template <int D>
-HWY_INLINE Vector<D> limit(const Vector<D>& a, Floats most) {
-  return a * (most / hn::Max(length(a), hn::Max(most, all(1e-30F))));
 }
 
 // Up to kLanes consecutive agents of a batch, from its index `at`.
@@ -261,17 +218,15 @@ struct Block {
   template <class T>
   HWY_INLINE auto param(const PerSpecies<T>& values) const {
     const hn::ScalableTag<T> tag;
-    if (values.of_species.empty()) return hn::Set(tag, values.largest);
+    if (values.of_species == nullptr) return hn::Set(tag, values.largest);
     const Words species =
         hn::IfThenElseZero(hn::FirstN(kWords, size), load(&batch.agents.species[index()]));
-    return hn::GatherIndex(tag, values.of_species.data(), hn::BitCast(kInts, species));
+    return hn::GatherIndex(tag, values.of_species, hn::BitCast(kInts, species));
   }
-  HWY_INLINE Floats param(PerSpecies<float> LaneParams::*which) const {
-    return param(batch.params.lanes.*which);
-  }
+  HWY_INLINE Real param(Param which) const { return param(batch.params[which]); }
 
   // A param that tiredness lowers, to half with no energy left.
-  HWY_INLINE Floats tired(PerSpecies<float> LaneParams::*which) const {
+  HWY_INLINE Real tired(Param which) const {
     if (batch.agents.energy.empty()) return param(which);
     return param(which) * (all(0.5F) + all(0.5F) * load(&batch.agents.energy[index()]));
   }
@@ -290,15 +245,6 @@ struct Block {
 
 HWY_INLINE Block blockAt(Batch& batch, size_t at) {
   return {batch, at, std::min(kLanes, batch.size - at)};
-}
-
-// Reynolds' steering, as a change of velocity: towards full speed in a direction, within a force.
-template <int D>
-HWY_INLINE Vector<D> steering(const Block& block, const Vector<D>& direction, Floats force) {
-  const Floats size = length(direction);
-  const Vector<D> wanted = direction * (block.tired(&LaneParams::max_speed) / size);
-  const Floats dt = all(static_cast<float>(block.batch.state.settings.dt));
-  return onlyIf(size > all(0), limit((wanted - block.velocity<D>()) * dt, force));
 }
 
 }  // namespace flockd::HWY_NAMESPACE

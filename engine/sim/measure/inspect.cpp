@@ -1,27 +1,32 @@
 #include "engine/sim/measure/inspect.h"
 
-#include "engine/sim/behaviours/behaviours.h"
 #include "engine/sim/neighbours/search.h"
-#include "engine/sim/step.h"
 
 namespace flockd {
 namespace {
 
-// Decides from one rule's sum alone.
-Vec3 changeByRule(Batch& batch, const LawPasses& law, Batch::Vectors Batch::*kept) {
-  law.perceive(batch);
-  for (const auto sum : {&Batch::away, &Batch::heading, &Batch::centre}) {
-    if (sum != kept) batch.clear(batch.*sum);
+constexpr std::array<std::pair<const char*, Param>, 3> kRules{
+    {{"separation", &SpeciesNumbers::separation_weight},
+     {"alignment", &SpeciesNumbers::alignment_weight},
+     {"cohesion", &SpeciesNumbers::cohesion_weight}}};
+
+// What the law makes of one rule, with the weights of the others at 0.
+Vec3 changeByRule(const WorldState& state, uint32_t population, size_t row, Param weight) {
+  PopulationParams params = state.populations[population].params;
+  for (const auto& [name, other] : kRules) {
+    if (other != weight) params.numbers[PopulationParams::indexOf(other)] = {};
   }
-  if (kept != &Batch::heading) batch.clear(batch.heading_count);
-  law.decide(batch);
+  const PassTable& table = state.model->passes[population];
+  Batch batch(state, population, params, state.populations[population].grid);
+  batch.select(row, row + 1);
+  table.passes[table.law].run(batch);
   return batch.get(batch.next, 0) - batch.velocityOf(0);
 }
 
 std::vector<uint32_t> neighbourIds(Batch& batch) {
   std::vector<uint32_t> ids;
   for (const Population& population : batch.state.populations) {
-    listNeighbours(batch, {population.grid, batch.params.lanes.perception_radius},
+    listNeighbours(batch, {population.grid, batch.params[&SpeciesNumbers::perception_radius]},
                    [&](size_t, std::span<const uint32_t> near) {
                      for (const uint32_t row : near)
                        ids.push_back(population.grid.agents().id[row]);
@@ -34,33 +39,27 @@ std::vector<uint32_t> neighbourIds(Batch& batch) {
 }  // namespace
 
 Inspection inspect(const WorldState& state, uint32_t population, size_t row) {
-  Batch batch(state, population);
-  batch.first = row;
-  batch.size = 1;
-  Inspection inspection{batch.agents.get(row), neighbourIds(batch)};
-  const LawPasses law = lawOf(batch);
-  const double dt = state.settings.dt;
-  const bool has_rules = batch.params.accelerates() && batch.params.law != Law::kNeural;
-  if (has_rules) {
-    inspection.forces["separation"] = changeByRule(batch, law, &Batch::away) / dt;
-    inspection.forces["alignment"] = changeByRule(batch, law, &Batch::heading) / dt;
-    inspection.forces["cohesion"] = changeByRule(batch, law, &Batch::centre) / dt;
+  const PassTable& table = state.model->passes[population];
+  const double dt = state.model->view.dt;
+  Inspection inspection{state.populations[population].grid.agents().get(row)};
+  const bool weighs_rules = state.populations[population].params.law->reads("weights.alignment");
+  for (const auto& [name, weight] : kRules) {
+    if (weighs_rules) inspection.forces[name] = changeByRule(state, population, row, weight) / dt;
   }
 
-  noticeSolids(batch);
-  law.perceive(batch);
-  law.decide(batch);
-  if (!has_rules && batch.params.law != Law::kPedestrian) {
-    inspection.forces["neighbors"] = (batch.get(batch.next, 0) - batch.velocityOf(0)) / dt;
-  }
-  const auto trace = [&](const Behaviour& behaviour) {
+  Batch batch(state, population);
+  batch.select(row, row + 1);
+  inspection.neighbor_ids = neighbourIds(batch);
+  Batch::put(batch.next, 0, batch.velocityOf(0));
+  for (const Pass& pass : table.passes) {
+    if (!pass.is_inspected) continue;
     const Vec3 before = batch.get(batch.next, 0);
-    behaviour.apply(batch);
+    pass.run(batch);
     const Vec3 change = batch.get(batch.next, 0) - before;
-    if (change != Vec3{}) inspection.forces[std::string(behaviour.name)] = change / dt;
-  };
-  std::ranges::for_each(behaviours(), trace);
-  trace({"separation", walk});
+    const bool is_law = &pass == &table.passes[table.law];
+    if (!pass.name.empty() && (is_law ? !weighs_rules : change != Vec3{}))
+      inspection.forces[std::string(pass.name)] = change / dt;
+  }
   return inspection;
 }
 

@@ -32,11 +32,12 @@ class WideningSearch {
       return surveyed[row] == INFINITY &&
              groups_.metrics[groups_.of(grid.agents().species[row])].count > 1;
     });
-    const double diagonal = length(state_.space.size());
-    double radius = std::max<double>(params.lanes.perception_radius.largest, diagonal * 1e-6);
+    const double diagonal = length(state_.model->space.size());
+    double radius =
+        std::max<double>(params[&SpeciesNumbers::perception_radius].largest, diagonal * 1e-6);
     for (size_t sought = grid.size(); isolated_.size() > 0;) {
       const double found = 1 - static_cast<double>(isolated_.size()) / static_cast<double>(sought);
-      radius *= growthFor(found, state_.space.dimensions());
+      radius *= growthFor(found, state_.model->space.dimensions());
       sought = isolated_.size();
       const std::vector<float> nearest = nearestWithin(radius);
       keepIsolated(isolated_.agents(), [&](size_t row) {
@@ -54,15 +55,15 @@ class WideningSearch {
       if (is_isolated(row)) rows.push_back(row);
     }
     AgentGrid kept;
-    kept.edit().resize(rows.size(), {.depth = state_.columns.depth});
+    kept.edit().resize(rows.size(), {.depth = state_.model->columns.depth});
     kept.edit().copyRows(from, rows);
     isolated_ = std::move(kept);
   }
 
   std::vector<float> nearestWithin(double radius) {
-    const RowLayout layout(state_.space, radius);
+    const RowLayout layout(state_.model->space, radius);
     isolated_.findRows(layout);
-    isolated_.sort(layout, state_.simd);
+    isolated_.sort(layout, state_.model->simd);
     std::vector<float> nearest(isolated_.size(), INFINITY);
     for (uint32_t other = 0; other < state_.populations.size(); ++other) {
       if (groups_.by_species && other != population_) continue;
@@ -78,23 +79,22 @@ class WideningSearch {
         grid.size() <= kMostOthersEach * isolated_.size()) {
       if (height == 0) coarse.edit() = grid.agents();
       height = radius;
-      const RowLayout layout(state_.space, height);
+      const RowLayout layout(state_.model->space, height);
       coarse.findRows(layout);
-      coarse.sort(layout, state_.simd);
+      coarse.sort(layout, state_.model->simd);
     }
     return height > 0 ? coarse : grid;
   }
 
   void search(const AgentGrid& observed, double radius, std::vector<float>& nearest) const {
     inParallel(isolated_.size(), Batch::kCapacity, [&](size_t begin, size_t end) {
-      Batch batch(state_, population_, isolated_);
+      Batch batch(state_, population_, state_.populations[population_].params, isolated_);
       Batch::Values<float> found{};
-      for (batch.first = begin; batch.first < end; batch.first += batch.size) {
-        batch.size = std::min(Batch::kCapacity, end - batch.first);
-        std::copy_n(&nearest[batch.first], batch.size, found.begin());
-        findNearestOthers(batch, observed, radius, groups_.by_species, found);
-        std::copy_n(found.begin(), batch.size, &nearest[batch.first]);
-      }
+      forEachBatch(batch, begin, end, [&](Batch& selected) {
+        std::copy_n(&nearest[selected.first], selected.size, found.begin());
+        findNearestOthers(selected, observed, radius, groups_.by_species, found);
+        std::copy_n(found.begin(), selected.size, &nearest[selected.first]);
+      });
     });
   }
 
@@ -109,7 +109,7 @@ class WideningSearch {
 }  // namespace
 
 std::vector<Distances> measureIsolatedAgents(const Groups& groups, const Survey& survey) {
-  std::vector<Distances> distances(groups.state.settings.species.size());
+  std::vector<Distances> distances(groups.state.model->settings.species.size());
   for (uint32_t population = 0; population < groups.state.populations.size(); ++population) {
     WideningSearch(groups, population)
         .measure(survey.nearest.data() + survey.first_number[population], distances);

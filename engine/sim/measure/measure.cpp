@@ -15,7 +15,7 @@ void countAgents(Groups& groups) {
       groups.metrics[0].count += static_cast<double>(agents.size());
     }
   }
-  for (uint32_t species = 0; species < state.settings.species.size(); ++species) {
+  for (uint32_t species = 0; species < state.model->settings.species.size(); ++species) {
     Metrics& metrics = groups.metrics[groups.of(species)];
     metrics.caught += static_cast<double>(state.progress.caught[species]);
     metrics.arrived += static_cast<double>(state.progress.arrived[species]);
@@ -27,7 +27,7 @@ void countAgents(Groups& groups) {
 
 std::vector<Metrics> measureGroups(const WorldState& state, bool by_species, Passes passes) {
   Groups groups{state, by_species};
-  groups.metrics.resize(by_species ? state.settings.species.size() : 1);
+  groups.metrics.resize(by_species ? state.model->settings.species.size() : 1);
   countAgents(groups);
   if (passes.motion) measureMotion(groups);
   if (passes.neighbors) measureNeighbours(groups);
@@ -39,7 +39,7 @@ std::vector<Metrics> measureGroups(const WorldState& state, bool by_species, Pas
 Measurement measure(const WorldState& state, Passes passes) {
   Measurement measurement{measureGroups(state, false, passes).front()};
   if (!passes.each_species) return measurement;
-  const std::vector<Species>& species = state.settings.species;
+  const std::vector<Species>& species = state.model->settings.species;
   std::vector<Metrics> each =
       species.size() == 1 ? std::vector{measurement.world} : measureGroups(state, true, passes);
   for (size_t i = 0; i < species.size(); ++i) {

@@ -90,7 +90,7 @@ std::vector<Sums> sumByGroup(const Groups& groups, auto add) {
 
 std::vector<MeanSums> sumMeans(const Groups& groups) {
   static const Circle circle;
-  const bool wraps = groups.state.space.wraps();
+  const bool wraps = groups.state.model->space.wraps();
   return sumByGroup<MeanSums>(groups, [&](MeanSums& sums, const Agents& agents, size_t i, auto) {
     const Vec3 velocity = agents.velocityOf(i).as<double>();
     const double speed = length(velocity);
@@ -122,7 +122,7 @@ Place centreOf(const MeanSums& sums, double count, const Space& space) {
 }  // namespace
 
 void measureMotion(Groups& groups) {
-  const Space space = groups.state.space;
+  const Space space = groups.state.model->space;
   const std::vector<MeanSums> means = sumMeans(groups);
   std::vector<Place> centres(means.size());
   for (size_t group = 0; group < means.size(); ++group) {

@@ -18,8 +18,7 @@ void forEachSlice(const WorldState& state, const std::vector<Slice>& slices, aut
   inParallel(slices.size(), 1, [&](size_t first, size_t last) {
     for (size_t index = first; index < last; ++index) {
       Batch batch(state, slices[index].population);
-      batch.first = slices[index].begin;
-      batch.size = slices[index].end - batch.first;
+      batch.select(slices[index].begin, slices[index].end);
       work(batch, index);
     }
   });
@@ -90,7 +89,7 @@ struct SpeciesTotals {
 };
 
 std::vector<SpeciesTotals> totalsBySpecies(const WorldState& state, const Survey& survey) {
-  std::vector<SpeciesTotals> totals(state.settings.species.size());
+  std::vector<SpeciesTotals> totals(state.model->settings.species.size());
   std::vector<uint32_t> members(survey.label.size());
   // Downwards, so that a root comes after the rest of its cluster.
   size_t number = members.size();
@@ -136,7 +135,8 @@ void measureNeighbours(Groups& groups) {
     Metrics& metrics = groups.metrics[groups.of(species)];
     total.neighbor_counts.addTo(metrics.neighbor_counts);
     total.cluster_sizes.addTo(metrics.cluster_sizes);
-    const double room = perceivedRoom(state.settings.species[species], state.space.dimensions());
+    const double room =
+        perceivedRoom(state.model->settings.species[species], state.model->space.dimensions());
     if (room > 0) {
       metrics.peak_density = std::max(metrics.peak_density, total.neighbor_counts.bound() / room);
     }

@@ -17,25 +17,26 @@ constexpr float kNowhere = std::numeric_limits<float>::infinity();
 template <int D>
 struct Surroundings {
   HWY_INLINE Surroundings(const Block& block, const Frame<D>& frame, bool within_species)
-      : radius2(onlyIf(block.used(), frame.squared(block.param(&LaneParams::perception_radius)))),
+      : radius2(
+            onlyIf(block.used(), frame.squared(block.param(&SpeciesNumbers::perception_radius)))),
         own_species(load(&block.batch.agents.species[block.index()])),
         species(within_species ? frame.observed.agents().species.data() : nullptr) {}
 
-  HWY_INLINE Floats distance2(const Pair<D>& pair) const {
+  HWY_INLINE Real distance2(const Pair<D>& pair) const {
     if (species == nullptr) return pair.distance2;
     const Mask alike = hn::RebindMask(kFloats, own_species == allWords(species[pair.other]));
     return hn::IfThenElse(alike, pair.distance2, all(kNowhere));
   }
-  HWY_INLINE auto isNear(Floats distance2) const {
+  HWY_INLINE auto isNear(Real distance2) const {
     return hn::RebindMask(kWords, distance2 < radius2);
   }
 
-  Floats radius2;
+  Real radius2;
   Words own_species;
   const uint32_t* species;
 };
 
-// Calls visit(crowd, number of its first agent) for each population that the batch must search.
+// Calls visit(grid, number of its first agent) for each population that the batch must search.
 inline void forEachObserved(const Batch& batch, const Survey& survey, auto visit) {
   for (uint32_t other = 0; other < batch.state.populations.size(); ++other) {
     if (survey.within_species && other != batch.population) continue;
@@ -62,7 +63,7 @@ struct Tallier {
         nearest2(all(kNowhere)) {}
 
   HWY_INLINE void see(const Pair<D>& pair) {
-    const Floats distance2 = around.distance2(pair);
+    const Real distance2 = around.distance2(pair);
     const auto near = around.isNear(distance2);
     count = hn::IfThenElse(near, count + allWords(1), count);
     lowest = hn::IfThenElse(near, hn::Min(lowest, allWords(pair.other)), lowest);
@@ -82,12 +83,12 @@ struct Tallier {
   Surroundings<D> around;
   float unit_length;
   Words count, lowest;
-  Floats nearest2;
+  Real nearest2;
 };
 
 template <int D>
 void surveyInLanes(Batch& batch, Survey& survey) {
-  const double radius = batch.params.lanes.perception_radius.largest;
+  const double radius = batch.params[&SpeciesNumbers::perception_radius].largest;
   const size_t number = survey.first_number[batch.population] + batch.first;
   Tally tally{survey};
   tally.nearest.fill(kNowhere);
@@ -135,7 +136,7 @@ struct NearestOtherFinder {
   const uint32_t* ids;
   float unit_length;
   Words own_ids;
-  Floats nearest2;
+  Real nearest2;
 };
 
 template <int D>
@@ -185,7 +186,7 @@ struct BridgeFinder {
 
 template <int D>
 void findBridgesInLanes(Batch& batch, const Survey& survey, std::vector<Bridge>& bridges) {
-  const double radius = batch.params.lanes.perception_radius.largest;
+  const double radius = batch.params[&SpeciesNumbers::perception_radius].largest;
   forEachObserved(batch, survey, [&](const AgentGrid& observed, uint32_t first_number) {
     const BridgeJob job{survey, bridges, survey.label.data() + first_number};
     visitNeighbours<D, BridgeFinder<D>>(batch, observed, radius, job);

@@ -2,22 +2,16 @@
 
 #include "engine/sim/lanes/batch.h"
 
-// The SIMD passes that turn wishes into a move.
+// The passes that move agents. They write the batch's own rows of the back buffer.
 namespace flockd {
 
-// Adds the batch's wishes to its next velocities, each within a force and times its urge.
-void steer(Batch& batch, PerSpecies<float> LaneParams::*force);
+// Lists the batch's near_solids, and gives each its clearance.
+void noticeSolids(Batch& batch);
 
-// Unit velocities, or 0.
-void findHeadings(Batch& batch, Batch::Vectors& headings);
+// Gives the new positions, velocities and energies, after wrapping, bouncing or clamping.
+void move(Batch& batch);
 
-void pushFromSoftWalls(Batch& batch);
-void turnByNoise(Batch& batch);
-
-// Applies max_turn_rate, and then min_speed and max_speed.
-void limitMotion(Batch& batch);
-
-// Writes the new positions, velocities and energies, after wrapping, bouncing or clamping.
-void move(Batch& batch, Agents& back);
+// Lets each move that would touch an obstacle slide along it.
+void stopAtSolids(Batch& batch);
 
 }  // namespace flockd

@@ -1,5 +1,6 @@
 // Between two steps few agents change row, and the rest stay nearly in order. So the sort takes
-// the movers out, and hands them to the rows where they now belong, each of which is then mended.
+// the movers out, and hands them to the rows where they now belong, each of which is then
+// sorted from its old order.
 #include "engine/sim/neighbours/agent_grid.h"
 
 #include <hwy/contrib/sort/vqsort.h>
@@ -10,7 +11,28 @@
 namespace flockd {
 namespace {
 
-constexpr size_t kBandAgents = 4096, kCopyAgents = 256;
+constexpr size_t kBandAgents = 4096, kCopyAgents = 256, kFewAgents = 48;
+
+// Each thread keeps its own, so that a step allocates nothing.
+struct SortMemory {
+  static SortMemory& ofThisThread() {
+    thread_local SortMemory memory;
+    return memory;
+  }
+
+  uint32_t* indicesFor(size_t count) {
+    if (indices.size() < count) indices = Column<uint32_t>(std::max(count, 2 * kBandAgents));
+    return indices.data();
+  }
+
+  // A first sort, or one of a single row, takes as much as there are agents.
+  void trim() {
+    if (indices.size() > 16 * kBandAgents) *this = {};
+  }
+
+  Column<uint32_t> indices;
+  RowMemory rows;
+};
 
 void sortMovers(std::span<Mover> movers) {
   constexpr size_t kFew = 48;  // Highway's sort starts with a system call
@@ -19,8 +41,8 @@ void sortMovers(std::span<Mover> movers) {
                       [](const Mover& one) { return uint64_t{one.row} << 32 | one.along; });
     return;
   }
-  const hwy::Sorter sorter;
-  sorter(reinterpret_cast<hwy::uint128_t*>(movers.data()), movers.size(), hwy::SortAscending());
+  sorterOfThisThread()(reinterpret_cast<hwy::uint128_t*>(movers.data()), movers.size(),
+                       hwy::SortAscending());
 }
 
 }  // namespace
@@ -51,17 +73,60 @@ void AgentGrid::swapBuffers() {
 
 void AgentGrid::sort(const RowLayout& layout, Simd simd, bool one_species) {
   if (layout != index_.layout || index_.starts.back() > size()) {
-    index_ = {layout};
+    index_.reset(layout);
     sorted_ = false;
   } else if (sorted_) {
     return;
   }
   const auto fit = [&](const char* /*name*/, auto& back, const auto& front) {
     const bool is_copied = !one_species || static_cast<const void*>(&front) != &front_.species;
-    reserveFor(back, is_copied ? front.size() : 0);
-    back.resize(is_copied ? front.size() : 0);
+    const size_t wanted = is_copied ? front.size() : 0;
+    if (back.size() == wanted) return;
+    reserveFor(back, wanted);
+    back.resize(wanted);
   };
   forEachColumn(fit, back_, front_);
+  size() <= kFewAgents ? sortFew() : sortMany(simd);
+  sorted_ = filed_ = true;
+}
+
+// By insertion, which for so few is quicker than looking for the movers.
+void AgentGrid::sortFew() {
+  const RowView view(front_, index_.layout);
+  std::array<uint64_t, kFewAgents> keys;   // NOLINT(*-member-init): set up to size()
+  std::array<uint32_t, kFewAgents> order;  // NOLINT(*-member-init)
+  const size_t count = size();
+  bool has_moved = false;
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint64_t key = uint64_t{view.keyOf(i)} << 32 | view.along[i];
+    size_t to = i;
+    for (; to > 0 &&
+           (key < keys[to - 1] || (key == keys[to - 1] && view.ids[i] < view.ids[order[to - 1]]));
+         --to) {
+      keys[to] = keys[to - 1];
+      order[to] = order[to - 1];
+    }
+    keys[to] = key;
+    order[to] = i;
+    has_moved |= to != i;
+  }
+  index_.reserve(kFewAgents);  // nothing may fail once the buffers are swapped
+  if (has_moved) {
+    back_.copyRows(front_, {order.data(), count});
+    takeSortedBack();
+  }
+  index_.listRows(count, [&](size_t i) { return static_cast<uint32_t>(keys[i] >> 32); });
+}
+
+void AgentGrid::takeSortedBack() {
+  forEachColumn(
+      [](const char* /*name*/, auto& front, auto& back) {
+        if (!back.empty()) front.swap(back);
+      },
+      front_, back_);
+}
+
+void AgentGrid::sortMany(Simd simd) {
   const RowPasses passes = rowPasses(simd);
   cutIntoBands();
   inParallel(bands_.size(), 1, [&](size_t begin, size_t end) {
@@ -74,10 +139,8 @@ void AgentGrid::sort(const RowLayout& layout, Simd simd, bool one_species) {
 
   size_t rows = 0;
   for (const Band& band : bands_) rows += band.keys.size();
-  reserveFor(index_.keys, rows);  // nothing may fail once the buffers are swapped
-  reserveFor(index_.starts, rows + 1);
-  std::swap(front_, back_);
-  if (one_species) std::swap(front_.species, back_.species);
+  index_.reserve(std::max(rows, std::min(size(), kBandAgents)));
+  takeSortedBack();
   index_.keys.clear();
   index_.starts.clear();
   for (const Band& band : bands_) {
@@ -85,20 +148,12 @@ void AgentGrid::sort(const RowLayout& layout, Simd simd, bool one_species) {
     index_.starts.insert(index_.starts.end(), band.starts.begin(), band.starts.end());
   }
   index_.starts.push_back(static_cast<uint32_t>(size()));
-  sorted_ = filed_ = true;
 }
 
 void AgentGrid::findRows(const RowLayout& layout) {
-  RowIndex index{layout, {}, {}};
   const RowView view(edit(), layout);
-  for (uint32_t i = 0; i < size(); ++i) {
-    const uint32_t key = view.keyOf(i);
-    if (i > 0 && key <= index.keys.back()) continue;
-    index.keys.push_back(key);
-    index.starts.push_back(i);
-  }
-  index.starts.push_back(static_cast<uint32_t>(size()));
-  index_ = std::move(index);
+  index_.reset(layout);
+  if (size() > kFewAgents) index_.listRows(size(), [&](size_t i) { return view.keyOf(i); });
 }
 
 std::vector<uint32_t> AgentGrid::rowsIn(const Space& space, const Box& box) const {
@@ -132,7 +187,12 @@ std::vector<uint32_t> AgentGrid::rowsIn(const Space& space, const Box& box) cons
 void AgentGrid::cutIntoBands() {
   size_t bands = 0, row = 0;
   do {
-    if (bands == bands_.size()) bands_.emplace_back();
+    if (bands == bands_.size()) {
+      Band& fresh = bands_.emplace_back();
+      // Enough for any step of a small world.
+      const auto reserve = [&](auto&... lists) { (lists.reserve(kCopyAgents), ...); };
+      reserve(fresh.arrivals, fresh.outbox, fresh.keys, fresh.starts);
+    }
     Band& band = bands_[bands++];
     band.first_row = row;
     const size_t full = index_.starts[row] + kBandAgents;
@@ -144,14 +204,15 @@ void AgentGrid::cutIntoBands() {
 
 void AgentGrid::findMovers(Band& band, const RowPasses& passes) const {
   const RowView view(front_, index_.layout);
-  Column<uint32_t> moved(index_.starts[band.end_row] - index_.starts[band.first_row]);
-  uint32_t* next = moved.data();
+  uint32_t* const moved = SortMemory::ofThisThread().indicesFor(index_.starts[band.end_row] -
+                                                                index_.starts[band.first_row]);
+  uint32_t* next = moved;
   for (size_t row = band.first_row; row < band.end_row; ++row)
     next += passes.list_movers(view, oldRow(row), next);
-  band.departures = next - moved.data();
+  band.departures = next - moved;
   band.arrivals.clear();
   band.outbox.clear();
-  for (const uint32_t i : std::span(moved.data(), next)) {
+  for (const uint32_t i : std::span(moved, next)) {
     const uint32_t now = view.keyOf(i);
     const bool stays = now >= index_.keys[band.first_row] && now <= index_.keys[band.end_row - 1];
     (stays ? band.arrivals : band.outbox).push_back({i, view.along[i], now});
@@ -159,11 +220,11 @@ void AgentGrid::findMovers(Band& band, const RowPasses& passes) const {
 }
 
 void AgentGrid::deliverMovers() {
-  std::vector<uint32_t> first_keys;  // of every band but the first
+  first_keys_.clear();
   for (const Band& band : std::span(bands_).subspan(1))
-    first_keys.push_back(index_.keys[band.first_row]);
+    first_keys_.push_back(index_.keys[band.first_row]);
   const auto deliver = [&](const Mover& mover) {
-    const auto band = std::ranges::upper_bound(first_keys, mover.row) - first_keys.begin();
+    const auto band = std::ranges::upper_bound(first_keys_, mover.row) - first_keys_.begin();
     bands_[band].arrivals.push_back(mover);
   };
   for (const Band& band : bands_) std::ranges::for_each(band.outbox, deliver);
@@ -182,9 +243,9 @@ void AgentGrid::deliverMovers() {
 void AgentGrid::sortBand(Band& band, const RowPasses& passes) {
   sortMovers(band.arrivals);
   const RowView view(front_, index_.layout);
-  Column<uint32_t> order(index_.starts[band.end_row] - index_.starts[band.first_row] +
-                         band.arrivals.size());
-  RowMemory memory;
+  SortMemory& memory = SortMemory::ofThisThread();
+  uint32_t* const order = memory.indicesFor(index_.starts[band.end_row] -
+                                            index_.starts[band.first_row] + band.arrivals.size());
   band.keys.clear();
   band.starts.clear();
   size_t output = band.output, waiting = 0, row = band.first_row;
@@ -196,16 +257,17 @@ void AgentGrid::sortBand(Band& band, const RowPasses& passes) {
     const auto past = std::find_if(arrival, band.arrivals.end(),
                                    [key](const Mover& mover) { return mover.row != key; });
     const std::span<const Mover> arrivals(std::exchange(arrival, past), past);
-    const size_t count = passes.sort(view, old, arrivals, memory, order.data() + waiting);
+    const size_t count = passes.sort(view, old, arrivals, memory.rows, order + waiting);
     if (count == 0) continue;
     band.keys.push_back(key);
     band.starts.push_back(static_cast<uint32_t>(output + waiting));
     waiting += count;
     if (waiting < kCopyAgents) continue;
-    back_.copyRows(front_, {order.data(), waiting}, output);
+    back_.copyRows(front_, {order, waiting}, output);
     output += std::exchange(waiting, 0);
   }
-  back_.copyRows(front_, {order.data(), waiting}, output);
+  back_.copyRows(front_, {order, waiting}, output);
+  memory.trim();
   if (band.arrivals.size() > 4 * kBandAgents)
     band.arrivals = std::vector<Mover>();  // a first sort's
 }

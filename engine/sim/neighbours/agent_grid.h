@@ -71,6 +71,9 @@ class AgentGrid {
   OldRow oldRow(size_t row) const {
     return {index_.keys[row], index_.starts[row], index_.starts[row + 1]};
   }
+  void sortFew();
+  void sortMany(Simd simd);
+  void takeSortedBack();
   void cutIntoBands();
   void findMovers(Band& band, const RowPasses& passes) const;
   void deliverMovers();
@@ -81,6 +84,7 @@ class AgentGrid {
   bool sorted_ = true;
   bool filed_ = true;  // the grid is right about the agents that it covers
   std::vector<Band> bands_;
+  std::vector<uint32_t> first_keys_;  // of every band but the first
 };
 
 }  // namespace flockd

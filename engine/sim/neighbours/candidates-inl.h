@@ -37,11 +37,28 @@ HWY_INLINE uint32_t advance(const uint32_t* values, uint32_t cursor, uint32_t en
   return cursor + passed;
 }
 
+// As advance(), within a window's row, and with no branch to mispredict: the last value of each of
+// eight vectors tells which of them holds the bound.
+HWY_INLINE uint32_t advanceInRow(const uint32_t* values, const Scratch::Window& window,
+                                 uint32_t cursor, uint32_t bound) {
+  constexpr uint32_t kSpan = 8 * kLanes;
+  if (window.row_end - window.row_begin < kSpan)
+    return advance(values, cursor, window.row_end, bound);
+  const uint32_t last_start = window.row_end - kSpan;
+  if (HWY_UNLIKELY(cursor < last_start && values[cursor + kSpan - 1] < bound))
+    return advance(values, cursor + kSpan, window.row_end, bound);
+  size_t at = std::min(cursor, last_start), vectors = 0;
+#pragma GCC unroll 8
+  for (size_t i = kLanes; i < kSpan; i += kLanes) vectors += values[at + i - 1] < bound ? 1 : 0;
+  at += vectors * kLanes;
+  return at + hn::CountTrue(kWords, load(values + at) < allWords(bound));
+}
+
 class Candidates {
  public:
   HWY_INLINE Candidates(Batch& batch, const AgentGrid& observed, double radius)
       : batch_(batch),
-        scratch_(batch.search),
+        scratch_(batch.scratch.search),
         own_(batch.grid.rowIndex()),
         index_(observed.rowIndex()),
         own_along_(batch.agents.position[index_.layout.axes()[0]].data()),
@@ -50,8 +67,8 @@ class Candidates {
         row_(own_.rowOfAgent(batch.first)),
         first_(batch.first),
         windows_end_(first_) {
-    for (int axis = 0; axis < batch.state.space.dimensions(); ++axis)
-      reach_[axis] = batch.state.space.reach(index_.layout.axes()[axis], radius);
+    for (int axis = 0; axis < batch.world.space.dimensions(); ++axis)
+      reach_[axis] = batch.world.space.reach(index_.layout.axes()[axis], radius);
     scratch_.hints.clear();
   }
 
@@ -62,9 +79,10 @@ class Candidates {
       if (first_ >= end_) return false;
       stopIfAbandoned(batch_.abandon);
       if (first_ >= windows_end_ && startRow()) continue;
-      size_ = std::min(kLanes, windows_end_ - first_);
-      if (is_outnumbered_) stopAtGap();
-      findRuns(Interval{own_along_[first_], own_along_[first_ + size_ - 1]}.widened(reach_[0]));
+      size_ = aimed_size_;
+      listRuns();
+      // A block ahead, so that the pair loop never waits for the search.
+      if (first_ + size_ < windows_end_) aimWindows(first_ + size_);
     }
     return true;
   }
@@ -72,7 +90,7 @@ class Candidates {
   HWY_INLINE Block block() const { return {batch_, first_ - batch_.first, size_, runs_.agents}; }
 
   // Ascending. The caller may use them up.
-  HWY_INLINE std::span<Batch::Run> runs() const { return {runs_.first, runs_.count}; }
+  HWY_INLINE std::span<Scratch::Run> runs() const { return {runs_.first, runs_.count}; }
 
  private:
   struct RunList {
@@ -82,15 +100,21 @@ class Candidates {
       agents += end - begin;
     }
 
-    Batch::Run* first = nullptr;
+    Scratch::Run* first = nullptr;
     size_t count = 0, agents = 0;
   };
 
   // With more for each observer, a block of several rows is slower than windows on each row.
   static constexpr size_t kMostCandidatesEach = 10;
 
+  // Meeting so few takes less time than choosing among them. A few predators must still be chosen:
+  // every block of their prey would meet them.
+  static constexpr size_t kFewCandidates = 16;
+
   // Either opens the windows of the row that the next agent is in, or makes a block and says so.
   HWY_NOINLINE bool startRow() {
+    if (std::max<size_t>(index_.starts.back(), batch_.grid.size()) <= kFewCandidates)
+      return takeAll();
     while (own_.starts[row_ + 1] <= first_) ++row_;
     const size_t row_size = own_.starts[row_ + 1] - own_.starts[row_];
     if (4 * row_size < 3 * kLanes && takeShortRows()) return true;
@@ -109,7 +133,15 @@ class Candidates {
     makeRoom(3 * scratch_.windows.size());
     is_outnumbered_ = others > 8 * row_size * scratch_.windows.size();
     size_ = windows_end_ - first_;
+    if (others > 0) aimWindows(first_);
     return others == 0;
+  }
+
+  HWY_INLINE bool takeAll() {
+    size_ = std::min(kLanes, end_ - first_);
+    makeRoom(0);
+    runs_.add(0, index_.starts.back());
+    return true;
   }
 
   // Where agents are scattered a block spans several rows, and meets all of those around them.
@@ -143,35 +175,48 @@ class Candidates {
   }
 
   // A few predators among many prey would meet everyone in the gaps between them.
-  HWY_INLINE void stopAtGap() {
-    const uint32_t* along = own_along_ + first_;
+  HWY_INLINE size_t countToGap(const uint32_t* along, size_t most) const {
     size_t together = 1;
-    while (together < size_ && (along[together] - along[together - 1]) / 2 <= reach_[0]) ++together;
-    size_ = together;
+    while (together < most && (along[together] - along[together - 1]) / 2 <= reach_[0]) ++together;
+    return together;
   }
 
-  // Lists the agents of the windows that lie in `span` along the row.
-  HWY_INLINE void findRuns(Interval span) {
-    const bool wraps_below = span.low < 0, wraps_above = span.high >= UINT32_MAX;
-    const auto low = static_cast<uint32_t>(span.low), past = static_cast<uint32_t>(span.high + 1);
+  // Moves the windows along their rows, to what the block that starts at `first` can reach.
+  HWY_INLINE void aimWindows(size_t first) {
+    aimed_size_ = std::min(kLanes, windows_end_ - first);
+    if (is_outnumbered_) aimed_size_ = countToGap(own_along_ + first, aimed_size_);
+    span_ = Interval{own_along_[first], own_along_[first + aimed_size_ - 1]}.widened(reach_[0]);
+    const auto low = static_cast<uint32_t>(std::max<int64_t>(span_.low, 0));
+    const auto past = static_cast<uint32_t>(span_.high + 1);
+    const bool wraps_above = span_.high >= UINT32_MAX;
     const uint32_t* along = along_;
+    for (Scratch::Window& window : scratch_.windows) {
+      window.begin = advanceInRow(along, window, window.begin, low);
+      window.end = wraps_above ? window.row_end : advanceInRow(along, window, window.end, past);
+    }
+  }
+
+  HWY_INLINE void listRuns() {
     RunList runs{scratch_.runs.data()};  // a local one stays in registers
-    for (Batch::Window& window : scratch_.windows) {
-      const uint32_t begin =
-          wraps_below ? window.begin : advance(along, window.begin, window.row_end, low);
-      const uint32_t end =
-          wraps_above ? window.row_end : advance(along, window.end, window.row_end, past);
-      window.begin = begin;
-      window.end = end;
-      // What lies across the seam is at the other end of the row.
-      if (HWY_UNLIKELY(wraps_above))
-        runs.add(window.row_begin, advance(along, window.row_begin, begin, past));
-      runs.add(begin, end);
-      if (HWY_UNLIKELY(wraps_below) && end < window.row_end && along[window.row_end - 1] >= low)
-        runs.add(std::lower_bound(along + end, along + window.row_end, low) - along,
-                 window.row_end);
+    if (HWY_LIKELY(span_.low >= 0 && span_.high < UINT32_MAX)) {
+      for (const Scratch::Window& window : scratch_.windows) runs.add(window.begin, window.end);
+    } else {
+      runs = runsAcrossSeam();
     }
     runs_ = runs;
+  }
+
+  // What lies across the seam is at the other end of the row.
+  HWY_INLINE RunList runsAcrossSeam() const {
+    const auto low = static_cast<uint32_t>(span_.low), past = static_cast<uint32_t>(span_.high + 1);
+    RunList runs{scratch_.runs.data()};
+    for (const auto [row_begin, row_end, begin, end] : scratch_.windows) {
+      if (span_.high >= UINT32_MAX) runs.add(row_begin, advance(along_, row_begin, begin, past));
+      runs.add(begin, end);
+      if (span_.low < 0 && end < row_end && along_[row_end - 1] >= low)
+        runs.add(std::lower_bound(along_ + end, along_ + row_end, low) - along_, row_end);
+    }
+    return runs;
   }
 
   HWY_INLINE void makeRoom(size_t runs) {
@@ -180,14 +225,16 @@ class Candidates {
   }
 
   Batch& batch_;
-  Batch::SearchMemory& scratch_;
+  Scratch::Search& scratch_;
   const RowIndex &own_, &index_;
   const uint32_t *own_along_, *along_;
   std::array<uint32_t, 3> reach_{};
   size_t end_, row_;
   size_t first_, size_ = 0;  // of the block
   RunList runs_;
-  size_t windows_end_;  // the windows serve the observers before this one
+  size_t windows_end_;     // the windows serve the observers before this one
+  size_t aimed_size_ = 0;  // of the block that the windows are at
+  Interval span_;          // that it reaches along the row
   bool is_outnumbered_ = false;
 };
 

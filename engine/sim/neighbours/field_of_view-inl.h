@@ -22,19 +22,19 @@ class FieldOfView {
         own_ids_(&block.batch.agents.id[block.index()]),
         ids_(frame.observed.agents().id.data()),
         species_(frame.observed.agents().species.data()),
-        memberships_(block.batch.state.memberships.data()),
+        memberships_(block.batch.state.model->populations.memberships.data()),
         heading_(zero<D>()),
-        limit_(all(LaneParams::kAllRound)) {
+        limit_(all(SpeciesNumbers::kAllRound)) {
     if (!narrow_) return;
     heading_ = unit(frame.read(block.batch.agents.velocity, block.index()));
-    limit_ = hn::IfThenElse(dot(heading_, heading_) > all(0), block.param(&LaneParams::view_limit),
-                            limit_);
+    limit_ = hn::IfThenElse(dot(heading_, heading_) > all(0),
+                            block.param(&SpeciesNumbers::view_limit), limit_);
   }
 
   // The pair's squared distance, or infinity where it is out of view.
-  HWY_INLINE Floats seenDistance2(const Pair<D>& pair) const {
+  HWY_INLINE Real seenDistance2(const Pair<D>& pair) const {
     if (!narrow_) return pair.distance2;
-    const Floats ahead = dot(pair.offset, heading_);
+    const Real ahead = dot(pair.offset, heading_);
     return hn::IfThenElse(ahead * hn::Abs(ahead) >= limit_ * pair.distance2, pair.distance2,
                           all(std::numeric_limits<float>::infinity()));
   }
@@ -52,7 +52,7 @@ class FieldOfView {
   const uint32_t *own_ids_, *ids_, *species_;
   const Membership* memberships_;
   Vector<D> heading_;
-  Floats limit_;
+  Real limit_;
 };
 
 }  // namespace flockd::HWY_NAMESPACE

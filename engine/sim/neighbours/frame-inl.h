@@ -15,7 +15,7 @@ namespace flockd::HWY_NAMESPACE {
 template <int D>
 struct Pair {
   Vector<D> offset;
-  Floats distance2;
+  Real distance2;
   uint32_t other;  // an index into the observed grid
 };
 
@@ -24,20 +24,23 @@ struct Pair {
 template <int D>
 struct Frame {
   HWY_INLINE Frame(const Batch& batch, const AgentGrid& observed_grid)
-      : observed(observed_grid), axes(observed.rowIndex().layout.axes()) {
-    const Vec3 quantum = batch.state.space.quantum();
-    unit_length = static_cast<float>(quantum[axes[0]]);
-    per_length = static_cast<float>(1 / quantum[axes[0]]);
+      : observed(observed_grid),
+        axes(observed.rowIndex().layout.axes()),
+        unit_length(batch.unit_length),
+        per_length(batch.per_length),
+        species(observed.agents().species.data()),
+        parties(observed.agents().party.data()) {
+    const Vec3 quantum = batch.world.space.quantum();
     FLOCKD_FOR_AXES(0) {
-      scale[axis] = static_cast<float>(quantum[axes[axis]] / quantum[axes[0]]);
+      scale[axis] = axis == 0 ? 1 : static_cast<float>(quantum[axes[axis]] / quantum[axes[0]]);
       is_cube &= scale[axis] == 1;
       positions[axis] = observed.agents().position[axes[axis]].data();
       velocities[axis] = observed.agents().velocity[axes[axis]].data();
     }
   }
 
-  HWY_INLINE Floats squared(Floats radius) const {
-    const Floats fractions = radius * all(per_length);
+  HWY_INLINE Real squared(Real radius) const {
+    const Real fractions = radius * all(per_length);
     return fractions * fractions;
   }
   HWY_INLINE Vector<D> velocityOf(uint32_t other) const {
@@ -46,13 +49,11 @@ struct Frame {
   HWY_INLINE Vector<D> read(const auto& columns, size_t i) const {
     FLOCKD_EACH_AXIS(load(columns[axes[axis]].data() + i));
   }
-  HWY_INLINE void write(const Block& block, const Vector<D>& value, Batch::Vectors& columns) const {
-    FLOCKD_FOR_AXES(0) block.write(value[axis], &columns[axes[axis]][block.at]);
-  }
 
   const AgentGrid& observed;
   std::array<int, 3> axes;
   float unit_length, per_length;
+  const uint32_t *species, *parties;
   bool is_cube = true;  // then no axis needs its scale
   std::array<float, D> scale{};
   std::array<const uint32_t*, D> positions{};

@@ -1,30 +1,52 @@
 #include "engine/sim/neighbours/nearest.h"
 
-#include "engine/sim/neighbours/search.h"
+#include <algorithm>
+#include <utility>
 
 namespace flockd {
+namespace {
 
-std::vector<Nearest> findNearestRelated(Batch& batch, PerSpecies<uint32_t> Relations::*relation,
-                                        const PerSpecies<float>& radius, Sight sight) {
-  std::vector<Nearest> best;
-  Batch::Values<uint32_t> nearest;
-  for (uint32_t population = 0; population < batch.params.relations.size(); ++population) {
-    const PerSpecies<uint32_t>& species = batch.params.relations[population].*relation;
-    if (!species.used()) continue;
-    const AgentGrid& grid = sight == Sight::kTrue ? batch.state.populations[population].grid
-                                                  : batch.state.perceived(population);
-    findNearest(batch, {grid, radius, &species}, nearest);
-    best.resize(batch.size);
+// Keeps the nearer of what an agent has found so far, and this. The lower id wins a tie.
+void offer(Batch& batch, size_t i, Claim::Where where) {
+  if (hasNearest(batch, i)) {
+    const Nearest best = nearestOf(batch, i), other = nearestAt(batch, i, where);
+    if (std::pair(other.distance, other.id) >= std::pair(best.distance, best.id)) return;
+  }
+  batch.found.population[i] = where.population;
+  batch.found.row[i] = where.index;
+}
+
+}  // namespace
+
+bool findNearestFor(Batch& batch, Lookup lookup) {
+  Batch::Found& found = batch.found;
+  lookup.is_true &= !batch.state.reports.empty();  // so that one search serves for both
+  if (found.is_valid && found.lookup == lookup) return found.has_any;
+  found.lookup = lookup;
+  found.has_any = false;
+  std::fill_n(found.row.begin(), batch.size, kNobody);
+
+  const bool is_food = lookup.relation == nullptr;
+  Batch::Values<uint32_t> rows;
+  for (uint32_t population = 0; population < (is_food ? 1 : batch.state.populations.size());
+       ++population) {
+    const PerSpecies<uint32_t>* species =
+        is_food ? nullptr : &(batch.params.relations[population].*lookup.relation);
+    const AgentGrid& observed = gridSearched(batch, population);
+    if ((species != nullptr && !species->used()) || observed.size() == 0 ||
+        !findNearest(batch, {observed, batch.params[lookup.radius], species}, rows))
+      continue;
+    if (!std::exchange(found.has_any, true)) {
+      std::copy_n(rows.begin(), batch.size, found.row.begin());
+      std::fill_n(found.population.begin(), batch.size, population);
+      continue;
+    }
     for (size_t i = 0; i < batch.size; ++i) {
-      if (nearest[i] == kNobody) continue;
-      const Agent other = grid.agents().get(nearest[i]);
-      const Vec3 offset = batch.state.space.offset(batch.placeOf(i), other.place);
-      if (std::pair(length(offset), other.id) >= std::pair(best[i].distance, best[i].id)) continue;
-      best[i] = {
-          length(offset), other.id, {population, nearest[i]}, offset, other.velocity.as<double>()};
+      if (rows[i] != kNobody) offer(batch, i, {population, rows[i]});
     }
   }
-  return best;
+  found.is_valid = true;
+  return found.has_any;
 }
 
 }  // namespace flockd

@@ -101,6 +101,32 @@ struct RowIndex {
   Column<uint32_t> starts{0};  // one more than keys
 
   size_t rowOfAgent(size_t index) const;
+
+  void reset(const RowLayout& new_layout) {
+    layout = new_layout;
+    keys.clear();
+    starts.assign(1, 0);
+  }
+  void reserve(size_t rows) {
+    reserveFor(keys, rows);
+    reserveFor(starts, rows + 1);
+  }
+
+  // A row starts at each agent whose key is above all before it. If that fails, it lists no more.
+  void listRows(size_t agents, auto key_of) {
+    keys.clear();
+    starts.assign(1, 0);
+    for (uint32_t i = 0; i < agents; ++i) {
+      const uint32_t key = key_of(i);
+      if (i > 0 && key <= keys.back()) continue;
+      if (keys.size() == keys.capacity() || starts.size() == starts.capacity())
+        reserve(2 * keys.size() + 1);
+      starts.back() = i;
+      keys.push_back(key);
+      starts.push_back(i + 1);
+    }
+    starts.back() = agents;
+  }
 };
 
 }  // namespace flockd

@@ -1,4 +1,4 @@
-// Those who stay in a row are nearly in order. Exchanges between neighbours, made in lanes, mend
+// Those who stay in a row are nearly in order. Exchanges between neighbours, made in lanes, fix
 // most of it, insertion does the rest, and the arrivals are merged in.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/sim/neighbours/row_sort.cpp"
@@ -61,7 +61,7 @@ HWY_INLINE size_t listStayers(const RowView& view, OldRow row, Line line) {
   return count;
 }
 
-// Actions each pair whose first place has this parity. Returns how many agents it moved.
+// Orders each pair whose first place has this parity. Returns how many agents it moved.
 HWY_INLINE size_t exchangePairs(Line from, Line to, size_t count, uint32_t parity) {
   const auto leads = hn::And(hn::Iota(kWords, 0), allWords(1)) == allWords(parity);
   size_t moved = 0;
@@ -110,14 +110,13 @@ HWY_INLINE bool sortByInsertion(Line line, size_t count) {
   return true;
 }
 
-HWY_NOINLINE void sortAfresh(Line line, size_t count, Column<uint64_t>& tickets) {
-  tickets.resize(count);
-  for (size_t i = 0; i < count; ++i) tickets[i] = uint64_t{line.along[i]} << 32 | line.index[i];
-  const hwy::Sorter sorter;
-  sorter(tickets.data(), count, hwy::SortAscending());
+HWY_NOINLINE void sortAfresh(Line line, size_t count, Column<uint64_t>& sort_keys) {
+  sort_keys.resize(count);
+  for (size_t i = 0; i < count; ++i) sort_keys[i] = uint64_t{line.along[i]} << 32 | line.index[i];
+  sorterOfThisThread()(sort_keys.data(), count, hwy::SortAscending());
   for (size_t i = 0; i < count; ++i) {
-    line.along[i] = tickets[i] >> 32;
-    line.index[i] = static_cast<uint32_t>(tickets[i]);
+    line.along[i] = sort_keys[i] >> 32;
+    line.index[i] = static_cast<uint32_t>(sort_keys[i]);
   }
 }
 
@@ -171,7 +170,7 @@ size_t sortRow(const RowView& view, OldRow row, std::span<const Mover> arrivals,
     std::swap(line, spare);
     if (pass > 0 && moved * kAgentsPerInsertion < stayers) break;
   }
-  if (!sortByInsertion(line, stayers)) sortAfresh(line, stayers, memory.tickets);
+  if (!sortByInsertion(line, stayers)) sortAfresh(line, stayers, memory.sort_keys);
   merge(line, stayers, arrivals, spare.along, order);
   orderTiesById(spare.along, stayers + arrivals.size(), view.ids, order);
   return stayers + arrivals.size();
@@ -181,6 +180,11 @@ size_t sortRow(const RowView& view, OldRow row, std::span<const Mover> arrivals,
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+const hwy::Sorter& flockd::sorterOfThisThread() {
+  thread_local const hwy::Sorter sorter;
+  return sorter;
+}
+
 flockd::RowPasses flockd::rowPasses(Simd simd) {
   return {FLOCKD_TARGET(simd, listMovers), FLOCKD_TARGET(simd, sortRow)};
 }

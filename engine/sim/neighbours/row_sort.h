@@ -7,6 +7,10 @@
 #include "engine/sim/neighbours/row_index.h"
 #include "engine/sim/state/agents.h"
 
+namespace hwy {
+class Sorter;
+}
+
 // Puts one row of a grid back in order after a step.
 namespace flockd {
 
@@ -39,7 +43,7 @@ struct alignas(16) Mover {
 
 struct RowMemory {
   Column<uint32_t> lines;
-  Column<uint64_t> tickets;
+  Column<uint64_t> sort_keys;
 };
 
 // Both write indices, perhaps with a vector's worth of rubbish after them, and return how many.
@@ -52,5 +56,8 @@ struct RowPasses {
 };
 
 RowPasses rowPasses(Simd simd);
+
+// Making one allocates.
+const hwy::Sorter& sorterOfThisThread();
 
 }  // namespace flockd

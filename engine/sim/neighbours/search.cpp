@@ -22,7 +22,7 @@ struct Seeker {
         anyone(search.species == nullptr),
         species(anyone ? allWords(0) : block.param(*search.species)) {}
 
-  HWY_INLINE Mask finds(const Pair<D>& pair, Floats distance2) const {
+  HWY_INLINE Mask finds(const Pair<D>& pair, Real distance2) const {
     const Mask near = distance2 < radius2;
     return anyone ? near : hn::And(near, view.isAmong(species, pair));
   }
@@ -31,7 +31,7 @@ struct Seeker {
   const Block& block;
   const Frame<D>& frame;
   FieldOfView<D> view;
-  Floats radius2;
+  Real radius2;
   bool anyone;
   Words species;
 };
@@ -63,23 +63,8 @@ struct NearestFinder {
 
   Seeker<D> seeker;
   uint32_t* output;
-  Floats distance2;
+  Real distance2;
   Words id, index;
-};
-
-template <int D>
-struct ThreatSummer {
-  HWY_INLINE ThreatSummer(const Block& block, const Frame<D>& frame, const Search& search)
-      : seeker(block, frame, search), away(frame.read(block.batch.wish, block.at)) {}
-
-  HWY_INLINE void see(const Pair<D>& pair) {
-    const Mask threatens = hn::And(seeker.sees(pair), pair.distance2 > all(0));
-    away = away - pair.offset * onlyIf(threatens, all(1) / pair.distance2);
-  }
-  HWY_INLINE void finish() { seeker.frame.write(seeker.block, away, seeker.block.batch.wish); }
-
-  Seeker<D> seeker;
-  Vector<D> away;
 };
 
 struct ListJob {
@@ -109,14 +94,9 @@ struct Lister {
 };
 
 template <int D>
-void findNearestInLanes(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
+bool findNearestInLanes(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
   const NearestJob job{search, nearest};
-  visitNeighbours<D, NearestFinder<D>>(batch, search.observed, search.radius.largest, job);
-}
-
-template <int D>
-bool wishAwayInLanes(Batch& batch, const Search& search) {
-  return visitNeighbours<D, ThreatSummer<D>>(batch, search.observed, search.radius.largest, search);
+  return visitNeighbours<D, NearestFinder<D>>(batch, search.observed, search.radius.largest, job);
 }
 
 template <int D>
@@ -132,13 +112,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace flockd {
 
-void findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
+bool findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest) {
   std::fill_n(nearest.begin(), batch.size, kNobody);
-  FLOCKD_KERNEL(batch.state, findNearestInLanes)(batch, search, nearest);
-}
-
-bool wishAwayFrom(Batch& batch, const Search& search) {
-  return FLOCKD_KERNEL(batch.state, wishAwayInLanes)(batch, search);
+  return FLOCKD_KERNEL(batch.state, findNearestInLanes)(batch, search, nearest);
 }
 
 void listNeighbours(Batch& batch, const Search& search, const NeighbourVisit& visit) {

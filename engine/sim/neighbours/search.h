@@ -6,7 +6,7 @@
 
 #include "engine/sim/lanes/batch.h"
 
-// Searches on the neighbour loop, for behaviours that are written one agent at a time.
+// Searches on the neighbour loop that give agents, and not sums.
 namespace flockd {
 
 struct Search {
@@ -18,10 +18,8 @@ struct Search {
 constexpr uint32_t kNobody = UINT32_MAX;
 
 // For each agent, the index of the nearest that it sees, or kNobody. The lower id wins a tie.
-void findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest);
-
-// Adds sum(-o / d^2) over those that each agent sees to the batch's wishes. False if none is near.
-bool wishAwayFrom(Batch& batch, const Search& search);
+// Returns false if it is sure that none has found anyone.
+bool findNearest(Batch& batch, const Search& search, Batch::Values<uint32_t>& nearest);
 
 // Calls visit(agent, indices) for each agent that has anyone within the radius, in any direction.
 using NeighbourVisit = std::function<void(size_t, std::span<const uint32_t>)>;

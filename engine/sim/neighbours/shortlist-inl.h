@@ -29,8 +29,8 @@ struct WholeRuns {
     }
   }
 
-  std::span<Batch::Run> runs;
-  Batch::Run own;
+  std::span<Scratch::Run> runs;
+  Scratch::Run own;
 };
 
 // Likewise.
@@ -65,17 +65,17 @@ HWY_NOINLINE Shortlist sift(const Block& block, const Frame<D>& frame, WholeRuns
     half[axis] = hn::ConvertTo(kFloats, hn::BitCast(kInts, radii)) * all(1.00001F) + all(2);
     scale[axis] = all(frame.scale[axis]);
   }
-  const Floats radius2 = frame.squared(all(1.001F * radius));
+  const Real radius2 = frame.squared(all(1.001F * radius));
 
-  Column<uint32_t>& memory = block.batch.search.shortlist;
+  Column<uint32_t>& memory = block.batch.scratch.search.shortlist;
   if (memory.size() < block.candidates) memory.resize(2 * block.candidates);
   uint32_t *const list = memory.data(), *next = list, *own_place = nullptr;
   const auto sift_run = [&](size_t begin, size_t end) FLOCKD_INLINE_LAMBDA {
     for (size_t i = begin; i < end; i += kLanes) {
-      Floats distance2 = all(0);
+      Real distance2 = all(0);
       FLOCKD_FOR_AXES(0) {
         const Ints apart = hn::BitCast(kInts, load(positions[axis] + i) - middle[axis]);
-        Floats gap = hn::Max(hn::Abs(hn::ConvertTo(kFloats, apart)) - half[axis], all(0));
+        Real gap = hn::Max(hn::Abs(hn::ConvertTo(kFloats, apart)) - half[axis], all(0));
         if (axis > 0) gap *= scale[axis];
         distance2 = hn::MulAdd(gap, gap, distance2);
       }
@@ -84,8 +84,8 @@ HWY_NOINLINE Shortlist sift(const Block& block, const Frame<D>& frame, WholeRuns
       next += appendIf(near, hn::Iota(kWords, i), next);
     }
   };
-  const Batch::Run own = all_runs.own;
-  for (Batch::Run run : all_runs.runs) {
+  const Scratch::Run own = all_runs.own;
+  for (Scratch::Run run : all_runs.runs) {
     if (own.begin >= run.begin && own.begin < run.end) {
       sift_run(run.begin, own.begin);
       own_place = next;

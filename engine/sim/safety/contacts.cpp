@@ -23,7 +23,7 @@ class Sweeper {
         at_(static_cast<uint16_t>(block.at)),
         count_(sweep.count),
         suspect_(hn::FirstN(kFloats, 0)) {
-    const Floats dt = all(static_cast<float>(block.batch.state.settings.dt));
+    const Real dt = all(block.batch.dt);
     const Vector<D> move = frame.read(block.batch.next, block.at) * dt;
     reach2_ = onlyIf(block.used(), frame.squared(all(sweep.distance) + length(move) * all(2.002F)));
     against_ = move * all(-4 * frame.per_length);
@@ -36,7 +36,7 @@ class Sweeper {
 
   HWY_INLINE void see(const Pair<D>& pair) {
     const Mask near = pair.distance2 < reach2_;
-    Floats excess = pair.distance2;
+    Real excess = pair.distance2;
     for (int axis = 0; axis < D; ++axis)
       excess = hn::MulAdd(pair.offset[axis], against_[axis], excess);
     suspect_ = hn::Or(suspect_, hn::And(near, excess < distance2_));
@@ -57,7 +57,7 @@ class Sweeper {
   uint16_t at_;
   size_t count_;
   Contacts::Meeting* meetings_;
-  Floats reach2_, distance2_;
+  Real reach2_, distance2_;
   Vector<D> against_;
   Mask suspect_;
 };
@@ -75,8 +75,13 @@ namespace flockd {
 
 Contacts::Contacts(Batch& batch, double distance, double farthest) : batch_(batch) {
   if (distance == 0) return;
-  for (const Population& population : batch.state.populations) {
-    Sweep sweep{static_cast<float>(distance), suspects_, meetings_.emplace_back()};
+  const std::vector<Population>& populations = batch.state.populations;
+  std::vector<Column<Meeting>>& kept = batch.scratch.safety.meetings;
+  if (kept.size() < populations.size()) kept.resize(populations.size());
+  meetings_ = std::span(kept).first(populations.size());
+  for (const Population& population : populations) {
+    Sweep sweep{static_cast<float>(distance), suspects_,
+                meetings_[&population - populations.data()]};
     FLOCKD_KERNEL(batch.state, sweepInLanes)
     (batch, population.grid, distance + 2 * farthest, sweep);
     sweep.meetings.resize(sweep.count);
@@ -85,8 +90,9 @@ Contacts::Contacts(Batch& batch, double distance, double farthest) : batch_(batc
 
 void Contacts::forEachSuspect(
     const std::function<void(size_t, std::span<const Vec3>)>& visit) const {
-  std::vector<size_t> firsts(meetings_.size());
-  std::vector<Vec3> offsets;
+  std::vector<size_t>& firsts = batch_.scratch.safety.firsts;
+  std::vector<Vec3>& offsets = batch_.scratch.safety.offsets;
+  firsts.assign(meetings_.size(), 0);
   for (size_t word = 0; word < suspects_.size(); ++word) {
     for (uint64_t bits = suspects_[word]; bits != 0; bits &= bits - 1) {
       const size_t i = 64 * word + std::countr_zero(bits);
@@ -99,7 +105,7 @@ void Contacts::forEachSuspect(
         while (first < meetings.size() && meetings[first].at + kMostLanes <= i) ++first;
         for (size_t k = first; k < meetings.size() && meetings[k].at <= i; ++k) {
           if ((meetings[k].lanes >> (i - meetings[k].at) & 1) != 0)
-            offsets.push_back(batch_.state.space.offset(place, others.placeOf(meetings[k].row)));
+            offsets.push_back(batch_.world.space.offset(place, others.placeOf(meetings[k].row)));
         }
       }
       visit(i, offsets);

@@ -23,11 +23,7 @@ class Contacts {
   // that a move of that length could come too close to.
   void forEachSuspect(const std::function<void(size_t, std::span<const Vec3>)>& visit) const;
 
-  // The agents from `at` on, one for each bit of `lanes`, are near a row of a population.
-  struct Meeting {
-    uint32_t row;
-    uint16_t lanes, at;
-  };
+  using Meeting = Scratch::Meeting;
   using Bits = std::array<uint64_t, Batch::kCapacity / 64 + 1>;
 
   struct Sweep {
@@ -42,7 +38,7 @@ class Contacts {
 
   const Batch& batch_;
   Bits suspects_{};
-  std::vector<Column<Meeting>> meetings_;  // with each population
+  std::span<Column<Meeting>> meetings_;  // with each population
 };
 
 }  // namespace flockd

@@ -21,15 +21,16 @@ class SafetyFilter {
   explicit SafetyFilter(Batch& batch)
       : batch_(batch),
         state_(batch.state),
-        dt_(state_.settings.dt),
-        min_distance_(state_.settings.safety.min_distance.value_or(0)),
-        rounding_(length(state_.space.quantum())),
+        dt_(state_.model->settings.dt),
+        min_distance_(state_.model->settings.safety.min_distance.value_or(0)),
+        rounding_(length(state_.model->space.quantum())),
         margin_(32 * rounding_ + 1e-6 * min_distance_),
-        farthest_(1.001 * batch.params.lanes.max_speed.largest * dt_ + 4 * margin_),
+        farthest_(1.001 * batch.params[&SpeciesNumbers::max_speed].largest * dt_ + 4 * margin_),
         // Only the nearest copy of a neighbour round a torus is looked at.
-        longest_(state_.space.wraps() ? shortestSide(state_.space.size()) / 9 : INFINITY),
-        in_the_open_(state_.space.wraps() && !state_.settings.safety.geofence && !state_.terrain &&
-                     farthest_ <= longest_) {}
+        longest_(state_.model->space.wraps() ? shortestSide(state_.model->space.size()) / 9
+                                             : INFINITY),
+        in_the_open_(state_.model->space.wraps() && !state_.model->settings.safety.geofence &&
+                     !state_.model->terrain && farthest_ <= longest_) {}
 
   void filterAll(Agents& back) {
     Contacts contacts(batch_, min_distance_ > 0 ? min_distance_ + 10 * margin_ : 0, farthest_);
@@ -51,7 +52,7 @@ class SafetyFilter {
     const Vec3 move = safeMoveFor(limited(wanted, longest_));
     const size_t row = batch_.first + i;
     const Vec3 velocity = move == wanted ? batch_.get(batch_.next, i) : move / dt_;
-    for (int axis = 0; axis < state_.space.dimensions(); ++axis) {
+    for (int axis = 0; axis < state_.model->space.dimensions(); ++axis) {
       back.position[axis][row] = batch_.agents.position[axis][row] +
                                  static_cast<uint32_t>(static_cast<int64_t>(fractions(move, axis)));
       back.velocity[axis][row] = static_cast<float>(velocity[axis]) + 0.0F;  // never -0
@@ -60,8 +61,9 @@ class SafetyFilter {
   }
 
   bool isHemmedIn(size_t i) const {
-    return farthest_ > longest_ || state_.fence->mayBeNear(batch_.pointOf(i), farthest_) ||
-           (state_.terrain && state_.terrain->mayBeNear(batch_.placeOf(i), farthest_));
+    return farthest_ > longest_ || state_.model->fence->mayBeNear(batch_.pointOf(i), farthest_) ||
+           (state_.model->terrain &&
+            state_.model->terrain->mayBeNear(batch_.placeOf(i), farthest_));
   }
 
   void drawCell(std::span<const Vec3> near, Vec3 wanted) {
@@ -112,24 +114,26 @@ class SafetyFilter {
   }
 
   std::optional<Plane> barrierAcross(Vec3 move) const {
-    const std::optional<Plane> fence = state_.fence->crossedBy(from_, move);
-    return fence || !state_.terrain ? fence : planeOfHit(*state_.terrain, from_, move);
+    const std::optional<Plane> fence = state_.model->fence->crossedBy(from_, move);
+    return fence || !state_.model->terrain ? fence
+                                           : planeOfHit(*state_.model->terrain, from_, move);
   }
 
   double fractions(Vec3 move, int axis) const {
-    return std::floor(move[axis] / state_.space.quantum()[axis] + 0.5);
+    return std::floor(move[axis] / state_.model->space.quantum()[axis] + 0.5);
   }
 
   Vec3 rounded(Vec3 move) const {
-    for (int axis = 0; axis < state_.space.dimensions(); ++axis)
-      move[axis] = fractions(move, axis) * state_.space.quantum()[axis];
+    for (int axis = 0; axis < state_.model->space.dimensions(); ++axis)
+      move[axis] = fractions(move, axis) * state_.model->space.quantum()[axis];
     return move;
   }
 
   void countCorrection(size_t i, Vec3 velocity) {
-    batch_.interventions.resize(state_.settings.species.size());
-    Interventions& count = batch_.interventions[batch_.agents.species[batch_.first + i]];
-    const double most = state_.settings.sensing.max_acceleration.value_or(INFINITY) * dt_;
+    std::vector<Interventions>& counts = batch_.scratch.output.interventions;
+    counts.resize(state_.model->settings.species.size());
+    Interventions& count = counts[batch_.agents.species[batch_.first + i]];
+    const double most = state_.model->settings.sensing.max_acceleration.value_or(INFINITY) * dt_;
     ++count.corrections;
     if (length(velocity - batch_.velocityOf(i)) > 1.001 * most) ++count.overloads;
   }
@@ -144,12 +148,12 @@ class SafetyFilter {
 
   // Of the agent in hand. The first planes are the sides of its cell, and the rest are barriers.
   Vec3 from_;
-  std::vector<Plane> planes_;
+  std::vector<Plane>& planes_ = batch_.scratch.safety.planes;
   size_t sides_ = 0;
 };
 
 }  // namespace
 
-void keepSafe(Batch& batch, Agents& back) { SafetyFilter(batch).filterAll(back); }
+void keepSafe(Batch& batch) { SafetyFilter(batch).filterAll(*batch.back); }
 
 }  // namespace flockd

@@ -18,7 +18,7 @@ void refuseAgents(const WorldState& state, std::string_view where, auto offends)
     const Agents& agents = population.grid.agents();
     for (size_t row = 0; row < agents.size(); ++row) {
       stopIfAbandoned();
-      if (offends(state.space.point(agents.placeOf(row)))) ids.push_back(agents.id[row]);
+      if (offends(state.model->space.point(agents.placeOf(row)))) ids.push_back(agents.id[row]);
     }
   }
   if (ids.empty()) return;
@@ -34,16 +34,18 @@ void refuseAgents(const WorldState& state, std::string_view where, auto offends)
 
 void refuseClosePairs(Batch& batch, double min_distance) {
   const WorldState& state = batch.state;
-  const PerSpecies<float> radius{{}, static_cast<float>(1.001 * min_distance)};
+  const PerSpecies<float> radius{nullptr, static_cast<float>(1.001 * min_distance)};
   // Positions that were given exactly min_distance apart have been rounded.
-  const double least = std::max(min_distance - length(state.space.quantum()), min_distance / 2);
+  const double least =
+      std::max(min_distance - length(state.model->space.quantum()), min_distance / 2);
   std::set<std::tuple<uint32_t, uint32_t, double>> pairs;
   for (const Population& population : state.populations) {
     const Agents& others = population.grid.agents();
     listNeighbours(batch, {population.grid, radius}, [&](size_t i, auto near) {
       for (size_t k = 0; k < near.size() && pairs.size() < kMostNamed; ++k) {
         const uint32_t id = batch.agents.id[batch.first + i], other = others.id[near[k]];
-        const double apart = length(state.space.offset(batch.placeOf(i), others.placeOf(near[k])));
+        const double apart =
+            length(state.model->space.offset(batch.placeOf(i), others.placeOf(near[k])));
         if (apart < least) pairs.emplace(std::min(id, other), std::max(id, other), apart);
       }
     });
@@ -60,15 +62,20 @@ void refuseClosePairs(Batch& batch, double min_distance) {
 }  // namespace
 
 void requireSafe(WorldState& state) {
-  if (!state.fence) return;
+  if (!state.model->fence) return;
   refuseAgents(state, "outside 'safety.geofence'",
-               [&](Vec3 point) { return !state.fence->contains(point); });
-  refuseAgents(state, "inside a no-fly zone, an obstacle or a wall",
-               [&](Vec3 point) { return state.terrain && state.terrain->contains(point); });
-  const double min_distance = state.settings.safety.min_distance.value_or(0);
+               [&](Vec3 point) { return !state.model->fence->contains(point); });
+  refuseAgents(state, "inside a no-fly zone, an obstacle or a wall", [&](Vec3 point) {
+    return state.model->terrain && state.model->terrain->contains(point);
+  });
+  const double min_distance = state.model->settings.safety.min_distance.value_or(0);
   if (min_distance == 0) return;
   state.sort();
-  forEachBatch(state, [&](Batch& batch) { refuseClosePairs(batch, min_distance); });
+  for (uint32_t population = 0; population < state.populations.size(); ++population) {
+    Batch batch(state, population);
+    forEachBatch(batch, 0, batch.grid.size(),
+                 [&](Batch& selected) { refuseClosePairs(selected, min_distance); });
+  }
 }
 
 }  // namespace flockd

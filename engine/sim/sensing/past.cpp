@@ -3,10 +3,14 @@
 
 namespace flockd {
 
-std::shared_ptr<const Agents> presentOf(const WorldState& state) {
-  if (state.settings.sensing.delay_ticks == 0) return nullptr;
-  auto present = std::make_shared<Agents>();
-  present->resize(state.count(), {.depth = state.columns.depth});  // all that a report carries
+std::shared_ptr<const Agents> presentOf(WorldState& state) {
+  if (state.model->settings.sensing.delay_ticks == 0) return nullptr;
+  // Copying the pointer also orders this after the last read by a thread that had a copy.
+  std::shared_ptr<Agents> present = std::const_pointer_cast<Agents>(state.forgotten);
+  state.forgotten = nullptr;
+  if (present.use_count() != 1) present = std::make_shared<Agents>();
+  present->resize(state.count(),
+                  {.depth = state.model->columns.depth});  // all that a report carries
   size_t first = 0;
   const auto copy = [&](const char* /*name*/, auto& to, const auto& from) {
     if (!to.empty()) std::ranges::copy(from, to.data() + first);
@@ -21,15 +25,17 @@ std::shared_ptr<const Agents> presentOf(const WorldState& state) {
 void remember(WorldState& state, std::shared_ptr<const Agents> present) {
   if (!present) return;
   state.past.push_back(std::move(present));
-  if (state.past.size() > state.settings.sensing.delay_ticks) state.past.erase(state.past.begin());
+  if (state.past.size() <= state.model->settings.sensing.delay_ticks) return;
+  state.forgotten = std::move(state.past.front());
+  state.past.erase(state.past.begin());
 }
 
 Past translatedPast(const WorldState& from, std::span<const uint32_t> species,
                     const WorldState& to) {
   const auto kept = std::span(from.past).last(
-      std::min<size_t>(from.past.size(), to.settings.sensing.delay_ticks));
+      std::min<size_t>(from.past.size(), to.model->settings.sensing.delay_ticks));
   Past past(kept.begin(), kept.end());
-  bool is_same = from.space == to.space;
+  bool is_same = from.model->space == to.model->space;
   for (uint32_t index = 0; index < species.size(); ++index) is_same &= species[index] == index;
   if (is_same) return past;
   for (std::shared_ptr<const Agents>& old : past) {
@@ -39,8 +45,9 @@ Past translatedPast(const WorldState& from, std::span<const uint32_t> species,
     for (uint32_t row = 0; row < old->size(); ++row) {
       Agent agent = old->get(row);
       agent.species = species[agent.species];
-      if (agent.species >= to.settings.species.size()) gone.push_back(row);
-      if (from.space != to.space) agent.place = to.space.place(from.space.point(agent.place));
+      if (agent.species >= to.model->settings.species.size()) gone.push_back(row);
+      if (from.model->space != to.model->space)
+        agent.place = to.model->space.place(from.model->space.point(agent.place));
       table->set(row, agent);
     }
     table->erase(gone);

@@ -13,31 +13,31 @@ namespace flockd::HWY_NAMESPACE {
 // Lists the rows, of these, whose reports reach a population's table.
 size_t listHeard(const WorldState& state, const Agents& sent, uint32_t population, size_t begin,
                  size_t end, uint32_t* rows) {
-  const LaneRng rng(state, Purpose::kReportLoss);
-  const Floats luck_needed = all(static_cast<float>(state.settings.sensing.loss - 0.5));
+  const RandomKeys keys = state.randomKeys(Purpose::kReportLoss);
+  const Real luck_needed = all(static_cast<float>(state.model->settings.sensing.loss - 0.5));
   size_t count = 0;
-  for (size_t row = begin; row < end && state.settings.sensing.loss < 1; row += kLanes) {
+  for (size_t row = begin; row < end && state.model->settings.sensing.loss < 1; row += kLanes) {
     const Mask heard =
-        hn::And(hn::FirstN(kFloats, end - row), rng.draw(&sent.id[row]) >= luck_needed);
+        hn::And(hn::FirstN(kFloats, end - row), draw(keys, &sent.id[row], 1) >= luck_needed);
     count += appendIf(heard, hn::Iota(kWords, row), rows + count);
   }
   if (state.populations.size() == 1) return count;
   const auto is_stranger = [&](uint32_t row) {
-    return state.memberships[sent.species[row]].population != population;
+    return state.model->populations.memberships[sent.species[row]].population != population;
   };
   return std::remove_if(rows, rows + count, is_stranger) - rows;
 }
 
 void blur(const WorldState& state, int axis, size_t begin, size_t end, Agents& reports) {
-  const LaneRng rng(state, Purpose::kReportError, axis);
-  const Space& space = state.space;
-  const double scale = state.settings.sensing.position_error / space.quantum()[axis];
+  const RandomKeys keys = state.randomKeys(Purpose::kReportError, axis);
+  const Space& space = state.model->space;
+  const double scale = state.model->settings.sensing.position_error / space.quantum()[axis];
   Batch::Values<float> errors;
   Batch::Values<uint32_t> shifts;
   for (size_t first = begin; first < end; first += Batch::kCapacity) {
     const size_t size = std::min(Batch::kCapacity, end - first);
     for (size_t at = 0; at < size; at += kLanes)
-      hn::StoreU(rng.draw(&reports.id[first + at], LaneRng::kBellDraws), kFloats, &errors[at]);
+      hn::StoreU(draw(keys, &reports.id[first + at], RandomKeys::kBellDraws), kFloats, &errors[at]);
     toFractions(errors.data(), size, scale, space.wraps() ? 0x1p50 : 0x1p31, shifts.data());
     for (size_t at = 0; at < size; at += kLanes) {
       uint32_t* position = &reports.position[axis][first + at];
@@ -64,24 +64,30 @@ void hear(const WorldState& state, const Agents& sent, uint32_t population, Agen
       for (; piece < end; ++piece) work(piece);
     });
   };
-  std::vector<Column<uint32_t>> rows(pieces);
+  // Kept, so that a step allocates nothing. The other threads reach them by these references.
+  thread_local std::vector<Column<uint32_t>> kept_rows;
+  thread_local std::vector<size_t> kept_firsts;
+  auto& rows = kept_rows;
+  auto& firsts = kept_firsts;
+  if (rows.size() < pieces) rows.resize(pieces);
   for_each_piece([&](size_t piece) {
     const size_t begin = piece * kReportsAtOnce,
                  end = std::min(begin + kReportsAtOnce, sent.size());
     rows[piece].resize(end - begin);
-    rows[piece].resize(FLOCKD_TARGET(state.simd, listHeard)(state, sent, population, begin, end,
-                                                            rows[piece].data()));
+    rows[piece].resize(FLOCKD_TARGET(state.model->simd, listHeard)(state, sent, population, begin,
+                                                                   end, rows[piece].data()));
   });
-  std::vector<size_t> firsts{0};
-  for (const Column<uint32_t>& of_piece : rows) firsts.push_back(firsts.back() + of_piece.size());
-  heard.resize(firsts.back(), {.depth = state.columns.depth});
+  firsts.assign(1, 0);
+  for (size_t piece = 0; piece < pieces; ++piece)
+    firsts.push_back(firsts.back() + rows[piece].size());
+  heard.resize(firsts.back(), {.depth = state.model->columns.depth});
   for_each_piece([&](size_t piece) { heard.copyRows(sent, rows[piece], firsts[piece]); });
 }
 
 }  // namespace
 
 void gatherReports(WorldState& state) {
-  if (!state.settings.sensing.goesByReports()) return;
+  if (!state.model->settings.sensing.goesByReports()) return;
   state.reports.resize(state.populations.size());
   for (uint32_t population = 0; population < state.populations.size(); ++population) {
     const auto& [params, grid] = state.populations[population];
@@ -89,12 +95,12 @@ void gatherReports(WorldState& state) {
     Agents& heard = reports.edit();
     hear(state, state.past.empty() ? grid.agents() : *state.past.front(), population, heard);
     reports.findRows(params.layout);
-    inParallel(state.settings.sensing.position_error > 0 ? heard.size() : 0, kReportsAtOnce,
+    inParallel(state.model->settings.sensing.position_error > 0 ? heard.size() : 0, kReportsAtOnce,
                [&](size_t begin, size_t end) {
-                 for (int axis = 0; axis < state.space.dimensions(); ++axis)
-                   FLOCKD_TARGET(state.simd, blur)(state, axis, begin, end, heard);
+                 for (int axis = 0; axis < state.model->space.dimensions(); ++axis)
+                   FLOCKD_TARGET(state.model->simd, blur)(state, axis, begin, end, heard);
                });
-    reports.sort(params.layout, state.simd);
+    reports.sort(params.layout, state.model->simd);
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "engine/sim/state/population.h"
+#include "engine/sim/state/populations.h"
 #include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
 

@@ -6,7 +6,7 @@
 
 namespace flockd {
 
-// The weights of the neural law. laws/neural.cpp says what its inputs and outputs mean.
+// The weights of the neural law. laws/neural.h says what its inputs and outputs mean.
 struct Network {
   static constexpr std::array<std::string_view, 6> kInputs{"speed",   "crowding", "closeness",
                                                            "bearing", "aim",      "parallel"};
@@ -18,6 +18,13 @@ struct Network {
   using Layer = std::vector<Unit>;
 
   std::vector<Layer> layers;
+};
+
+// A network as a formula reads it: the numbers of all its units in one array.
+struct NetworkView {
+  const float* weights = nullptr;
+  int layers = 0;
+  std::array<int, Network::kMostLayers> units{};
 };
 
 }  // namespace flockd

@@ -27,6 +27,25 @@ struct Progress {
   std::vector<Interventions> interventions;  // likewise
 };
 
+// Something that an agent did in a step, to be settled when all have moved.
+struct Claim {
+  enum class Kind { kCatch, kEat, kPassWaypoint, kArrive };
+  struct Where {
+    uint32_t population = 0, index = 0;
+  };
+
+  Kind kind;
+  Where agent;
+  Where target;  // the prey; or as its index alone, the food or the goal
+  double distance = 0;
+};
+
+// What the batches of a step leave to be settled.
+struct StepOutput {
+  std::vector<Claim> claims;
+  std::vector<Interventions> interventions;  // of each species, once there is one
+};
+
 struct Event {
   enum class Kind { kCaught, kArrived };
 

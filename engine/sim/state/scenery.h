@@ -72,6 +72,13 @@ struct Scenery {
   std::vector<Food> food;
 };
 
+// The things that a step changes. Obstacles age too, but all alike.
+struct ChangingThings {
+  std::vector<Source> sources;
+  std::vector<Attractor> attractors;
+  std::vector<Food> food;
+};
+
 // Calls visit(kind, list...) with the matching list of things of each scenery.
 template <class Visit, class... Sceneries>
 void forEachKind(Visit visit, Sceneries&... sceneries) {

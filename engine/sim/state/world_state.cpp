@@ -2,48 +2,61 @@
 
 #include <algorithm>
 
-#include "engine/sim/safety/fence.h"
-#include "engine/sim/terrain/routes.h"
-
 namespace flockd {
 namespace {
 
-PointGrid pointGridOf(const WorldState& state, const auto& things, double radius) {
+PointGrid pointGridOf(const WorldState& state, const auto& list, double radius) {
   PointGrid points{.radius = radius};
-  if (things.empty()) return points;
+  if (list.empty()) return points;
   Agents& table = points.grid.edit();
-  table.resize(things.size(), {.depth = state.columns.depth});
-  for (uint32_t i = 0; i < things.size(); ++i)
-    table.set(i, {.id = i, .place = state.space.place(things[i].position)});
-  points.grid.sort(RowLayout(state.space, radius), state.simd);
+  table.resize(list.size(), {.depth = state.model->columns.depth});
+  for (uint32_t i = 0; i < list.size(); ++i)
+    table.set(i, {.id = i, .place = state.model->space.place(list[i].position)});
+  points.grid.sort(RowLayout(state.model->space, radius), state.model->simd);
   return points;
 }
 
 }  // namespace
 
-WorldState::WorldState(Settings of_settings, Simd of_simd, uint64_t planned_agents,
-                       const WorldState* before)
-    : settings(std::move(of_settings)),
-      space(settings.space()),
-      simd(of_simd),
-      columns(columnsFor(settings)),
-      footprint(settings) {
-  requireMemory((before != nullptr ? before : this)->bytesFor(footprint, planned_agents),
-                planned_agents, before != nullptr ? before->bytes() : 0);
-  std::vector<PopulationParams> all_params = paramsFor(settings);
-  memberships = membershipsOf(all_params);
-  for (PopulationParams& params : all_params) populations.push_back({std::move(params), {}});
-  progress.caught.resize(settings.species.size());
-  progress.arrived.resize(settings.species.size());
-  progress.interventions.resize(settings.species.size());
-  if (settings.safety.isOn()) fence = std::make_shared<Fence>(settings);
-  if (before != nullptr) {
-    terrain = before->terrain;
-    routes = before->routes;
-  }
-  layOutTerrain();
+WorldState::WorldState(std::shared_ptr<const Model> of_model, uint64_t of_seed)
+    : model(std::move(of_model)), seed(of_seed), footprint(model->footprint) {
+  const Scenery& scenery = model->settings.scenery;
+  const size_t species = model->settings.species.size();
+  for (const PopulationParams& params : model->populations.params)
+    populations.push_back({params, {}});
+  progress.caught.resize(species);
+  progress.arrived.resize(species);
+  progress.interventions.resize(species);
+  things = {scenery.sources, scenery.attractors, scenery.food};
   layOutFood();
   layOutAttractors();
+}
+
+Scenery WorldState::presentScenery() const {
+  const Scenery& start = model->settings.scenery;
+  Scenery scenery{start.map,      start.obstacles,   start.goals,
+                  things.sources, things.attractors, things.food};
+  for (Obstacle& obstacle : scenery.obstacles)
+    obstacle.age += obstacle.lifetime ? ticks_in_model : 0;
+  return scenery;
+}
+
+Settings WorldState::presentSettings() const {
+  Settings settings = model->settings;
+  settings.seed = seed;
+  settings.scenery = presentScenery();
+  return settings;
+}
+
+void WorldState::adopt(std::shared_ptr<const Model> new_model) {
+  std::vector<Population> same;
+  same.reserve(populations.size());
+  for (size_t i = 0; i < populations.size(); ++i)
+    same.push_back({new_model->populations.params[i], std::move(populations[i].grid)});
+  populations = std::move(same);
+  model = std::move(new_model);
+  footprint = model->footprint;
+  ticks_in_model = 0;
 }
 
 uint64_t WorldState::bytesFor(const Footprint& of_footprint, uint64_t agents) const {
@@ -56,42 +69,23 @@ void WorldState::requireMemoryFor(uint64_t agents, uint64_t extra_bytes) const {
   requireMemory(bytesFor(footprint, agents) + extra_bytes, agents, bytes());
 }
 
-void WorldState::layOutTerrain() {
-  const Scenery& scenery = settings.scenery;
-  has_passing_obstacles = std::ranges::any_of(
-      scenery.obstacles, [](const Obstacle& obstacle) { return obstacle.lifetime.has_value(); });
-  const std::shared_ptr<const Terrain> old_terrain = terrain;  // the old routes refer to it
-  std::vector<Shape> shapes = settings.safety.no_fly;          // so that paths go round them too
-  for (const Obstacle& obstacle : scenery.obstacles) shapes.push_back(obstacle.shape);
-  if (shapes.empty() && !scenery.map) {
-    terrain = nullptr;
-  } else if (!terrain || terrain->space() != space || terrain->map() != scenery.map ||
-             terrain->shapes() != shapes) {
-    terrain = std::make_shared<Terrain>(space, std::move(shapes), scenery.map);
-  }
-  routes = std::make_shared<Routes>(settings, terrain.get(), routes.get());
-}
-
 void WorldState::layOutFood() {
   double radius = 0;
-  for (const Species& one : settings.species) radius = std::max(radius, one.food_radius);
-  food = pointGridOf(*this, settings.scenery.food, radius);
+  for (const Species& one : model->settings.species) radius = std::max(radius, one.food_radius);
+  food = pointGridOf(*this, things.food, radius);
 }
 
 void WorldState::layOutAttractors() {
   double radius = 0;
-  for (const Attractor& one : settings.scenery.attractors) radius = std::max(radius, one.radius);
-  attractors = pointGridOf(*this, settings.scenery.attractors, radius);
-}
-
-size_t WorldState::count() const {
-  size_t count = 0;
-  for (const Population& population : populations) count += population.grid.size();
-  return count;
+  for (const Attractor& one : things.attractors) radius = std::max(radius, one.radius);
+  pulls.clear();
+  for (const Attractor& one : things.attractors)
+    pulls.push_back({static_cast<float>(one.strength), static_cast<float>(one.radius)});
+  attractors = pointGridOf(*this, things.attractors, radius);
 }
 
 std::vector<uint64_t> WorldState::countsOfSpecies() const {
-  std::vector<uint64_t> counts(settings.species.size());
+  std::vector<uint64_t> counts(model->settings.species.size());
   for (const Population& population : populations) {
     for (const uint32_t species : population.grid.agents().species) ++counts[species];
   }
@@ -100,28 +94,30 @@ std::vector<uint64_t> WorldState::countsOfSpecies() const {
 
 void WorldState::add(const Agents& agents) {
   std::vector<size_t> arriving(populations.size()), next_row;
-  for (const uint32_t species : agents.species) ++arriving[memberships[species].population];
+  for (const uint32_t species : agents.species)
+    ++arriving[model->populations.memberships[species].population];
   // All the room first, so that a failure leaves no row unset.
   for (size_t population = 0; population < populations.size(); ++population) {
     AgentGrid& grid = populations[population].grid;
     next_row.push_back(grid.size());
     if (arriving[population] > 0)
-      grid.extend().reserve(grid.size() + arriving[population], columns);
+      grid.extend().reserve(grid.size() + arriving[population], model->columns);
   }
   for (size_t population = 0; population < populations.size(); ++population) {
     AgentGrid& grid = populations[population].grid;
-    if (arriving[population] > 0) grid.extend().resize(grid.size() + arriving[population], columns);
+    if (arriving[population] > 0)
+      grid.extend().resize(grid.size() + arriving[population], model->columns);
   }
   for (size_t i = 0; i < agents.size(); ++i) {
-    const uint32_t population = memberships[agents.species[i]].population;
+    const uint32_t population = model->populations.memberships[agents.species[i]].population;
     populations[population].grid.extend().set(next_row[population]++, agents.get(i));
   }
 }
 
 void WorldState::sort() {
   for (auto& [params, grid] : populations)
-    grid.sort(params.layout, simd, params.species.size() == 1);
-  if (food.grid.size() > 0) food.grid.sort(food.grid.rowIndex().layout, simd);
+    grid.sort(params.layout, model->simd, params.species.size() == 1);
+  if (food.grid.size() > 0) food.grid.sort(food.grid.rowIndex().layout, model->simd);
 }
 
 }  // namespace flockd

@@ -4,17 +4,17 @@
 #include <memory>
 #include <vector>
 
-#include "engine/sim/execution/execution.h"
-#include "engine/sim/settings.h"
-#include "engine/sim/state/footprint.h"
-#include "engine/sim/state/population.h"
+#include "engine/sim/execution/random_streams.h"
+#include "engine/sim/neighbours/agent_grid.h"
+#include "engine/sim/state/model.h"
 #include "engine/sim/state/records.h"
 
 namespace flockd {
 
-class Fence;
-class Routes;
-class Terrain;
+struct Population {
+  const PopulationParams& params;
+  AgentGrid grid;
+};
 
 // Things of the scenery, sorted for a search within `radius`. An id is an index into their list.
 struct PointGrid {
@@ -22,27 +22,46 @@ struct PointGrid {
   double radius = 0;
 };
 
-// The whole state of a world, with all that is derived from its settings.
-struct WorldState {
-  // With no agents yet, but memory for so many. It shares with `before` whatever is costly to
-  // derive and still holds.
-  WorldState(Settings of_settings, Simd of_simd, uint64_t planned_agents,
-             const WorldState* before = nullptr);
+// Of an attractor.
+struct Pull {
+  float strength, radius;
+};
 
-  // As Footprint::bytesFor, with this state's past.
+// All of a world that changes.
+struct WorldState {
+  // At tick 0, with no agents.
+  WorldState(std::shared_ptr<const Model> of_model, uint64_t of_seed);
+  WorldState(const WorldState& other) = default;
+  WorldState(WorldState&& other) = default;
+  WorldState& operator=(WorldState&& other) = default;
+
+  // With every thing as it is now.
+  Settings presentSettings() const;
+  Scenery presentScenery() const;
+
+  // Goes on under a model of presentSettings() with fewer obstacles.
+  void adopt(std::shared_ptr<const Model> new_model);
+
+  // As Footprint::bytesFor, with this world's past.
   uint64_t bytesFor(const Footprint& of_footprint, uint64_t agents) const;
   uint64_t bytes() const { return bytesFor(footprint, count()); }
 
   // Throws InputError unless there is memory for so many agents in all, and some bytes beside them.
   void requireMemoryFor(uint64_t agents, uint64_t extra_bytes = 0) const;
 
-  // Derive again after a change to the scenery.
-  void layOutTerrain();
+  // Derive again after a change to the list.
   void layOutFood();
   void layOutAttractors();
 
-  size_t count() const;
+  size_t count() const {
+    size_t count = 0;
+    for (const Population& population : populations) count += population.grid.size();
+    return count;
+  }
   std::vector<uint64_t> countsOfSpecies() const;
+  AgentGrid& gridOf(uint32_t species) {
+    return populations[model->populations.memberships[species].population].grid;
+  }
   void add(const Agents& agents);
   void eraseIf(auto doomed) {
     std::vector<std::vector<uint32_t>> rows(populations.size());
@@ -62,24 +81,28 @@ struct WorldState {
     return reports.empty() ? populations[population].grid : reports[population];
   }
 
-  Settings settings;
-  Space space;
-  Simd simd;
-  Columns columns;
-  Footprint footprint;
+  RandomKeys randomKeys(Purpose purpose, uint32_t stream = 0) const {
+    return {seed, purpose, progress.tick, stream};
+  }
+
+  std::shared_ptr<const Model> model;
+  uint64_t seed;
   Progress progress;
-  std::vector<Event> events;  // of the last step
-
   std::vector<Population> populations;
-  std::vector<Membership> memberships;  // of each species
-  std::shared_ptr<Terrain> terrain;  // null when nothing is solid; it changes only while unshared
-  std::shared_ptr<const Routes> routes;
-  PointGrid food, attractors;
-  bool has_passing_obstacles = false;  // some have a lifetime
 
-  std::shared_ptr<const Fence> fence;  // null when safety is off
-  Past past;                           // of the last sensing.delay_ticks
-  std::vector<AgentGrid> reports;      // of each population; none if senses are perfect
+  ChangingThings things;
+  uint64_t ticks_in_model = 0;  // by which obstacles are older than the model says
+  Footprint footprint;          // the model's, with what has been added since
+  PointGrid food, attractors;
+  std::vector<Pull> pulls;  // of each attractor
+
+  Past past;                       // of the last sensing.delay_ticks
+  std::vector<AgentGrid> reports;  // of each population; none if senses are perfect
+
+  // Kept so that a step allocates nothing.
+  StepOutput output;
+  std::vector<Event> events;
+  std::shared_ptr<const Agents> forgotten;  // the table that has last left the past
 };
 
 }  // namespace flockd

@@ -74,7 +74,7 @@ std::shared_ptr<const Lattice> latticeFor(const Settings& settings, const Terrai
   for (const Species& one : settings.species) {
     if (one.hasRoute())
       room = std::max(
-          room, one.law == Law::kPedestrian ? 2 * one.body_radius : one.max_speed * settings.dt);
+          room, factsOf(one.law).has_body ? 2 * one.body_radius : one.max_speed * settings.dt);
   }
   const int margin = static_cast<int>(std::min(room / raster.cellSize().x + 0.5, 32.0));
   const bool holds = before && &before->terrain() == terrain && before->raster() == raster &&

@@ -76,15 +76,16 @@ void Terrain::undoAppend() {
 }
 
 // Each loop is short and its rounds independent, so that their cache misses overlap.
-void Terrain::listNear(const Agents& agents, size_t first, size_t count, double distance,
-                       std::vector<NearSolid>& near) const {
+void Terrain::listNear(const Agents& agents, size_t first, std::span<float> clearances,
+                       double distance, std::vector<uint32_t>& near) const {
+  const size_t count = clearances.size();
   const Raster raster = index_.raster();  // a copy stays in registers
   const uint32_t *x = &agents.position[0][first], *y = &agents.position[1][first];
   struct Suspect {
     uint32_t agent, cell;
   };
-  Column<Suspect> suspects(count);
-  Suspect* next = suspects.data();
+  std::array<Suspect, kMostListed> all;  // NOLINT(*-member-init): set up to `next`
+  Suspect* next = all.data();
   const auto list = [&](auto z) {
     for (uint32_t i = 0; i < count; ++i) {
       const uint32_t cell = raster.indexAt({x[i], y[i], z(i)});
@@ -97,7 +98,7 @@ void Terrain::listNear(const Agents& agents, size_t first, size_t count, double 
   } else {
     list([](size_t) { return 0U; });
   }
-  suspects.resize(next - suspects.data());
+  const std::span suspects(all.data(), next);
   for (const Suspect& suspect : suspects) index_.prefetch(suspect.cell);
 
   near.resize(suspects.size());
@@ -109,7 +110,9 @@ void Terrain::listNear(const Agents& agents, size_t first, size_t count, double 
     index_.forEachNear(cell, [&](const Solid& solid) {
       clearance = std::min(clearance, gapBetween(solid.bounds, {point, point}));
     });
-    near[kept] = {agent, static_cast<float>(0.999 * clearance)};
+    near[kept] = agent;
+    clearances[agent] =
+        clearance <= distance ? std::max(static_cast<float>(0.999 * clearance), 0.0F) : INFINITY;
     kept += clearance <= distance ? 1 : 0;
   }
   near.resize(kept);

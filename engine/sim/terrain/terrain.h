@@ -7,7 +7,6 @@
 
 #include "engine/sim/state/agents.h"
 #include "engine/sim/state/scenery.h"
-#include "engine/sim/terrain/near_solid.h"
 #include "engine/sim/terrain/solid_index.h"
 
 namespace flockd {
@@ -38,9 +37,11 @@ class Terrain {
     return clearanceAt(place) <= distance;
   }
 
-  // A closer test of many rows at once: it lists those that pass, counted from `first`.
-  void listNear(const Agents& agents, size_t first, size_t count, double distance,
-                std::vector<NearSolid>& near) const;
+  // A closer test of up to kMostListed rows from `first` on, one for each of `clearances`. It lists
+  // those that pass, counted from `first`, and gives each a distance within which nothing is solid.
+  static constexpr size_t kMostListed = 512;
+  void listNear(const Agents& agents, size_t first, std::span<float> clearances, double distance,
+                std::vector<uint32_t>& near) const;
 
   bool contains(Vec3 point) const { return exitFrom(point).has_value(); }
   std::optional<Hit> cast(Vec3 from, Vec3 move) const;

@@ -1,0 +1,111 @@
+// What a formula may ask inside the neighbour loop. Vectors and lengths are in the loop's Frame.
+#if defined(FLOCKD_OBSERVER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKD_OBSERVER_INL_H
+#undef FLOCKD_OBSERVER_INL_H
+#else
+#define FLOCKD_OBSERVER_INL_H
+#endif
+
+#include "engine/sim/neighbours/field_of_view-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flockd::HWY_NAMESPACE {
+
+// The agents in the lanes.
+template <int D>
+struct Observer {
+  HWY_INLINE Observer(const Block& of_block, const Frame<D>& of_frame,
+                      const Encounter& of_encounter)
+      : block(of_block), frame(of_frame), encounter(of_encounter), view(block, frame) {}
+
+  HWY_INLINE Real param(Param which) const { return block.param(which); }
+  HWY_INLINE Real unitLength() const { return all(frame.unit_length); }
+  HWY_INLINE Real perLength() const { return all(frame.per_length); }
+
+  // A radius, to compare with a neighbour's distance2.
+  HWY_INLINE Real squared(Real radius) const { return frame.squared(radius); }
+  HWY_INLINE Real squared(Param radius) const { return frame.squared(param(radius)); }
+
+  // The species, of those being searched, that each is related to in this way.
+  HWY_INLINE Words related(Relation relation) const {
+    return block.param(encounter.relations.*relation);
+  }
+
+  // Then no neighbour is left out for its species, or for being the observer's own report.
+  HWY_INLINE bool heedsAll() const {
+    return encounter.relations.heeds_all && block.batch.state.reports.empty();
+  }
+
+  HWY_INLINE Words party() const { return load(&block.batch.agents.party[block.index()]); }
+  HWY_INLINE Real clearance() const { return load(&block.batch.clearance[block.at]); }
+  HWY_INLINE Vector<D> next() const { return frame.read(block.batch.next, block.at); }
+  HWY_INLINE Vector<D> intent() const {
+    return frame.read(block.batch.desired_direction, block.at);
+  }
+
+  const Block& block;
+  const Frame<D>& frame;
+  const Encounter& encounter;
+  FieldOfView<D> view;
+};
+
+// One candidate, as each of them sees it.
+template <int D>
+struct Neighbour : Pair<D> {
+  using Pair<D>::other;
+
+  HWY_INLINE Vector<D> velocity() const { return observer.frame.velocityOf(other); }
+  HWY_INLINE Words party() const { return allWords(observer.frame.parties[other]); }
+
+  // It is the same for every lane, and so is worked out once. Finite even for one that is still.
+  HWY_INLINE Real inverseSpeed() const {
+    float speed2 = std::numeric_limits<float>::min();
+    const auto& velocities = observer.frame.velocities;
+    FLOCKD_FOR_AXES(0) speed2 += velocities[axis][other] * velocities[axis][other];
+    return all(1 / std::sqrt(speed2));
+  }
+
+  // A number of its species that is a length.
+  HWY_INLINE Real length(Param which) const {
+    return all(observer.encounter.other[which].of(observer.frame.species[other])) *
+           observer.perLength();
+  }
+
+  HWY_INLINE Real seenDistance2() const { return observer.view.seenDistance2(*this); }
+  HWY_INLINE Mask isAmong(Words species) const { return observer.view.isAmong(species, *this); }
+
+  // It is tested only in the lanes of the mask.
+  HWY_INLINE Mask isBehindWall(Mask lanes) const {
+    const uint32_t doubtful = bitsOf(lanes && observer.block.used());
+    if (doubtful == 0) return hn::FirstN(kFloats, 0);
+    return maskOf(walledOff(observer.block.batch, observer.block.at, doubtful,
+                            observer.frame.observed.agents().placeOf(other)));
+  }
+
+  // Of an attractor.
+  HWY_INLINE Real strength() const { return all(pull().strength); }
+  HWY_INLINE Real inverseRadius() const { return all(observer.frame.unit_length / pull().radius); }
+
+  const Observer<D>& observer;
+
+ private:
+  HWY_INLINE const Pull& pull() const {
+    return observer.block.batch.state.pulls[observer.frame.observed.agents().id[other]];
+  }
+
+  static HWY_NOINLINE uint32_t walledOff(const Batch& batch, size_t at, uint32_t lanes,
+                                         Place place) {
+    uint32_t hidden = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const Vec3 offset = batch.world.space.offset(batch.placeOf(at + lane), place);
+      if (batch.world.terrain->cast(batch.pointOf(at + lane), offset)) hidden |= 1U << lane;
+    }
+    return hidden;
+  }
+};
+
+}  // namespace flockd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

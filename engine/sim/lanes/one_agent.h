@@ -1,0 +1,74 @@
+#pragma once
+
+#include "engine/sim/lanes/batch.h"
+
+namespace flockd {
+
+// What a formula in doubles may ask of one agent of a batch, and do to it.
+class OneAgent {
+ public:
+  OneAgent(Batch& batch, size_t index) : batch_(batch), i_(index), row_(batch.first + index) {}
+
+  const StepView& world() const { return batch_.world; }
+  const SpeciesParams& species() const { return batch_.speciesOf(i_); }
+  Place place() const { return batch_.placeOf(i_); }
+  Vec3 point() const { return batch_.pointOf(i_); }
+  Vec3 velocity() const { return batch_.velocityOf(i_); }
+  double energy() const { return batch_.agents.energy.empty() ? 1 : batch_.agents.energy[row_]; }
+  uint32_t waypoint() const { return batch_.agents.waypoint[row_]; }
+
+  // The unit velocity, or 0, with the bits that lanes give it.
+  Vec3 heading() const {
+    const Vec3f velocity = batch_.agents.velocityOf(row_);
+    const float speed = length(velocity);
+    return speed > 0 ? (velocity * (1 / speed)).as<double>() : Vec3{};
+  }
+
+  // The shortest way, which may cross the edge of a torus.
+  Vec3 wayTo(Vec3 target) const { return world().space.imageNear(target, point()) - point(); }
+
+  // Surely nothing solid is nearer. It is known for those near solids, and for all with a body.
+  double clearance() const { return batch_.clearance[i_]; }
+
+  // To the nearest obstacle or edge of a walled world.
+  std::optional<Vec3> wayToWallWithin(double radius) const {
+    const Vec3 at = point(), size = world().space.size();
+    std::optional<Vec3> nearest;
+    if (clearance() <= radius) nearest = world().terrain->nearestSurface(at, radius);
+    if (world().space.wraps()) return nearest;
+    for (const Vec3 way :
+         {Vec3{-at.x, 0}, Vec3{size.x - at.x, 0}, Vec3{0, -at.y}, Vec3{0, size.y - at.y}}) {
+      if (dot(way, way) < (nearest ? dot(*nearest, *nearest) : radius * radius)) nearest = way;
+    }
+    return nearest;
+  }
+
+  // Null if it has no route.
+  const Destination* destination() const {
+    return world().routes->next(batch_.agents.species[row_], waypoint());
+  }
+  size_t legsOfRoute() const { return world().routes->of(batch_.agents.species[row_]).size(); }
+  Place placeOfLaterAgent() const { return batch_.placeOf(std::min(i_ + 8, batch_.size - 1)); }
+  void noteNearGoal() const { batch_.scratch.near_goals.push_back(i_); }
+
+  // The velocity after this step, as far as it is known.
+  Vec3 next() const { return batch_.get(batch_.next, i_); }
+  void setNext(Vec3 velocity) const { Batch::put(batch_.next, i_, velocity); }
+
+  // The direction that one stage of a law hands to the next.
+  Vec3 intent() const { return batch_.get(batch_.desired_direction, i_); }
+  void intend(Vec3 direction) const { Batch::put(batch_.desired_direction, i_, direction); }
+
+  // Only after the move.
+  Vec3 move() const { return batch_.moveOf(i_); }
+
+  void claim(Claim::Kind kind, Claim::Where target, double distance = 0) const {
+    batch_.scratch.output.claims.push_back({kind, batch_.where(i_), target, distance});
+  }
+
+ private:
+  Batch& batch_;
+  size_t i_, row_;
+};
+
+}  // namespace flockd

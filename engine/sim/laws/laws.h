@@ -1,0 +1,11 @@
+// The laws. Populations are stepped and searched in this order, which decides bits, so a new law
+// goes last.
+#include "engine/sim/laws/couzin.h"
+#include "engine/sim/laws/linear.h"
+#include "engine/sim/laws/neural.h"
+#include "engine/sim/laws/pedestrian.h"
+#include "engine/sim/laws/reynolds.h"
+#include "engine/sim/laws/vicsek.h"
+
+template <int D>
+using Laws = List<Reynolds<D>, Linear<D>, Vicsek<D>, Couzin<D>, Pedestrian, Neural<D>>;

@@ -1,0 +1,72 @@
+#include "engine/sim/state/model.h"
+
+#include <algorithm>
+
+#include "engine/sim/safety/fence.h"
+#include "engine/sim/step.h"
+#include "engine/sim/terrain/routes.h"
+
+namespace flockd {
+namespace {
+
+std::shared_ptr<Terrain> terrainOf(const Settings& settings, const Model* before) {
+  const Scenery& scenery = settings.scenery;
+  std::vector<Shape> shapes = settings.safety.no_fly;  // so that paths go round them too
+  for (const Obstacle& obstacle : scenery.obstacles) shapes.push_back(obstacle.shape);
+  if (shapes.empty() && !scenery.map) return nullptr;
+  const Terrain* old = before != nullptr ? before->terrain.get() : nullptr;
+  if (old != nullptr && old->space() == settings.space() && old->map() == scenery.map &&
+      old->shapes() == shapes)
+    return before->terrain;
+  return std::make_shared<Terrain>(settings.space(), std::move(shapes), scenery.map);
+}
+
+}  // namespace
+
+Model::Model(Settings of_settings, const Footprint& of_footprint, Simd of_simd, const Model* before)
+    : settings(std::move(of_settings)),
+      space(settings.space()),
+      simd(of_simd),
+      columns(columnsFor(settings)),
+      footprint(of_footprint),
+      populations(settings),
+      terrain(terrainOf(settings, before)),
+      routes(std::make_shared<Routes>(settings, terrain.get(),
+                                      before != nullptr ? before->routes.get() : nullptr)),
+      fence(settings.safety.isOn() ? std::make_shared<Fence>(settings) : nullptr),
+      view{.space = space,
+           .diagonal = length(space.size()),
+           .dt = settings.dt,
+           .boundary_mode = settings.boundary_mode,
+           .boundary_margin = settings.boundary_margin,
+           .boundary_weight = settings.boundary_weight,
+           .smoothing = settings.sensing.smoothing,
+           .max_acceleration = settings.sensing.max_acceleration.value_or(INFINITY),
+           .has_attractors = !settings.scenery.attractors.empty(),
+           .has_food = !settings.scenery.food.empty(),
+           .has_fence = fence != nullptr,
+           .species = populations.species.data(),
+           .terrain = terrain.get(),
+           .routes = routes.get()} {
+  for (const Obstacle& obstacle : settings.scenery.obstacles)
+    ticks_to_expiry = std::min(ticks_to_expiry, ticksToExpiry(obstacle));
+  for (const PopulationParams& params : populations.params)
+    passes.push_back(passesFor(*this, params));
+}
+
+std::shared_ptr<const Model> modelOf(Settings settings, Simd ceiling, const Model* before,
+                                     std::optional<uint64_t> agents) {
+  uint64_t count = 0;
+  for (const Species& species : settings.species) count += species.count;
+  count = agents.value_or(count);
+  const Footprint footprint(settings);
+  requireMemory(footprint.bytesFor(count), count);
+  return std::make_shared<Model>(std::move(settings), footprint, availableSimd(ceiling), before);
+}
+
+uint64_t ticksToExpiry(const Obstacle& obstacle) {
+  return obstacle.lifetime ? *obstacle.lifetime - std::min(obstacle.age, *obstacle.lifetime)
+                           : UINT64_MAX;
+}
+
+}  // namespace flockd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/sim/lanes/pass.h"
+#include "engine/sim/state/footprint.h"
+#include "engine/sim/state/populations.h"
+
+namespace flockd {
+
+class Fence;
+
+// The settings of a world, and all that follows from them. Any number of worlds, on any threads,
+// can share one, since it never changes while it is shared.
+struct Model {
+  // It takes from `before` whatever is costly to derive and still holds. Throws InputError.
+  Model(Settings of_settings, const Footprint& of_footprint, Simd of_simd, const Model* before);
+
+  Settings settings;  // with the seed and the scenery that a world starts from
+  Space space;
+  Simd simd;
+  Columns columns;
+  Footprint footprint;
+  Populations populations;
+  std::shared_ptr<Terrain> terrain;  // null when nothing is solid
+  std::shared_ptr<const Routes> routes;
+  std::shared_ptr<const Fence> fence;     // null when safety is off
+  uint64_t ticks_to_expiry = UINT64_MAX;  // until the first obstacle's lifetime ends
+  StepView view;
+  std::vector<PassTable> passes;  // of each population
+};
+
+// For worlds that start with each species' `count`, or with so many agents.
+// Throws InputError, also if there is not the memory for one.
+std::shared_ptr<const Model> modelOf(Settings settings, Simd ceiling, const Model* before = nullptr,
+                                     std::optional<uint64_t> agents = {});
+
+// UINT64_MAX for one with no lifetime.
+uint64_t ticksToExpiry(const Obstacle& obstacle);
+
+}  // namespace flockd
