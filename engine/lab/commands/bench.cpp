@@ -1,7 +1,7 @@
 // flocklab bench: how fast this machine steps a scenario.
-#include <sys/resource.h>
 #include <tbb/task_arena.h>
 
+#include <fstream>
 #include <numbers>
 #include <numeric>
 
@@ -39,10 +39,14 @@ Json benchScenario(const BenchOptions& options) {
                           options.setup.assignments);
 }
 
+// getrusage() would give the parent's peak where that is higher, since it outlives exec().
 double peakMemoryBytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
 }
 
 double millisecondsToMeasure(Run& run) {
