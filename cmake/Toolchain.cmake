@@ -19,6 +19,8 @@ endif()
 
 # A fused a*b+c rounds differently, and only some processors have it.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# The libraries also go into the Python module. Hidden symbols keep their calls direct.
+add_compile_options(-fPIC -fvisibility=hidden)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(FLOCKD_WERROR)
   add_compile_options(-Werror)
