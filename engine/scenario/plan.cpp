@@ -16,6 +16,7 @@
 #include "engine/scenario/spreads.h"
 #include "engine/scenario/things.h"
 #include "engine/scenario/variables.h"
+#include "engine/scenario/view_keys.h"
 #include "engine/scenario/world_extent.h"
 
 namespace flockd {
@@ -196,6 +197,7 @@ Settings Plan::settings() && {
   figures->resolveFormations(settings.species);
   settings.document_bytes = bytesInMemory(keys) + figure_bytes + timeline_bytes;
   checkSettings(settings, given.contains("species"));
+  checkView(numbers);
   compileRules(settings, given.contains("species"));
   return settings;
 }
@@ -229,6 +231,7 @@ Json resolvedKeys(const Json& keys, const Settings& settings) {
     list.push_back({{"name", species.name}});
     writeKeys(species, speciesKeys(), space, list.back());
   }
+  resolveView(numbers, scenario);
   return scenario;
 }
 

@@ -96,6 +96,7 @@ ViewFrame::ViewFrame(std::span<const uint8_t> bytes) : bytes_(bytes.begin(), byt
   paused = wire.paused();
   wraps = wire.wraps();
   dt = soundNumber(wire.dt());
+  time = wire.time() != 0 ? soundNumber(wire.time()) : static_cast<double>(tick) * dt;
   world = soundPoint(*wire.world());
   requireSound(world.x > 0 && world.y > 0 && world.z >= 0);
   region = {soundPoint(*wire.region_min()), soundPoint(*wire.region_max())};

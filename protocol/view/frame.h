@@ -79,7 +79,7 @@ class ViewFrame {
   std::chrono::system_clock::time_point made_at;
   bool paused = false;
   bool wraps = false;
-  double dt = 1;
+  double dt = 1, time = 0;
   Vec3 world;
   Box region;
   std::vector<ViewGroup> groups;

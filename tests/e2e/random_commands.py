@@ -168,6 +168,18 @@ class RandomCommands:
     def names_map_rows(self, _):
         return ["..", ".@"]
 
+    def names_view_sliders(self, _):
+        return self.several(lambda: self.pick("noise", "species.a.count", "variables.size"))
+
+    def object_view_ranges(self, _):
+        return {"noise": [0, self.pick(0, 2)]}
+
+    def names_view_plots(self, _):
+        return self.several(lambda: self.pick(*self.metrics))
+
+    def names_view_overlays(self, _):
+        return self.several(lambda: self.pick("trails", "density"))
+
     def text_color(self, _):
         return "#102030"
 

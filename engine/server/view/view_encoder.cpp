@@ -236,7 +236,8 @@ std::span<const uint8_t> ViewEncoder::encode(const Run& run, std::string_view to
                    builder, kViewFormat, world.tick(), world.count(), run.revision(), now.count(),
                    paused, world.space().wraps(), settings.dt, &size, &low, &high,
                    workspace_->writeGroups(settings), builder.CreateVectorOfStructs(attractors),
-                   builder.CreateVectorOfStructs(food), workspace_->writeStates(settings)));
+                   builder.CreateVectorOfStructs(food), workspace_->writeStates(settings),
+                   world.progress().tallies.timeAt(world.tick(), settings.dt)));
   return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
