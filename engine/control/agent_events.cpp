@@ -13,14 +13,15 @@ AgentEvents::AgentEvents(const World& world, std::vector<Event> events)
 
 Json AgentEvents::describe(const Event& event) const {
   const SpeciesWords& species = species_[event.species];
-  const bool caught = event.kind == Event::Kind::kCaught;
+  constexpr std::array kCauses{"by", "goal_id", "with"};
+  const auto kind = static_cast<size_t>(event.kind);
   Json description;
-  description["event"] = caught ? "caught" : "arrived";
+  description["event"] = Event::kNames[kind];
   description["tick"] = tick_;
   description["agent_id"] = event.agent_id;
   description["species"] = species.name;
-  if (event.cause) description[caught ? "by" : "goal_id"] = *event.cause;
-  if (!caught && species.goal) description["goal"] = *species.goal;
+  if (event.cause) description[kCauses[kind]] = *event.cause;
+  if (event.kind == Event::Kind::kArrived && species.goal) description["goal"] = *species.goal;
   return description;
 }
 

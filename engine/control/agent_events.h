@@ -9,8 +9,8 @@
 
 namespace flockd {
 
-// The catches and arrivals of one step. There may be thousands, so they become JSON only when
-// asked for, by which time a command may have changed the species.
+// The catches, arrivals and collisions of one step. There may be thousands, so they become JSON
+// only when asked for, by which time a command may have changed the species.
 class AgentEvents {
  public:
   AgentEvents() = default;

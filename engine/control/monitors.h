@@ -33,6 +33,8 @@ class Monitors {
   // Reads the scenario's `monitors`. Throws InputError.
   Monitors(const Json& scenario, const Settings& settings);
 
+  bool empty() const { return monitors_.empty(); }
+
   // Whether these settings have the metrics that the monitors were read with.
   bool suit(const Settings& settings) const;
 

@@ -2,19 +2,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "common/all_or_nothing.h"
 #include "common/error.h"
+#include "engine/control/learners.h"
+#include "engine/control/picture.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/values.h"
 #include "engine/sim/actions/actions.h"
 #include "engine/sim/execution/abandon.h"
+#include "engine/sim/tasks/features.h"
 
 namespace flockd {
 namespace {
 
-constexpr size_t kUsualNeighbours = 4;
+constexpr size_t kUsualNeighbours = 4, kMostFeatures = 100'000;
+constexpr int kUsualPictureSize = 512, kLargestPictureSize = 2048;
 constexpr size_t kMostObservedRows = 10'000'000, kMostRowBytes = 32;
 constexpr size_t kFewRows =
     100'000;  // so many take little memory, and little time even on one spot
@@ -29,37 +32,10 @@ std::span<const T> viewOf(const Json& binary, const std::string& key) {
   return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
 }
 
-Json toBinary(std::span<const uint32_t> ids) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(ids.data());
-  return Json::binary(std::vector(bytes, bytes + ids.size_bytes()));
-}
-
-// Unless the ids are sparse, the fastest sort is to set a bit for each in a bitmap.
-void sortIds(std::vector<uint32_t>& ids, size_t highest) {
-  constexpr size_t kWordBits = 64;
-  if (highest / kWordBits > ids.size()) {
-    std::ranges::sort(ids);
-    return;
-  }
-  std::vector<uint64_t> words(highest / kWordBits + 1);
-  for (const uint32_t id : ids) words[id / kWordBits] |= uint64_t{1} << (id % kWordBits);
-  auto next = ids.begin();
-  for (size_t word = 0; word < words.size(); ++word) {
-    for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1)
-      *next++ = word * kWordBits + std::countr_zero(bits);
-  }
-}
-
-std::vector<uint32_t> idsOfSpecies(const World& world, const std::string& name) {
-  const uint32_t species = world.settings().speciesNamed(name);
-  std::vector<uint32_t> ids;
-  for (const Agents* table : world.tables()) {
-    for (size_t row = 0; row < table->size(); ++row) {
-      if (table->species[row] == species) ids.push_back(table->id[row]);
-    }
-  }
-  if (!ids.empty()) sortIds(ids, std::ranges::max(ids));
-  return ids;
+template <class T>
+Json toBinary(std::span<const T> values) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
+  return Json::binary(std::vector(bytes, bytes + values.size_bytes()));
 }
 
 // Binary values are read in place, and a list is copied into `listed`. An agent that was removed is
@@ -102,32 +78,47 @@ Actions actionsIn(const Json& command, std::span<const uint32_t> ids,
                      fmt::format("'{}' must have {} numbers for each of {} agents, not {} in all",
                                  key, dimensions, ids.size(), values.size()));
   }
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (std::abs(values[i]) <= kLargestLength) continue;
-    throw InputError("bad_value",
-                     fmt::format("'{}' has {} for agent {}; each must be a number within 1e9 of 0",
-                                 key, values[i], ids[i / dimensions]));
-  }
+  checkOrders(values, selection, key);
   using enum Actions::Kind;
   return {selection, sets_velocity ? kVelocity : adds ? kAddedAcceleration : kAcceleration, values};
 }
 
-size_t neighboursIn(const Json& command, const World& world, const AgentSelection& selection) {
-  const size_t neighbours = command.value("neighbors", kUsualNeighbours);
-  const size_t rows = selection.size() * (1 + neighbours);
-  if (rows > kMostObservedRows) {
-    throw InputError("limit", fmt::format("a reply may have at most {} rows of observations; ask "
-                                          "for fewer agents or 'neighbors'",
-                                          kMostObservedRows));
+// What a command wants of each agent: so many neighbours, or so many features of a task.
+struct Wanted {
+  Wanted(const Json& command, const World& world, const AgentSelection& selection)
+      : neighbours(command.value("neighbors", kUsualNeighbours)),
+        features(command.value("features", size_t{0})),
+        rows_each(features > 0 ? 1 + features * sizeof(float) / kMostRowBytes : 1 + neighbours) {
+    if (features > 0 && world.hardware().device != nullptr)
+      throw InputError("bad_value", "'features' needs --device cpu");
+    const size_t rows = selection.size() * rows_each;
+    if (rows > kMostObservedRows) {
+      throw InputError("limit",
+                       fmt::format("a reply may have at most {} rows of observations; ask "
+                                   "for fewer agents or '{}'",
+                                   kMostObservedRows, features > 0 ? "features" : "neighbors"));
+    }
+    if (rows > kFewRows) world.requireMemoryFor(world.count(), rows * kMostRowBytes);
   }
-  if (rows > kFewRows) world.requireMemoryFor(world.count(), rows * kMostRowBytes);
-  return neighbours;
-}
 
-Json observations(const World& world, const AgentSelection& selection, size_t neighbours) {
-  Observations seen = world.observe(selection, neighbours);
+  size_t neighbours, features, rows_each;
+};
+
+Json observations(const World& world, const AgentSelection& selection, const Wanted& wanted) {
   Json reply;
-  reply["shape"] = {selection.size(), 1 + neighbours, 2 * world.space().dimensions() + 1};
+  if (wanted.features > 0) {
+    const size_t count = selection.size() * wanted.features;
+    std::vector<uint8_t> values(count * sizeof(float));
+    std::vector<Standing> standings(selection.size());
+    world.observe(selection,
+                  {wanted.features, {reinterpret_cast<float*>(values.data()), count}, standings});
+    reply["shape"] = {selection.size(), wanted.features};
+    reply["observations"] = Json::binary(std::move(values));
+    reply["standings"] = toBinary<Standing>(standings);
+    return reply;
+  }
+  Observations seen = world.observe(selection, wanted.neighbours);
+  reply["shape"] = {selection.size(), 1 + wanted.neighbours, 2 * world.space().dimensions() + 1};
   reply["observations"] = Json::binary(std::move(seen.rows));
   reply["neighbor_ids"] = Json::binary(std::move(seen.neighbor_ids));
   return reply;
@@ -139,11 +130,12 @@ Json observeAgents(const Request& request) {
   if (command.contains("ids") == command.contains("species"))
     throw InputError("missing_key", "observe takes either 'ids' or 'species'");
   std::vector<uint32_t> listed;
-  if (command.contains("species")) listed = idsOfSpecies(world, command["species"]);
+  if (command.contains("species"))
+    listed = idsOfSpecies(world, world.settings().speciesNamed(command["species"]));
   const std::span<const uint32_t> ids =
       command.contains("ids") ? idsIn(command["ids"], world, listed) : listed;
   const AgentSelection selection(ids);
-  Json reply = observations(world, selection, neighboursIn(command, world, selection));
+  Json reply = observations(world, selection, Wanted(command, world, selection));
   reply["ids"] = toBinary(ids);
   return reply;
 }
@@ -154,15 +146,18 @@ Json actOnAgents(const Request& request) {
   std::vector<float> listed_vectors;
   const std::span<const uint32_t> ids = idsIn(request.command["ids"], run.world, listed_ids);
   const AgentSelection selection(ids);
-  const size_t neighbours = neighboursIn(request.command, run.world, selection);
-  const Actions actions =
+  const Wanted wanted(request.command, run.world, selection);
+  Actions actions =
       actionsIn(request.command, ids, selection, run.world.space().dimensions(), listed_vectors);
+  std::vector<float> rewards(wanted.features > 0 ? ids.size() : 0);
+  actions.rewards = rewards;
   const auto observe = [&] {
-    Json reply = observations(run.world, selection, neighbours);
+    Json reply = observations(run.world, selection, wanted);
+    if (wanted.features > 0) reply["rewards"] = toBinary<float>(rewards);
     reply["events"] = run.allEvents();
     return reply;
   };
-  if (std::max(run.world.count(), selection.size()) * (1 + neighbours) > kFewRows) {
+  if (std::max(run.world.count(), selection.size()) * wanted.rows_each > kFewRows) {
     return allOrNothing(run, [&] {
       run.step(&actions);
       return observe();
@@ -173,6 +168,14 @@ Json actOnAgents(const Request& request) {
   return observe();
 }
 
+Json drawWorld(const Request& request) {
+  Picture picture = pictureOf(request.run.world, request.command.value("size", kUsualPictureSize));
+  Json reply;
+  reply["shape"] = {picture.height, picture.width, 3};
+  reply["pixels"] = Json::binary(std::move(picture.pixels));
+  return reply;
+}
+
 }  // namespace
 
 std::vector<CommandSpec> outsideCommands() {
@@ -180,6 +183,9 @@ std::vector<CommandSpec> outsideCommands() {
   const Field neighbours{
       "neighbors", kInteger, "How many of the nearest each observes; 4 if it is left out.",
       "agents",    0,        Observations::kMostNeighbours};
+  const Field features{
+      "features", kInteger, "As in a task: each observes so many features, in place of neighbors.",
+      {},         1,        kMostFeatures};
   Field ids{"ids", kAny, "The agents: a list, or binary uint32."};
   const Field some_ids = ids;
   ids.required = true;
@@ -193,8 +199,10 @@ std::vector<CommandSpec> outsideCommands() {
                       "One for each agent: a list of vectors, or binary float32.", "length/time^2"},
                      {"velocities", kAny, "In place of accelerations.", "length/time"},
                      {"add", kBoolean, "The accelerations add to the agents' own steering."},
-                     neighbours},
-       .gives = "observations (binary float32), shape, neighbor_ids (binary uint32), events",
+                     neighbours,
+                     features},
+       .gives = "observations (binary float32), shape, neighbor_ids (binary uint32), events; with "
+                "features, standings and rewards",
        .changes_world = true,
        .takes_step = true,
        .may_have_large_reply = true,
@@ -204,11 +212,27 @@ std::vector<CommandSpec> outsideCommands() {
            "Gives the state of chosen agents, and their nearest neighbours as they perceive them.",
        .arguments = {some_ids,
                      {"species", kText, "In place of ids: all of this species."},
-                     neighbours},
-       .gives = "observations (binary float32), shape, neighbor_ids and ids (binary uint32)",
+                     neighbours,
+                     features},
+       .gives = "observations (binary float32), shape, neighbor_ids and ids (binary uint32); with "
+                "features, standings",
        .open_to_watchers = true,
        .may_have_large_reply = true,
        .handler = observeAgents},
+      {.name = "task",
+       .meaning = "Tells which agents learn, and which features they observe.",
+       .gives = "teams (each with species, ids and features), width, dimensions, episode_ticks",
+       .open_to_watchers = true,
+       .may_have_large_reply = true,
+       .handler = [](const Request& request) { return describeTask(request.run.world); }},
+      {.name = "picture",
+       .meaning = "Draws the world from above, with no window.",
+       .arguments = {{"size", kInteger, "Of the longer side; 512 if it is left out.", "pixels", 16,
+                      kLargestPictureSize}},
+       .gives = "pixels (binary: red, green and blue bytes, from the top row), shape",
+       .open_to_watchers = true,
+       .may_have_large_reply = true,
+       .handler = drawWorld},
   };
 }
 

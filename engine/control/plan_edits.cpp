@@ -85,11 +85,15 @@ void forgetMissingSpecies(Json& keys) {
     return std::none_of(keys["species"].begin(), keys["species"].end(),
                         [&](const Json& species) { return species.value("name", Json()) == name; });
   };
+  const auto forget_in = [&](Json& owner, const char* list) {
+    if (owner.contains(list) && owner[list].is_array())
+      std::erase_if(owner[list].get_ref<Json::array_t&>(), is_missing);
+  };
   const auto forget = [&](Json& owner) {
-    for (const char* relation : {"chases", "flees", "flocks_with", "keeps_clear_of"}) {
-      if (owner.contains(relation) && owner[relation].is_array())
-        std::erase_if(owner[relation].get_ref<Json::array_t&>(), is_missing);
-    }
+    for (const char* relation : {"chases", "flees", "flocks_with", "keeps_clear_of"})
+      forget_in(owner, relation);
+    if (owner.contains("observes")) forget_in(owner["observes"], "species");
+    if (owner.contains("delivers") && is_missing(owner["delivers"])) owner.erase("delivers");
   };
   forget(keys);
   if (lists_species) std::for_each(keys["species"].begin(), keys["species"].end(), forget);

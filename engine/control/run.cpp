@@ -20,6 +20,7 @@ Json toJson(const Tallies& tallies) {
   return {{"dt_set_at", {tallies.dt_set_at_tick, tallies.dt_set_at_time}},
           {"lines", lines},
           {"arrivals", tallies.arrivals},
+          {"covered_cells", tallies.covered_cells},
           {"turn_rates", tallies.turn_rates}};
 }
 
@@ -28,6 +29,7 @@ Tallies readTallies(const Json& stored) {
   for (const auto& [name, line] : stored.at("lines").items())
     tallies.lines[name] = {line.at(0), line.at(1), line.at(2), line.at(3), line.at(4)};
   stored.at("arrivals").get_to(tallies.arrivals);
+  tallies.covered_cells = stored.value("covered_cells", tallies.covered_cells);
   tallies.turn_rates = stored.value("turn_rates", tallies.turn_rates);
   return tallies;
 }
@@ -78,6 +80,7 @@ Run::Run(const Json& scenario, const Agents& agents, uint64_t tick, Hardware har
 Run::Run(const Checkpoint& checkpoint, Hardware hardware)
     : state_(std::make_unique<State>(resumed(checkpoint, hardware))) {}
 
+Run::Run(const Run& other) : state_(std::make_unique<State>(*other.state_)) {}
 Run::Run(Run&& other) noexcept = default;
 Run& Run::operator=(Run&& other) noexcept = default;
 Run::~Run() = default;
@@ -86,7 +89,12 @@ Json Run::apply(const Json& command) {
   return executeCommand({*state_, command, Origin::kOutside});
 }
 
-void Run::step() { state_->step(nullptr); }
+void Run::step(const Actions* actions) { state_->step(actions); }
+void Run::reset(uint64_t seed) { state_->reset(seed); }
+
+void Run::forgetTurns() {
+  if (state_->monitors.empty()) state_->world.forgetTurns();
+}
 
 void Run::restore(const Checkpoint& checkpoint) {
   State restored = resumed(checkpoint, world().hardware());

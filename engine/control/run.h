@@ -31,6 +31,7 @@ class Run {
   // Throws InputError if it does not hold together.
   explicit Run(const Checkpoint& checkpoint, Hardware hardware = {});
 
+  Run(const Run& other);
   Run(Run&& other) noexcept;
   Run& operator=(Run&& other) noexcept;
   ~Run();
@@ -40,12 +41,19 @@ class Run {
 
   // Steps the world, then issues the monitors' commands and the timeline's for the new tick.
   // Throws InputError if a source or one of those commands needs more memory than there is.
-  void step();
+  void step(const Actions* actions = nullptr);
+
+  // As the command, without reading one.
+  void reset(uint64_t seed);
+
+  // As World::forgetTurns, unless a monitor may need them.
+  void forgetTurns();
 
   // What happened in the last step: a list of objects, each with "event" and "tick".
   Json events() const;
 
-  // Those of them that are catches and arrivals, and those from monitors and the timeline.
+  // Those of them that are catches, arrivals and collisions, and those from monitors and the
+  // timeline.
   const AgentEvents& agentEvents() const;
   const std::vector<Json>& ownEvents() const;
 

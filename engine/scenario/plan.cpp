@@ -14,6 +14,7 @@
 #include "engine/scenario/rule_keys.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/spreads.h"
+#include "engine/scenario/task_keys.h"
 #include "engine/scenario/things.h"
 #include "engine/scenario/variables.h"
 #include "engine/scenario/view_keys.h"
@@ -197,6 +198,7 @@ Settings Plan::settings() && {
   figures->resolveFormations(settings.species);
   settings.document_bytes = bytesInMemory(keys) + figure_bytes + timeline_bytes;
   checkSettings(settings, given.contains("species"));
+  completeTask(settings, given.contains("species"));
   checkView(numbers);
   compileRules(settings, given.contains("species"));
   return settings;

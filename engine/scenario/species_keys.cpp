@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/scenario/key.h"
+#include "engine/scenario/task_keys.h"
 #include "engine/scenario/view_keys.h"
 #include "engine/sim/neighbours/box_tree.h"
 
@@ -185,7 +186,7 @@ const Keys<Species>& speciesKeys() {
   static const Keys<S> kKeys = [] {
     Keys<S> all;
     for (const Keys<S>& part : {flockingKeys(), livingKeys(), travelKeys(), droneSpeciesKeys(),
-                                ruleKeys(), viewSpeciesKeys()})
+                                ruleKeys(), taskSpeciesKeys(), viewSpeciesKeys()})
       all.insert(all.end(), part.begin(), part.end());
     std::ranges::for_each(all, describeLawDefaults);
     for (SpeciesKey& key : all) key.field.takes_spread = spreadKeyNamed(key.field.name) != nullptr;

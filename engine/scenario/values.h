@@ -19,7 +19,7 @@ using Slot = std::variant<std::monostate, double*, uint64_t*, bool*, std::string
                           std::vector<Vec3>*, std::optional<double>*, std::optional<uint64_t>*,
                           std::optional<std::string>*, std::optional<Vec3>*, std::optional<Names>*,
                           std::optional<Shape>*, std::vector<Shape>*, Boundary*, Law*, Arrival*,
-                          std::optional<Network>*, std::vector<SpeedZone>*,
+                          OnCatch*, std::optional<Network>*, std::vector<SpeedZone>*,
                           std::optional<NamedFormulas>*, std::optional<StateTexts>*>;
 
 // The value has passed checkValue(). Errors name `key`.

@@ -33,7 +33,7 @@ void checkSliderName(const std::string& name) {
 }
 
 void checkPlotName(const std::string& name) {
-  if (name.starts_with("gauges.") || name.starts_with("goals.")) return;
+  if (name.starts_with("gauges.") || name.starts_with("goals.") || name == "field.covered") return;
   Names known;
   for (const MetricSpec& metric : metricSpecs()) known.emplace_back(metric.name);
   if (std::ranges::count(known, name) == 0) throw unknownName("metric", name, known);

@@ -1,5 +1,6 @@
 // The keys of the whole world, and of the things in it.
 #include "engine/scenario/key.h"
+#include "engine/scenario/task_keys.h"
 #include "engine/scenario/view_keys.h"
 
 namespace flockd {
@@ -77,6 +78,7 @@ const Keys<Settings>& worldKeys() {
   static const Keys<Settings> kKeys = [] {
     Keys<Settings> all = ownWorldKeys();
     std::ranges::copy(droneWorldKeys(), std::back_inserter(all));
+    std::ranges::copy(taskWorldKeys(), std::back_inserter(all));
     std::ranges::copy(viewWorldKeys(), std::back_inserter(all));
     return all;
   }();

@@ -30,7 +30,7 @@ EventPublisher::EventPublisher(zmq::socket_t& socket)
     : subscribers_(socket, clientLimits().queued_event_bytes,
                    [this](const std::string& topic) { is_tally_due_ |= topic == kTallyKind; }),
       // All counters are created now, so that counting allocates nothing.
-      counts_{{"arrived", 0},        {"caught", 0},        {"command", 0},
+      counts_{{"arrived", 0},        {"caught", 0},        {"collided", 0}, {"command", 0},
               {"command_failed", 0}, {"formula_fault", 0}, {"monitor", 0}} {}
 
 void EventPublisher::update(const Run& run) {
@@ -44,7 +44,8 @@ void EventPublisher::update(const Run& run) {
 
 void EventPublisher::afterStep(const Run& run) {
   const AgentEvents& events = run.agentEvents();
-  const bool is_wanted = subscribers_.wants("caught") || subscribers_.wants("arrived");
+  const bool is_wanted = std::ranges::any_of(
+      Event::kNames, [&](std::string_view kind) { return subscribers_.wants(kind); });
   // More events than this could not be queued, so no time is spent on describing them.
   const size_t most = is_wanted ? clientLimits().queued_event_bytes / kBytesPerEvent : 0;
   std::span<const Event> left = events.list();
@@ -54,9 +55,8 @@ void EventPublisher::afterStep(const Run& run) {
   } catch (const std::bad_alloc&) {
     is_tally_due_ = true;
   }
-  const uint64_t caught = std::ranges::count(left, Event::Kind::kCaught, &Event::kind);
-  skip("caught", caught);
-  skip("arrived", left.size() - caught);
+  for (size_t kind = 0; kind < Event::kNames.size(); ++kind)
+    skip(Event::kNames[kind], std::ranges::count(left, Event::Kind(kind), &Event::kind));
   for (const Json& event : run.ownEvents()) publish(event);
 }
 

@@ -15,6 +15,7 @@
 #include "engine/sim/state/network.h"
 #include "engine/sim/state/scenery.h"
 #include "engine/sim/state/spread.h"
+#include "engine/sim/tasks/task_settings.h"
 
 // Units, defaults, ranges and meanings are declared in engine/scenario/*_keys.cpp, which also fill
 // these structures. The simulation trusts them.
@@ -67,6 +68,7 @@ struct Species : NumericKeys {
   std::shared_ptr<const Rule> law_rule, force_rule, start_rule;  // those compiled; null if unused
 
   std::vector<OwnKey> own_keys;  // those that have a spread
+  Role role;
 
   bool hasRoute() const { return goal || !waypoints.empty(); }
   const OwnKey* ownKey(double NumericKeys::*member) const;  // null if that key has no spread
@@ -117,6 +119,8 @@ struct Settings {
   Variables variables;
   std::vector<StateColumn> states;  // of all species
   std::vector<Gauge> gauges;
+  FieldSettings field;
+  uint64_t episode_ticks = 0;
   uint64_t document_bytes = 0;  // what its keys, figures and timeline take as JSON in memory
 
   Space space() const { return {world, boundary_mode == Boundary::kWrapping, origin}; }

@@ -12,6 +12,10 @@
 #include "engine/sim/motion/waiting.h"
 #include "engine/sim/safety/safety.h"
 #include "engine/sim/sensing/sensing.h"
+#include "engine/sim/tasks/goal_way.h"
+#include "engine/sim/tasks/own_goals.h"
+#include "engine/sim/tasks/rewards.h"
+#include "engine/sim/tasks/touching.h"
 #include "engine/sim/wayfinding/stuck.h"
 
 namespace flockd {
@@ -42,12 +46,18 @@ PassTable passesFor(const Model& model, const PopulationParams& population) {
 
   // Limit, and move.
   add({applyActions}, /*is_inspected=*/false);
+  add({pushBodies, isPushed}, /*is_inspected=*/false);
   for (const Pass& limit : common.limits) add(limit, /*is_inspected=*/false);
   add({holdWaiting, mayWait}, /*is_inspected=*/false);
   add({move}, /*is_inspected=*/false);
   if (world.has_fence || world.terrain != nullptr)
     add({world.has_fence ? keepSafe : stopAtSolids}, /*is_inspected=*/false);
-  add(common.arrive, /*is_inspected=*/false);
+
+  // Claim.
+  for (const Pass& claim :
+       {common.arrive, Pass{reachOwnGoals, hasOwnGoal}, Pass{claimProgress, hasGoal},
+        Pass{findJointCatches, takesSeveralCatchers}})
+    add(claim, /*is_inspected=*/false);
   return table;
 }
 
@@ -101,7 +111,7 @@ void stepPopulations(WorldState& state, const Actions* actions) {
 }
 
 // The only part of a step that changes the state.
-void finishTick(WorldState& state, std::shared_ptr<const Agents> present) {
+void finishTick(WorldState& state, std::shared_ptr<const Agents> present, const Actions* actions) {
   remember(state, std::move(present));
   if (state.device) {
     state.device->swapBuffers(*state.model);
@@ -115,6 +125,8 @@ void finishTick(WorldState& state, std::shared_ptr<const Agents> present) {
   if (state.output.faults) addUp(state.faults, *state.output.faults);
   checkProgress(state);
   settle(state);
+  coverCells(state);
+  if (actions != nullptr && actions->isOfTask()) payRewards(state, *actions);
   tallyTick(state);
   watchQueues(state);
   ageScenery(state);
@@ -149,7 +161,7 @@ void stepOnDevice(WorldState& state, const Actions* actions) {
   const bool may_pair = has_slots && (state.has_sent_agents || !state.output.claims.empty() ||
                                       !state.things.sources.empty());
   const auto finish = [&] {
-    finishTick(state, nullptr);
+    finishTick(state, nullptr, actions);
     if (!may_pair) return;
     fetchAll(state);
     assignSlots(state);
@@ -172,7 +184,7 @@ void step(WorldState& state, const Actions* actions) {
   findCrossings(state);
   std::shared_ptr<const Agents> present = presentOf(state);
   finishWhole(state, finishesQuickly(state), [&] {
-    finishTick(state, std::move(present));
+    finishTick(state, std::move(present), actions);
     assignSlots(state);
   });
 }

@@ -19,6 +19,7 @@
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/sensing/sensing.h"
 #include "engine/sim/step.h"
+#include "engine/sim/tasks/features.h"
 #include "engine/sim/terrain/routes.h"
 #include "engine/sim/wayfinding/stuck.h"
 
@@ -31,6 +32,13 @@ InputError noSuchAgent(uint32_t id) {
 
 std::unique_ptr<WorldState> stateOf(const std::shared_ptr<const Model>& model) {
   return std::make_unique<WorldState>(model, model->settings.seed);
+}
+
+WorldState& readyToSearch(WorldState& state) {
+  fetchAll(state);
+  state.sort();
+  gatherReports(state);
+  return state;
 }
 
 }  // namespace
@@ -207,10 +215,7 @@ uint64_t World::hash() const {
 }
 
 Inspection World::inspect(uint32_t id) const {
-  WorldState& state = *state_;
-  fetchAll(state);
-  state.sort();
-  gatherReports(state);
+  WorldState& state = readyToSearch(*state_);
   findNearestNeighbours(state, /*lists_all=*/true);
   findQuickestPaths(state);
   for (uint32_t population = 0; population < state.populations.size(); ++population) {
@@ -222,11 +227,15 @@ Inspection World::inspect(uint32_t id) const {
 }
 
 Observations World::observe(const AgentSelection& selection, size_t neighbours) const {
-  fetchAll(*state_);
-  state_->sort();
-  gatherReports(*state_);
-  return flockd::observe(*state_, selection, neighbours);
+  return flockd::observe(readyToSearch(*state_), selection, neighbours);
 }
+
+void World::observe(const AgentSelection& selection, const FeatureRows& rows) const {
+  observeFeatures(readyToSearch(*state_), selection, rows);
+}
+
+const CoverField& World::field() const { return state_->field; }
+void World::forgetTurns() { dropTurnsInBuffers(*state_); }
 
 std::vector<Stranded> World::stranded() const {
   if (state_->device) return {};  // it has no routes

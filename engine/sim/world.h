@@ -14,6 +14,8 @@
 
 namespace flockd {
 
+class CoverField;
+struct FeatureRows;
 struct Model;
 struct WorldState;
 
@@ -38,7 +40,7 @@ class World {
   World& operator=(World&& other) noexcept;
   ~World();
 
-  // Makes one tick, and gives its catches and arrivals.
+  // Makes one tick, and gives its catches, arrivals and collisions.
   std::vector<Event> step(const Actions* actions = nullptr);
 
   // The size of the world stays. Each species in `recounted` is brought to its `count`.
@@ -91,6 +93,12 @@ class World {
   Measurement measure(Passes passes = {}) const;
   Inspection inspect(uint32_t id) const;
   Observations observe(const AgentSelection& selection, size_t neighbours) const;
+  void observe(const AgentSelection& selection, const FeatureRows& rows) const;
+  const CoverField& field() const;
+
+  // The last tick then has no `turn_rate`. Observing it costs less.
+  void forgetTurns();
+
   std::vector<Stranded> stranded() const;
   const Faults& faults() const;      // of users' formulas, since the settings last changed
   std::vector<Jam> newJams() const;  // as in wayfinding/stuck.h

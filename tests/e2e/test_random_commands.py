@@ -79,6 +79,7 @@ def test_the_random_commands_reach_every_command_and_key(start_daemon):
     commands = RandomCommands(description, seed=0)
     missing = {*commands.keys, *(command["name"] for command in commands.commands)}
     missing -= {"map.file", "floor_plan.file"}
+    missing -= {"delivers"}  # at the top level, the load would have to deliver itself
     for number in range(40_000):
         if number % 60 == 0:
             daemon("load_scenario", scenario=commands.object_scenario(None))

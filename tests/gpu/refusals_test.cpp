@@ -31,6 +31,10 @@ TEST(DeviceRefuses, WhatItCannotComputeByName) {
         {R"({"zones": [{"shape": "circle", "center": [9, 9], "radius": 9, "speed_factor": 0.5}]})",
          "'zones'"},
         {R"({"gauges": [{"name": "door", "line": [[9, 9], [9, 20]]}]})", "'gauges'"},
+        {R"({"mass": 1, "body_radius": 1})", "'mass'"},
+        {R"({"catchers": 2})", "'catchers'"},
+        {R"({"own_goal": {"shape": "circle", "center": [9, 9], "radius": 9}})", "'own_goal'"},
+        {R"({"field": {"cell_size": 10}})", "'field'"},
         {R"({"safety": {"min_distance": 1}})", "'safety'"},
         {R"({"sensing": {"loss": 0.1}})", "'sensing.loss'"}}) {
     const Json scenario = parseJson(text);

@@ -117,7 +117,13 @@ class System : public Device {
       if (!species.own_keys.empty())
         return "a spread of '" + std::string(species.own_keys[0].key->name) + "'";
       if (species.start_delay > 0) return "'start_delay'";
+      if (species.role.mass > 0) return "'mass'";
+      if (species.role.friction > 0) return "'friction'";
+      if (species.role.catchers > 1) return "'catchers'";
+      if (species.role.on_catch != OnCatch::kLeave) return "'on_catch'";
+      if (species.role.own_goal) return "'own_goal'";
     }
+    if (settings.field.cell_size) return "'field'";
     if (!settings.zones.empty()) return "'zones'";
     if (!settings.gauges.empty()) return "'gauges'";
     if (settings.safety.isOn()) return "'safety'";

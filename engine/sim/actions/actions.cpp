@@ -29,12 +29,16 @@ void applyActions(Batch& batch) {
   Batch::Values<uint32_t> indices;  // NOLINT(cppcoreguidelines-pro-type-member-init): set next
   for (size_t i = 0; i < batch.size; ++i)
     indices[i] = actions.selection.indexOf(batch.agents.id[batch.first + i]);
+  const Param full_scale = kind == Actions::Kind::kVelocity ? &SpeciesNumbers::max_speed
+                                                            : &SpeciesNumbers::steering_force;
   for (size_t axis = 0; axis < dimensions; ++axis) {
     float* next = batch.next[axis].data();
     const float* velocity = &batch.agents.velocity[axis][batch.first];
     for (size_t i = 0; i < batch.size; ++i) {
       if (indices[i] == AgentSelection::kAbsent) continue;
-      const float value = actions.values[indices[i] * dimensions + axis];
+      float value = actions.values[indices[i] * dimensions + axis];
+      if (actions.isOfTask())
+        value = std::clamp(value, -1.0F, 1.0F) * batch.numberOf(full_scale, i);
       next[i] = Actions::applied(kind, value, velocity[i], next[i], dt);
     }
   }

@@ -60,9 +60,13 @@ struct Actions {
     return (how == Kind::kAddedAcceleration ? next : velocity) + value * dt;
   }
 
+  // Each value is then clipped to -1 to 1, and is a share of steering_force or of max_speed.
+  bool isOfTask() const { return !rewards.empty(); }
+
   const AgentSelection& selection;
   Kind kind;
   std::span<const float> values;  // a vector for each agent of the selection
+  std::span<float> rewards = {};  // the step writes one for each agent, if there is room
 };
 
 // Those of the batch, if it has any.

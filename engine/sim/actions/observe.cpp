@@ -1,122 +1,14 @@
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "engine/sim/actions/observe.cpp"
-#include <hwy/foreach_target.h>
-
-#include <optional>
-
 #include "engine/sim/actions/actions.h"
 #include "engine/sim/execution/execution.h"
-#include "engine/sim/neighbours/neighbours-inl.h"
-#include "engine/sim/neighbours/search.h"
+#include "engine/sim/neighbours/ranking.h"
 
-#ifndef FLOCKD_OBSERVE_RANKING
-#define FLOCKD_OBSERVE_RANKING
-namespace flockd {
-
-// A search finds so many neighbours, which fit in the registers. More take further searches.
-constexpr int kRanksAtOnce = 4;
-
-// For each agent of a batch, its next nearest neighbours so far. Equals go by their numbers.
-struct Ranking {
-  struct Rank {
-    Batch::Values<float> distance2;
-    Batch::Values<uint32_t> number;  // a row, counted through all populations; or kNobody
-  };
-
-  std::array<Rank, kRanksAtOnce> ranks;
-  std::optional<Rank> passed;  // the last that the search before found
-  uint32_t first_number = 0;   // of the population being searched
-};
-
-}  // namespace flockd
-#endif
-
-HWY_BEFORE_NAMESPACE();
-namespace flockd::HWY_NAMESPACE {
-
-template <int D>
-class Ranker {
- public:
-  HWY_INLINE Ranker(const Block& block, const Frame<D>& frame, Ranking& ranking)
-      : block_(block),
-        ranking_(ranking),
-        first_number_(ranking.first_number),
-        is_choosy_(ranking.passed || !block.batch.state.reports.empty()),
-        view_(block, frame),
-        passed2_(ranking.passed ? load(&ranking.passed->distance2[block.at]) : all(-1)),
-        passed_(ranking.passed ? load(&ranking.passed->number[block.at]) : allWords(0)) {
-    const Real radius2 = frame.squared(block.param(&SpeciesNumbers::perception_radius));
-    for (int k = 0; k < kRanksAtOnce; ++k) {
-      distance2_[k] = hn::Min(load(&ranking.ranks[k].distance2[block.at]), radius2);
-      number_[k] = hn::BitCast(kFloats, load(&ranking.ranks[k].number[block.at]));
-    }
-  }
-
-  // An insertion sort in each lane. Candidates come in the order of their numbers.
-  HWY_INLINE void see(const Pair<D>& pair) {
-    const Words number = allWords(first_number_ + pair.other);
-    Real distance2 = view_.seenDistance2(pair);
-    if (is_choosy_) {
-      const Mask follows =
-          hn::And(distance2 == passed2_, hn::RebindMask(kFloats, number > passed_));
-      const Mask is_new =
-          hn::And(hn::Or(distance2 > passed2_, follows), view_.isAmong(allWords(UINT32_MAX), pair));
-      distance2 = hn::IfThenElse(is_new, distance2, all(INFINITY));
-    }
-    for (int k = kRanksAtOnce - 1; k >= 0; --k) {
-      const Mask enters = distance2 < distance2_[k];
-      if (k + 1 < kRanksAtOnce) put(k + 1, enters, distance2_[k], number_[k]);
-      put(k, enters, distance2, hn::BitCast(kFloats, number));
-    }
-  }
-
-  HWY_INLINE void finish() {
-    for (int k = 0; k < kRanksAtOnce; ++k) {
-      block_.write(distance2_[k], &ranking_.ranks[k].distance2[block_.at]);
-      block_.write(hn::BitCast(kWords, number_[k]), &ranking_.ranks[k].number[block_.at]);
-    }
-  }
-
- private:
-  HWY_INLINE void put(int rank, Mask lanes, Real distance2, Real number) {
-    distance2_[rank] = hn::IfThenElse(lanes, distance2, distance2_[rank]);
-    number_[rank] = hn::IfThenElse(lanes, number, number_[rank]);
-  }
-
-  const Block& block_;
-  Ranking& ranking_;
-  uint32_t first_number_;
-  bool is_choosy_;
-  FieldOfView<D> view_;
-  Real passed2_;
-  Words passed_;
-  Vector<kRanksAtOnce> distance2_, number_;
-};
-
-template <int D>
-void rankNeighbours(Batch& batch, const AgentGrid& observed, Ranking& ranking) {
-  visitNeighbours<D, Ranker<D>>(batch, observed,
-                                batch.params[&SpeciesNumbers::perception_radius].largest, ranking);
-}
-
-}  // namespace flockd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace flockd {
 namespace {
 
-void rankNext(Batch& batch, Ranking& ranking) {
-  for (Ranking::Rank& rank : ranking.ranks) {
-    rank.distance2.fill(INFINITY);
-    rank.number.fill(kNobody);
-  }
-  ranking.first_number = 0;
-  for (uint32_t population = 0; population < batch.state.populations.size(); ++population) {
-    const AgentGrid& observed = batch.state.perceived(population);
-    FLOCKD_KERNEL(batch.state, rankNeighbours)(batch, observed, ranking);
-    ranking.first_number += observed.size();
-  }
+void rankNext(Batch& batch, Ranking& ranking, bool after_the_last) {
+  ranking.start(batch, after_the_last);
+  for (uint32_t population = 0; population < batch.state.populations.size(); ++population)
+    rankNeighbours(batch, batch.state.perceived(population), kEverySpecies, ranking);
 }
 
 template <int D>
@@ -153,7 +45,7 @@ struct Table {
   }
 
   // `place` gives the row's first values, by axis.
-  HWY_INLINE void write(size_t i, Row<D>& row, auto place) const {
+  [[gnu::always_inline]] void write(size_t i, Row<D>& row, auto place) const {
     for (int axis = 0; axis < D; ++axis) {
       row.place[axis] = static_cast<float>(place(axis));
       row.velocity[axis] = velocity[axis][i];
@@ -215,8 +107,7 @@ class Observer {
     Ranking ranking;
     size_t done = 0;
     do {
-      if (done > 0) ranking.passed = ranking.ranks.back();
-      if (neighbours_ > 0) rankNext(batch, ranking);
+      if (neighbours_ > 0) rankNext(batch, ranking, done > 0);
       writeRows(batch, std::span(chosen).first(count), ranking, done);
       done += kRanksAtOnce;
     } while (done < neighbours_);
@@ -254,7 +145,7 @@ class Observer {
   }
 
   // The selection's order is not the grid's, so each agent's rows are far from the last one's.
-  HWY_INLINE void prefetch(size_t index, size_t done) {
+  [[gnu::always_inline]] void prefetch(size_t index, size_t done) {
     constexpr size_t kBytes = (1 + kRanksAtOnce) * sizeof(Row<D>);
     const size_t first = (index * (1 + neighbours_) + done) * sizeof(Row<D>);
     for (size_t offset = 0; offset < kBytes + kCacheLineBytes; offset += kCacheLineBytes) {
@@ -287,4 +178,3 @@ Observations observe(const WorldState& state, const AgentSelection& selection, s
 }
 
 }  // namespace flockd
-#endif

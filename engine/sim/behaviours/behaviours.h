@@ -10,7 +10,7 @@
 #include "engine/sim/behaviours/party.h"
 #include "engine/sim/behaviours/soft_walls.h"
 
-// A driver that can find paths gives Route for FollowRoute.
-template <int D, class FollowRoute>
+// A driver that knows of goals gives Route and OwnGoal for SeekGoals.
+template <int D, class... SeekGoals>
 using Behaviours = List<Formation, Chase, Catch, Flee<D>, Attractors<D>, SeekFood, Home, Direction,
-                        Party<D>, FollowRoute, AvoidObstacles, SoftWalls<D>>;
+                        Party<D>, SeekGoals..., AvoidObstacles, SoftWalls<D>>;

@@ -20,7 +20,7 @@ struct Chase {
 // It claims the prey once that is truly within catch_radius: a report cannot be caught.
 struct Catch {
   static bool applies(const StepView& /*world*/, const SpeciesParams& species) {
-    return species.chases;
+    return species.catches_alone;
   }
 
   static FLOCKD_FORMULA Lookup lookup(const SpeciesParams& /*species*/) {

@@ -7,6 +7,7 @@
 
 #include "engine/sim/edit/bodies.h"
 #include "engine/sim/edit/placement.h"
+#include "engine/sim/events/reappear.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {
@@ -19,11 +20,20 @@ class ClaimResolver {
   void grant(const Claim& claim) {
     if (isGone(claim.agent)) return;
     switch (claim.kind) {
-      case Claim::Kind::kCatch: return grantCatch(claim);
+      case Claim::Kind::kProgress: return earn(Deed::kProgress, claim.agent, claim.distance);
+      case Claim::Kind::kCollide: return noteCollision(claim);
+      case Claim::Kind::kCatch:
+      case Claim::Kind::kCatchJointly: return grantCatch(claim);
       case Claim::Kind::kEat: return grantBite(claim);
       case Claim::Kind::kPassWaypoint: return passWaypoint(claim);
       case Claim::Kind::kArrive: return grantArrival(claim);
+      case Claim::Kind::kReachOwnGoal: return reachOwnGoal(claim);
     }
+  }
+
+  void replaceTheCaught() {
+    for (const Claim::Where where : reappearing_) gone_.erase({where.population, where.index});
+    reappear(state_, reappearing_);
   }
 
   void removeTheGone() {
@@ -50,18 +60,43 @@ class ClaimResolver {
     tableOf(where).set(where.index, agent);
   }
 
+  void earn(Deed deed, Claim::Where where, double amount = 1) {
+    const Agents& table = tableOf(where);
+    state_.output.earnings.push_back(
+        {deed, table.id[where.index], table.species[where.index], amount});
+  }
+
+  void report(Event::Kind kind, Deed deed, Claim::Where where, std::optional<uint64_t> cause) {
+    const Agent agent = agentAt(where);
+    state_.events.push_back({kind, agent.id, agent.species, cause});
+    earn(deed, where);
+  }
+
+  void noteCollision(const Claim& claim) {
+    report(Event::Kind::kCollided, Deed::kCollision, claim.agent,
+           claim.target.index == kNobody ? std::nullopt
+                                         : std::optional<uint64_t>(agentAt(claim.target).id));
+  }
+
+  // All who catch one prey jointly have a part in it. The event names the nearest.
   void grantCatch(const Claim& claim) {
-    if (!gone_.emplace(claim.target.population, claim.target.index).second) return;
-    const Agent prey = agentAt(claim.target);
+    const uint32_t species = agentAt(claim.target).species;
+    const Role& role = state_.model->settings.species[species].role;
+    const bool is_joint = claim.kind == Claim::Kind::kCatchJointly;
+    if (!is_joint && (role.catchers > 1 || isGone(claim.target))) return;
     feed(claim.agent);
-    ++state_.progress.caught[prey.species];
-    state_.events.push_back({Event::Kind::kCaught, prey.id, prey.species, agentAt(claim.agent).id});
+    earn(Deed::kCatch, claim.agent);
+    if (!gone_.emplace(claim.target.population, claim.target.index).second) return;
+    ++state_.progress.caught[species];
+    report(Event::Kind::kCaught, Deed::kCaught, claim.target, agentAt(claim.agent).id);
+    if (role.on_catch == OnCatch::kReappear) reappearing_.push_back(claim.target);
   }
 
   void grantBite(const Claim& claim) {
     Food& food = state_.things.food[claim.target.index];
     if (food.amount == 0) return;
     --food.amount;
+    earn(Deed::kBite, claim.agent);
     feed(claim.agent);
   }
 
@@ -77,14 +112,23 @@ class ClaimResolver {
         goalsOf(state_.model->settings.species[agent.species], state_.model->settings.scenery);
     const Goal* goal = goals.empty() ? nullptr : goals[claim.target.index];
     ++tableOf(claim.agent).waypoint[claim.agent.index];
-    ++state_.progress.arrived[agent.species];
-    state_.events.push_back({Event::Kind::kArrived, agent.id, agent.species,
-                             goal != nullptr ? std::optional(goal->id) : std::nullopt});
+    arrive(claim.agent, goal != nullptr ? std::optional(goal->id) : std::nullopt);
     if (goal != nullptr && goal->on_arrival == Arrival::kLeave)
       gone_.emplace(claim.agent.population, claim.agent.index);
   }
 
+  void reachOwnGoal(const Claim& claim) {
+    tableOf(claim.agent).named[state_.model->view.own_goal_column].values[claim.agent.index] = 1;
+    arrive(claim.agent, std::nullopt);
+  }
+
+  void arrive(Claim::Where where, std::optional<uint64_t> goal_id) {
+    ++state_.progress.arrived[agentAt(where).species];
+    report(Event::Kind::kArrived, Deed::kArrival, where, goal_id);
+  }
+
   WorldState& state_;
+  std::vector<Claim::Where> reappearing_;
   std::set<std::pair<uint32_t, uint32_t>> gone_;  // populations and rows
 };
 
@@ -144,14 +188,16 @@ size_t prepareToSettle(WorldState& state) {
 void settle(WorldState& state) {
   std::vector<Claim>& claims = state.output.claims;
   state.events.clear();
+  state.output.earnings.clear();
   if (claims.empty()) return;
   std::ranges::sort(claims, {}, [&](const Claim& claim) {
-    return std::tuple(
-        claim.kind, claim.distance,
-        state.populations[claim.agent.population].grid.agents().id[claim.agent.index]);
+    return std::tuple(claim.kind, claim.distance,
+                      state.populations[claim.agent.population].grid.agents().id[claim.agent.index],
+                      claim.target.population, claim.target.index);
   });
   ClaimResolver resolver(state);
   for (const Claim& claim : claims) resolver.grant(claim);
+  resolver.replaceTheCaught();
   resolver.removeTheGone();
 }
 

@@ -1,7 +1,6 @@
 #include "engine/sim/execution/execution.h"
 
 #include <hwy/targets.h>
-#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -9,8 +8,8 @@
 #include <array>
 
 #include "common/error.h"
-#include "common/limits.h"
 #include "engine/sim/execution/abandon.h"
+#include "engine/sim/execution/thread_pool.h"
 
 namespace flockd {
 namespace {
@@ -58,18 +57,7 @@ Simd availableSimd(Simd ceiling) {
   return Simd::kPortable;
 }
 
-void withThreads(int threads, const std::function<void()>& work) {
-  constexpr int kMostThreads = 1024;
-  if (threads > kMostThreads) {
-    throw InputError("limit", "there may be at most " + std::to_string(kMostThreads) + " threads");
-  }
-  const int cores = tbb::info::default_concurrency();
-  threads = threads == 0 ? std::min(cores, coreLimit()) : std::min(threads, threadLimit());
-  // oneTBB gives an arena no more threads than there are cores, unless it is allowed to.
-  const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism,
-                                      std::max(threads, cores));
-  tbb::task_arena(threads).execute(work);
-}
+void withThreads(int threads, const std::function<void()>& work) { ThreadPool(threads).run(work); }
 
 void spreadOverThreads(size_t count, size_t grain,
                        const std::function<void(size_t, size_t)>& work) {

@@ -17,7 +17,9 @@ enum class Purpose : uint16_t {
   kReportLoss,
   kSpread,
   kRule,
-  kStartingState
+  kStartingState,
+  kOwnGoal,
+  kField
 };
 
 inline FLOCKD_HOST_DEVICE Random randomFor(uint64_t seed, Purpose purpose, uint64_t tick,

@@ -47,7 +47,10 @@ struct SpeciesParams : SpeciesNumbers {
   uint32_t slot_count = 0;
   NetworkView network;
   bool has_route = false, loops_route = false, has_parties = false, limits_turns = false;
-  bool chases = false, flees = false, has_force = false;
+  bool chases = false, catches_alone = false, flees = false, has_force = false;
+  bool has_own_goal = false;
+  uint32_t catchers = 1;
+  double mass = 0, friction = 0;
 };
 
 // For the index of a column that is not there.
@@ -149,6 +152,7 @@ struct StepView {
   double boundary_margin = 0, boundary_weight = 0;
   double smoothing = 0, max_acceleration = 0;  // of a body; the latter may be infinite
   bool has_attractors = false, has_food = false, has_fence = false;
+  int16_t own_goal_column = kNoColumn;  // the first of kOwnGoalColumns among the named ones
   const SpeciesParams* species = nullptr;
   const Terrain* terrain = nullptr;  // null when nothing is solid
   const Routes* routes = nullptr;

@@ -9,6 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace flockd::HWY_NAMESPACE {
 
 #include "engine/sim/behaviours/behaviours.h"
+#include "engine/sim/behaviours/own_goal.h"
 #include "engine/sim/behaviours/route.h"
 #include "engine/sim/motion/force.h"
 #include "engine/sim/motion/limits.h"
@@ -16,7 +17,7 @@ namespace flockd::HWY_NAMESPACE {
 
 template <int D>
 CommonPasses compiledCommonPasses() {
-  return {.behaviours = passesOf<D>(Behaviours<D, Route>()),
+  return {.behaviours = passesOf<D>(Behaviours<D, Route, OwnGoal>()),
           .limits = passesOf<D>(Limits<D>()),
           .noise = passOf<D, Noise<D>>(),
           .force = passOf<D, Force<D>>(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/sim/lanes/batch.h"
+#include "engine/sim/tasks/own_goals.h"
 
 namespace flockd {
 
@@ -19,6 +20,7 @@ class OneAgent {
   Vec3 velocity() const { return batch_.velocityOf(i_); }
   double energy() const { return batch_.agents.energy.empty() ? 1 : batch_.agents.energy[row_]; }
   uint32_t waypoint() const { return batch_.agents.waypoint[row_]; }
+  Vec3 ownGoal() const { return ownGoalOf(world(), batch_.agents, row_); }
 
   Vec3 heading() const { return headingOf(batch_.agents.velocityOf(row_)); }
   Vec3 wayTo(Vec3 target) const { return world().space.wayTo(point(), target); }

@@ -15,7 +15,17 @@ namespace {
 // Agents are sorted by place, so the box around a few of them misses most gauges.
 constexpr size_t kAgentsInABox = 256, kAgentsForAThread = 8192;
 
-enum PlaceMetric { kCrossed, kFlow, kForward, kBackward, kCount, kDensity, kSpeed, kArrived };
+enum PlaceMetric {
+  kCrossed,
+  kFlow,
+  kForward,
+  kBackward,
+  kCount,
+  kDensity,
+  kSpeed,
+  kArrived,
+  kCovered
+};
 
 constexpr MetricSpec kPlaceSpecs[] = {
     {"gauges.NAME.crossed", "agents",
@@ -38,6 +48,8 @@ constexpr MetricSpec kPlaceSpecs[] = {
      &Passes::places},
     {"goals.NAME.arrived", "agents", "Agents that have reached this one goal or exit so far.",
      nullptr, &Passes::places, true},
+    {"field.covered", "", "The share of the field's value that has been collected.", nullptr,
+     &Passes::places},
 };
 
 std::string columnName(PlaceMetric metric, const std::string& place) {
@@ -174,6 +186,7 @@ Tallies talliesUnder(const Settings& settings, const WorldState& state) {
     tallies.dt_set_at_time = state.time();
     tallies.dt_set_at_tick = state.progress.tick;
   }
+  if (settings.field != state.model->settings.field) tallies.covered_cells.clear();
   std::erase_if(tallies.lines, [&](const auto& line) {
     return std::ranges::count(settings.gauges, line.first, &Gauge::name) == 0;
   });
@@ -202,6 +215,8 @@ void appendPlaceColumns(const Settings& settings, std::vector<MetricColumn>& col
   for (const std::string& label : goalLabels(settings.scenery.goals)) {
     if (seen.insert(label).second) append(label, {kArrived});
   }
+  if (settings.field.cell_size)
+    columns.push_back({std::string(kPlaceSpecs[kCovered].name), &kPlaceSpecs[kCovered]});
 }
 
 std::map<std::string, double> measurePlaces(const WorldState& state) {
@@ -212,6 +227,8 @@ std::map<std::string, double> measurePlaces(const WorldState& state) {
     if (gauge.line) measureLine(gauge.name, tallies, values);
   }
   if (!settings.gauges.empty()) measureAreas(state, values);
+  if (state.field.exists())
+    values[std::string(kPlaceSpecs[kCovered].name)] = state.field.shareIn(tallies.covered_cells);
   const Names labels = goalLabels(settings.scenery.goals);
   for (size_t i = 0; i < labels.size(); ++i) {
     const auto found = tallies.arrivals.find(settings.scenery.goals[i].id);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace flockd {
 
@@ -26,6 +27,7 @@ struct Tallies {
   double dt_set_at_time = 0;
   std::map<std::string, LineTally> lines;  // by the gauge's name
   std::map<uint64_t, uint64_t> arrivals;   // by the goal's id
+  std::vector<uint64_t> covered_cells;     // see tasks/cover_field.h
 
   // In the last step, by the name of the species, and under "" for all. See turn_rate.h.
   std::map<std::string, double> turn_rates;

@@ -21,6 +21,7 @@ constexpr uint64_t kSortingBytes = 48;  // for each agent; measuring takes less
 constexpr uint64_t kPlacingBytes = 48;  // for each agent that keeps others at a distance
 constexpr uint64_t kClaimBytes = 64;    // for each agent that can arrive, or catch
 constexpr uint64_t kRouteBytes = 160;   // for each agent on a route: RouteMemory, with its copies
+constexpr uint64_t kTaskBytes = 256;    // for its claims, events and earnings of one tick
 // With nearest_neighbors: for each agent, and for each of its nearest. Both may have a copy.
 constexpr uint64_t kTreeBytes = 160, kNearestBytes = 9;
 
@@ -46,6 +47,9 @@ Footprint::Footprint(const Settings& settings) : side_(longestSide(settings.worl
     working_bytes_ += kPlacingBytes;
   if (any_species([](const Species& one) { return one.hasRoute() || !one.chases.empty(); }))
     working_bytes_ += kClaimBytes;
+  if (settings.field.cell_size ||
+      any_species([](const Species& one) { return one.role.mass > 0 || one.role.own_goal; }))
+    working_bytes_ += kTaskBytes;
   if (any_species([](const Species& one) { return one.hasRoute(); })) working_bytes_ += kRouteBytes;
   const auto nearest = static_cast<uint64_t>(
       std::ranges::max(settings.species, {}, &Species::nearest_neighbors).nearest_neighbors);

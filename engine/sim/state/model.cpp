@@ -4,7 +4,9 @@
 
 #include "engine/sim/device/device.h"
 #include "engine/sim/safety/fence.h"
+#include "engine/sim/state/named_columns.h"
 #include "engine/sim/step.h"
+#include "engine/sim/tasks/own_goals.h"
 #include "engine/sim/terrain/routes.h"
 #include "engine/sim/terrain/speed_zones.h"
 
@@ -74,9 +76,11 @@ Model::Model(Settings of_settings, const Footprint& of_footprint, Hardware hardw
            .has_attractors = !settings.scenery.attractors.empty(),
            .has_food = !settings.scenery.food.empty(),
            .has_fence = fence != nullptr,
+           .own_goal_column = indexOfColumn(columns.named, kOwnGoalColumns[0]),
            .species = populations.species.data(),
            .terrain = terrain.get(),
-           .routes = routes.get()} {
+           .routes = routes.get()},
+      feature_groups(featureGroupsOf(settings)) {
   free_shares = freeSharesFor(*this, before);
   for (const Obstacle& obstacle : settings.scenery.obstacles)
     ticks_to_expiry = std::min(ticks_to_expiry, ticksToExpiry(obstacle));

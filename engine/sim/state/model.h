@@ -7,6 +7,7 @@
 #include "engine/sim/lanes/pass.h"
 #include "engine/sim/state/footprint.h"
 #include "engine/sim/state/populations.h"
+#include "engine/sim/tasks/feature_groups.h"
 
 namespace flockd {
 
@@ -36,7 +37,8 @@ struct Model {
   std::vector<double> free_shares;        // of each gauge: how much of its area is clear of solids
   uint64_t ticks_to_expiry = UINT64_MAX;  // until the first obstacle's lifetime ends
   StepView view;
-  std::vector<PassTable> passes;  // of each population
+  std::vector<PassTable> passes;                          // of each population
+  std::vector<std::vector<FeatureGroup>> feature_groups;  // of each species
 };
 
 // For worlds that start with each species' `count`, or with so many agents.

@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "engine/sim/rules/starting_state.h"
+#include "engine/sim/tasks/own_goals.h"
 
 namespace flockd {
 
@@ -26,17 +27,25 @@ Names namedColumnsFor(const Settings& settings) {
   }
   if (any_species([](const Species& one) { return one.start_delay > 0; }))
     names.emplace_back(kPlacedAt);
+  for (const std::string_view name : ownGoalColumnsFor(settings)) names.emplace_back(name);
   return names;
+}
+
+int16_t indexOfColumn(const Names& columns, std::string_view name) {
+  const auto found = std::ranges::find(columns, name);
+  return found == columns.end() ? kNoColumn : static_cast<int16_t>(found - columns.begin());
 }
 
 Names possibleNamedColumns() {
   Names names;
   for (const SpreadKey& key : spreadKeys()) names.emplace_back(key.name);
   names.emplace_back(kPlacedAt);
+  names.insert(names.end(), kOwnGoalColumns.begin(), kOwnGoalColumns.end());
   return names;
 }
 
 bool fillAlike(const Species& a, const Species& b, std::string_view column) {
+  if (std::ranges::count(kOwnGoalColumns, column) > 0) return a.role.own_goal == b.role.own_goal;
   const SpreadKey* key = spreadKeyNamed(column);
   if (key == nullptr) return true;
   const OwnKey *of_a = a.ownKey(key->member), *of_b = b.ownKey(key->member);
@@ -71,7 +80,7 @@ void NamedValues::copyTo(Agents& table, size_t row, size_t given_row) {
       if (!start) start = startingState(species, seed_, given_.get(given_row), faults);
       value = (*start)[column];
     } else if (source.key == nullptr) {
-      if (std::isnan(value)) value = 0;
+      if (std::isnan(value) && std::ranges::count(kOwnGoalColumns, source.name) == 0) value = 0;
     } else if (const OwnKey* own = species.ownKey(source.key->member)) {
       if (std::isnan(value)) value = own->drawFor(seed_, given_.id[given_row]);
     } else {

@@ -15,9 +15,12 @@ constexpr std::string_view kPlacedAt = "placed_at";
 // Those of the agents' own state.
 Names stateColumnsFor(const Settings& settings);
 
-// First those. Then one for each key that some species has a spread of, and kPlacedAt where agents
-// wait.
+// First those. Then one for each key that some species has a spread of, kPlacedAt where agents
+// wait, and those of their own goals.
 Names namedColumnsFor(const Settings& settings);
+
+// kNoColumn if it is not there.
+int16_t indexOfColumn(const Names& columns, std::string_view name);
 
 // All that a state file may have, beside those of state.
 Names possibleNamedColumns();

@@ -59,7 +59,7 @@ SpeciesParams paramsOf(const Species& one, double dt) {
   params.tick_energy_use = one.energy_use * dt;
   params.wall_force = law.accelerates ? params.tick_force : one.max_speed;
   params.lowest_speed = one.formation ? 0 : law.has_constant_speed ? one.max_speed : one.min_speed;
-  params.idle_speed = one.hasRoute() || one.direction ? 0 : one.max_speed;
+  params.idle_speed = one.hasRoute() || one.direction || one.role.own_goal ? 0 : one.max_speed;
   params.view_limit = viewLimit(one);
   params.turn_cos = exact::cos(turn);
   params.turn_sin = exact::sin(turn);
@@ -72,7 +72,12 @@ SpeciesParams paramsOf(const Species& one, double dt) {
   params.loops_route = one.loop_waypoints;
   params.has_parties = one.party_size > 1;
   params.limits_turns = one.max_turn_rate.has_value();
-  params.chases = !one.chases.empty();
+  params.chases = !one.chases.empty() &&
+                  (one.chase_weight != 0 || one.ownKey(&NumericKeys::chase_weight) != nullptr);
+  params.has_own_goal = one.role.own_goal.has_value();
+  params.catchers = one.role.catchers;
+  params.mass = one.role.mass;
+  params.friction = one.role.friction;
   params.flees = !one.flees.empty();
   params.has_force = one.force_rule != nullptr;
   return params;
@@ -82,10 +87,6 @@ using Numbers = std::array<double, PopulationParams::kNumbers>;
 using Sources = std::array<OwnNumber::Source, PopulationParams::kNumbers>;
 
 Numbers numbersOf(const SpeciesNumbers& numbers) { return std::bit_cast<Numbers>(numbers); }
-
-int16_t indexOfColumn(const Names& columns, std::string_view name) {
-  return static_cast<int16_t>(std::ranges::find(columns, name) - columns.begin());
-}
 
 // Where the agents of a species get each of their numbers from.
 Sources sourcesOf(const Species& one, const Names& columns, double dt) {
@@ -181,6 +182,9 @@ PerSpecies<T> Populations::perSpecies(std::span<const uint32_t> members, auto va
 Populations::Populations(const Settings& settings) : memberships(settings.species.size()) {
   for (const Species& one : settings.species) {
     species.push_back(paramsOf(one, settings.dt));
+    species.back().catches_alone = std::ranges::any_of(settings.species, [&](const Species& prey) {
+      return prey.role.catchers == 1 && lists(one.chases, prey);
+    });
     if (one.network) species.back().network = viewOf(*one.network);
   }
   for (const std::vector<uint32_t>& group : groupSpecies(settings.species)) {

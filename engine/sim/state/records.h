@@ -10,6 +10,7 @@
 #include "engine/sim/measure/tallies.h"
 #include "engine/sim/rules/faults.h"
 #include "engine/sim/state/agents.h"
+#include "engine/sim/tasks/task_settings.h"
 #include "engine/sim/wayfinding/route_memory.h"
 
 // What a world is told, and what it tells.
@@ -34,15 +35,31 @@ struct Progress {
 
 // Something that an agent did in a step, to be settled when all have moved.
 struct Claim {
-  enum class Kind { kCatch, kEat, kPassWaypoint, kArrive };
+  enum class Kind {
+    kProgress,
+    kCollide,
+    kCatch,
+    kCatchJointly,
+    kEat,
+    kPassWaypoint,
+    kArrive,
+    kReachOwnGoal
+  };
   struct Where {
     uint32_t population = 0, index = 0;
   };
 
   Kind kind;
   Where agent;
-  Where target;  // the prey; or as its index alone, the food or the goal
+  Where target;  // the other agent, or kNobody for a wall; or as its index alone, the food or goal
   double distance = 0;
+};
+
+// What an agent has done that a task may reward.
+struct Earning {
+  Deed deed;
+  uint32_t agent_id, species;
+  double amount = 1;
 };
 
 // What the batches of a step leave to be settled.
@@ -51,14 +68,16 @@ struct StepOutput {
   std::vector<Interventions> interventions;  // of each species, once there is one
   std::vector<Crossing> crossings;
   std::optional<Faults> faults;
+  std::vector<Earning> earnings = {};  // settling adds these
 };
 
 struct Event {
-  enum class Kind { kCaught, kArrived };
+  enum class Kind { kCaught, kArrived, kCollided };
+  static constexpr std::array<std::string_view, 3> kNames{"caught", "arrived", "collided"};
 
   Kind kind;
   uint32_t agent_id, species;
-  std::optional<uint64_t> cause;  // the id of the predator, or of the goal
+  std::optional<uint64_t> cause;  // the id of the predator, of the goal, or of the other body
 };
 
 struct Spawn {

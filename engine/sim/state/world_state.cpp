@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/sim/state/named_columns.h"
+#include "engine/sim/tasks/own_goals.h"
 
 namespace flockd {
 namespace {
@@ -21,7 +22,10 @@ PointGrid pointGridOf(const WorldState& state, const auto& list, double radius) 
 }  // namespace
 
 WorldState::WorldState(std::shared_ptr<const Model> of_model, uint64_t of_seed)
-    : model(std::move(of_model)), seed(of_seed), footprint(model->footprint) {
+    : model(std::move(of_model)),
+      seed(of_seed),
+      field(model->settings, seed),
+      footprint(model->footprint) {
   const Scenery& scenery = model->settings.scenery;
   const size_t species = model->settings.species.size();
   for (const PopulationParams& params : model->populations.params)
@@ -126,7 +130,9 @@ void WorldState::add(const Agents& agents) {
     const uint32_t population = model->populations.memberships[agents.species[i]].population;
     Agents& table = populations[population].grid.extend();
     table.set(next_row[population], agents.get(i));
-    named.copyTo(table, next_row[population]++, i);
+    named.copyTo(table, next_row[population], i);
+    if (model->view.own_goal_column != kNoColumn) drawOwnGoal(*this, table, next_row[population]);
+    ++next_row[population];
   }
   addUp(faults, named.faults);
 }

@@ -11,11 +11,19 @@
 #include "engine/sim/neighbours/nearest_lists.h"
 #include "engine/sim/state/model.h"
 #include "engine/sim/state/records.h"
+#include "engine/sim/tasks/cover_field.h"
 #include "engine/sim/wayfinding/quickest_paths.h"
 
 namespace flockd {
 
 struct Population {
+  // Of one agent, outside any zone.
+  float numberOf(Param which, size_t row) const {
+    const PerSpecies<float>& number = params[which];
+    return number.column != kNoColumn ? grid.agents().named[number.column].values[row]
+                                      : number.of(grid.agents().species[row]);
+  }
+
   const PopulationParams& params;
   AgentGrid grid;
 };
@@ -103,6 +111,7 @@ struct WorldState {
   AgentsOnDevice device;         // null if it has none; see device/residence.h
   bool has_sent_agents = false;  // to the device, since slots were last assigned
 
+  CoverField field;
   ChangingThings things;
   uint64_t ticks_in_model = 0;  // by which obstacles are older than the model says
   Footprint footprint;          // the model's, with what has been added since
