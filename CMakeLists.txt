@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(flockd VERSION 0.1.0 LANGUAGES CXX)
 
 option(FLOCKD_VIEWER "Build flockview, which needs SFML" ON)
+option(FLOCKD_PYTHON "Build the Python package, with its native part" ON)
 option(FLOCKD_TESTS "Build the tests and benchmarks" ON)
 option(FLOCKD_WERROR "Treat warnings as errors" OFF)
 

@@ -37,7 +37,9 @@ install_packages() {
 # configure FOLDER [CMAKE OPTION]...
 configure() {
   # Set this way, the generator leaves alone a folder that was configured with another.
-  CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -S "$root" -B "$@" >&2
+  # Debian's Python is the one that has the packages, whichever comes first on the PATH.
+  CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -S "$root" -DPython_EXECUTABLE=/usr/bin/python3 \
+    --no-warn-unused-cli -B "$@" >&2
 }
 
 # compile FOLDER [TARGET]...

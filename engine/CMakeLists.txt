@@ -2,3 +2,6 @@
 foreach(part sim scenario control gpu io optimize store server lab)
   add_subdirectory(${part})
 endforeach()
+if(FLOCKD_PYTHON)
+  add_subdirectory(python)
+endif()

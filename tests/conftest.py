@@ -1,15 +1,22 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("FLOCKD_BUILD", ROOT / "build")).resolve()
+
+# The package with its native part. Without Python's headers, the build has made none.
+sys.path[:0] = [str(BUILD / "python"), str(ROOT / "protocol/python")]
+
 
 @pytest.fixture(scope="session")
 def root():
-    return Path(__file__).resolve().parent.parent
+    return ROOT
 
 
 @pytest.fixture(scope="session")
-def bin_dir(root):
+def bin_dir():
     """The built programs. FLOCKD_BUILD names a build folder other than build/."""
-    return Path(os.environ.get("FLOCKD_BUILD", root / "build")).resolve() / "bin"
+    return BUILD / "bin"

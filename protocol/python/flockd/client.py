@@ -1,24 +1,35 @@
 import contextlib
-import json
+import io
 from collections.abc import Callable, Generator, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .errors import FlockdError
-from .link import Json, Link
-from .missed_events import TALLY, without_tallies
+from .link import Json
 from .observations import Observations, id_array, vector_bytes
 from .snapshot import Snapshot
 
 Kind = Literal["obstacle", "goal", "source", "attractor", "food"]
+_Self = TypeVar("_Self", bound="Flock")
+
+
+class Transport(Protocol):
+    """Carries commands to a run, in a daemon or in this process."""
+
+    @property
+    def endpoint(self) -> str: ...
+    def call(self, command: Json) -> Json: ...
+    def states(self) -> Generator[memoryview, None, None]: ...
+    def events(self, kind: str) -> Generator[Json, None, None]: ...
+    def close(self) -> None: ...
 
 
 class Flock:
     """A daemon's commands, from flockd.start() or flockd.attach(). Use it from one thread."""
 
-    def __init__(self, link: Link, stop_daemon: Callable[[], object] | None = None) -> None:
+    def __init__(self, link: Transport, stop_daemon: Callable[[], object] | None = None) -> None:
         self._link = link
         self._stop_daemon = stop_daemon
 
@@ -33,7 +44,7 @@ class Flock:
         if self._stop_daemon:
             self._stop_daemon()
 
-    def __enter__(self) -> "Flock":
+    def __enter__(self: _Self) -> _Self:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -161,6 +172,10 @@ class Flock:
                 command[name] = vector_bytes(name, vectors, len(chosen))
         return Observations.of_reply(self._link.call(command), chosen)
 
+    def task(self) -> Json:
+        """Which agents learn, and which features they observe."""
+        return self.call("task")
+
     def snapshot(self) -> Snapshot:
         """The present state."""
         return Snapshot(self.call("snapshot")["snapshot"])
@@ -168,8 +183,7 @@ class Flock:
     def snapshots(self) -> Generator[Snapshot, None, None]:
         """The present state, and then each new tick. A slow reader misses some."""
         last_tick = None
-        for parts in self._link.subscribe("stream", "state", backlog=2):
-            snapshot = Snapshot(parts[1].buffer)
+        for snapshot in map(Snapshot, self._link.states()):
             if snapshot.tick != last_tick:
                 yield snapshot
             last_tick = snapshot.tick
@@ -179,8 +193,19 @@ class Flock:
 
         A reader that falls far behind gets the warning MissedEvents.
         """
-        messages = self._link.subscribe("events", kind, TALLY, backlog=100_000)
-        yield from without_tallies((json.loads(parts[1].bytes) for parts in messages), kind)
+        return self._link.events(kind)
+
+    def picture(self, size: int | None = None) -> NDArray[np.uint8]:
+        """From above, as rows of red, green and blue. `size` is that of the longer side."""
+        reply = self.call("picture", size=size)
+        return np.ndarray(reply["shape"], np.uint8, reply["pixels"])
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this."""
+        from PIL import Image  # slow to load, and needed nowhere else
+        file = io.BytesIO()
+        Image.fromarray(self.picture()).save(file, "PNG")
+        return file.getvalue()
 
 
 def _naming(kind: Kind, id_or_name: int | str) -> Json:

@@ -8,7 +8,7 @@ from typing import Any
 
 from .client import Flock
 from .errors import CommandError, DaemonError
-from .link import FilePath, Json, Link, to_json
+from .link import FilePath, Json, Link, assignments, to_json
 from .process import DaemonProcess
 
 _BAD_INPUT = 2  # flockd's exit status
@@ -34,7 +34,7 @@ def start(scenario: FilePath | Json | None = None, settings: Mapping[str, Any] |
     words = [os.fspath(program or os.environ.get("FLOCKD_PROGRAM") or "flockd"), "--paused",
              "--threads", str(threads or 0)]
     words += ["--run-dir", os.path.abspath(run_dir)] if run_dir else ["--no-run-dir"]
-    words += [f"--set={key}={to_json(value)}" for key, value in (settings or {}).items()]
+    words += [f"--set={assignment}" for assignment in assignments(settings)]
 
     process = DaemonProcess()
     link = Link(f"ipc://{process.folder}/control", None, timeout=60, has_ended=process.has_ended)

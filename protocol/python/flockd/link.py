@@ -2,7 +2,7 @@
 import json
 import os
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import zmq
 
 from .connection import CHECK_EVERY_MS, Connection, Options
 from .errors import CommandError, DaemonError
+from .missed_events import TALLY, without_tallies
 
 Json = dict[str, Any]
 FilePath = str | os.PathLike[str]
@@ -19,7 +20,8 @@ FilePath = str | os.PathLike[str]
 _MORE = int(zmq.SNDMORE)  # arithmetic on the enums is slow
 
 
-def _plain(other: object) -> object:
+def plain(other: object) -> object:
+    """What JSON has in place of a numpy value or a Path."""
     if isinstance(other, (np.ndarray, np.generic)):
         return other.tolist()
     if isinstance(other, os.PathLike):
@@ -27,7 +29,7 @@ def _plain(other: object) -> object:
     raise TypeError(f"a {type(other).__name__} cannot be sent as JSON")
 
 
-_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
+_ENCODER = json.JSONEncoder(default=plain, allow_nan=False)
 
 
 def to_json(value: object) -> str:
@@ -36,6 +38,10 @@ def to_json(value: object) -> str:
         return _ENCODER.encode(value)
     except ValueError as error:
         raise CommandError("bad_value", f"NaN and infinity cannot be sent: {error}") from None
+
+
+def assignments(settings: Mapping[str, Any] | None) -> list[str]:
+    return [f"{key}={to_json(value)}" for key, value in (settings or {}).items()]
 
 
 def _encode(command: Json) -> list[bytes]:
@@ -95,8 +101,16 @@ class Link:
             raise
         return _decode(reply)
 
-    def subscribe(self, stream: str, topic: str, *more_topics: str,
-                  backlog: int) -> Generator[list["zmq.Frame"], None, None]:
+    def states(self) -> Generator[memoryview, None, None]:
+        for parts in self._subscribe("stream", "state", backlog=2):
+            yield parts[1].buffer
+
+    def events(self, kind: str) -> Generator[Json, None, None]:
+        messages = self._subscribe("events", kind, TALLY, backlog=100_000)
+        yield from without_tallies((json.loads(parts[1].bytes) for parts in messages), kind)
+
+    def _subscribe(self, stream: str, topic: str, *more_topics: str,
+                   backlog: int) -> Generator[list["zmq.Frame"], None, None]:
         """The parts of each message. `stream` is "stream" or "events", as `status` names them."""
         endpoint = self._beside(self.call({"cmd": "status"})[stream])
         options: Options = {**self._key_options, zmq.RCVHWM: backlog, zmq.SUBSCRIBE: topic.encode()}

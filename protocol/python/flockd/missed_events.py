@@ -1,8 +1,7 @@
 """Tells a reader of events how many it has missed."""
 import warnings
 from collections.abc import Generator, Iterable
-
-from .link import Json
+from typing import Any
 
 TALLY = "tally"
 
@@ -19,7 +18,8 @@ class MissedEvents(RuntimeWarning):
         return f"missed {self.count} events up to tick {self.tick}"
 
 
-def without_tallies(events: Iterable[Json], topic: str) -> Generator[Json, None, None]:
+def without_tallies(events: Iterable[dict[str, Any]],
+                    topic: str) -> Generator[dict[str, Any], None, None]:
     """`events` come from subscribing to `topic` and then to TALLY. Warns of each loss."""
     accounted_for = None
     for event in events:
