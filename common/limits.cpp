@@ -80,6 +80,12 @@ uint64_t memoryLimit() {
                   kProgramBytes / 2);
 }
 
+uint64_t residentBytes() {
+  uint64_t all_pages = 0, resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
 void fitAllocatorToLimits() {
   if (softLimit(RLIMIT_AS) != RLIM_INFINITY)
     mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): there is one thread yet

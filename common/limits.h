@@ -20,6 +20,9 @@ GroupLimits readGroupLimits(const std::filesystem::path& root = "/");
 // less what the program itself takes.
 uint64_t memoryLimit();
 
+// The memory that it takes now.
+uint64_t residentBytes();
+
 // Under `ulimit -v`, stops the allocator from reserving 64 MiB for each thread. Call it first.
 void fitAllocatorToLimits();
 

@@ -75,7 +75,8 @@ Json describe(const CommandSpec& command) {
           {"meaning", command.meaning},
           {"arguments", arguments},
           {"gives", command.gives},
-          {"changes_world", command.changes_world}};
+          {"changes_world", command.changes_world},
+          {"open_to_watchers", command.open_to_watchers}};
 }
 
 Json describeAll(const std::vector<CommandSpec>& commands) {

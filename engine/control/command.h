@@ -71,7 +71,7 @@ const CommandSpec* findCommand(const std::vector<CommandSpec>& known, const Json
 // ignored. Throws InputError.
 const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Json& command);
 
-// Gives name, meaning, arguments, gives and changes_world.
+// Gives name, meaning, arguments, gives, changes_world and open_to_watchers.
 Json describe(const CommandSpec& command);
 
 // The reply to `describe`: these commands, every key, and the shipped scenarios.

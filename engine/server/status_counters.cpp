@@ -1,12 +1,10 @@
 #include "engine/server/status_counters.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <fstream>
 #include <numeric>
 
 #include "common/json.h"
+#include "common/limits.h"
 #include "engine/store/run_store.h"
 #include "protocol/percentiles.h"
 
@@ -14,12 +12,6 @@ namespace flockd {
 namespace {
 
 using Seconds = std::chrono::duration<double>;
-
-uint64_t residentBytes() {
-  uint64_t all_pages = 0, resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
-}
 
 }  // namespace
 
