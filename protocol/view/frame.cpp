@@ -63,6 +63,22 @@ ViewGroup readGroup(const view::Group& wire, bool has_depth, size_t states) {
   return group;
 }
 
+std::vector<ViewOwnGoal> readOwnGoals(const view::Frame& wire) {
+  std::vector<ViewOwnGoal> goals;
+  if (wire.own_goals() == nullptr) return goals;
+  for (const view::OwnGoal* one : alignedStructs(wire.own_goals())) {
+    goals.push_back({soundPoint(one->agent()), soundPoint(one->goal()), soundNumber(one->radius()),
+                     one->species()});
+  }
+  return goals;
+}
+
+ViewField readField(const view::Field* wire) {
+  if (wire == nullptr) return {};
+  requireSound(wire->columns() > 0 && wire->values()->size() <= kViewFieldSide * kViewFieldSide);
+  return {soundNumber(wire->square_size()), wire->columns(), viewColumn(wire->values())};
+}
+
 // The format is read before the rest is verified, since a newer one may not pass.
 const view::Frame& verifiedFrame(const std::vector<uint8_t>& bytes) {
   requireSound(bytes.size() >= 8 && bytes.size() < FLATBUFFERS_MAX_BUFFER_SIZE &&
@@ -121,6 +137,8 @@ ViewFrame::ViewFrame(std::span<const uint8_t> bytes) : bytes_(bytes.begin(), byt
   for (const view::Food* one : alignedStructs(wire.food())) {
     food.push_back({soundPoint(one->position()), soundNumber(one->amount())});
   }
+  own_goals = readOwnGoals(wire);
+  field = readField(wire.field());
 }
 
 }  // namespace flockd

@@ -13,6 +13,7 @@ namespace flockd {
 constexpr uint32_t kViewFormat = 1;
 constexpr double kViewPositionSteps = 65536;  // across a frame's region
 constexpr double kViewVelocitySteps = 127;    // up to a group's top speed
+constexpr size_t kViewFieldSide = 64;         // the most squares along a side of a field
 
 // The agents of one species in a frame. The columns are as in view.fbs.
 struct ViewGroup {
@@ -57,6 +58,19 @@ struct ViewFood {
   double amount = 0;
 };
 
+struct ViewOwnGoal {
+  Vec3 agent, goal;
+  double radius = 0;
+  uint32_t species = 0;
+};
+
+// As in view.fbs. It has no values if the world has no field.
+struct ViewField {
+  double square_size = 0;
+  size_t columns = 0;
+  std::span<const uint8_t> values;
+};
+
 // One checked frame of a viewers' topic. It keeps its own copy of the bytes.
 class ViewFrame {
  public:
@@ -86,6 +100,8 @@ class ViewFrame {
   std::vector<ViewAttractor> attractors;
   std::vector<ViewFood> food;
   std::vector<ViewState> states;
+  std::vector<ViewOwnGoal> own_goals;
+  ViewField field;
 
  private:
   std::vector<uint8_t> bytes_;

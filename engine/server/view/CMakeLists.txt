@@ -1,2 +1,2 @@
-add_library(flockd_view_encoder view_encoder.cpp view_selection.cpp)
+add_library(flockd_view_encoder task_scenery.cpp view_encoder.cpp view_selection.cpp)
 target_link_libraries(flockd_view_encoder PUBLIC flockd_control flockd_view_protocol)

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/control/run.h"
+#include "engine/server/view/task_scenery.h"
 #include "engine/server/view/view_selection.h"
 #include "protocol/view/frame.h"
 #include "protocol/view/topic.h"
@@ -35,8 +36,6 @@ Range rangeOfState(const ViewSelection& selection, const Settings& settings, siz
   }
   return {low, high};
 }
-
-view::Point wirePoint(Vec3 point) { return {point.x, point.y, point.z}; }
 
 float topSpeedOf(const Species& species, const Settings& settings) {
   const auto top = static_cast<float>(
@@ -237,7 +236,8 @@ std::span<const uint8_t> ViewEncoder::encode(const Run& run, std::string_view to
                    paused, world.space().wraps(), settings.dt, &size, &low, &high,
                    workspace_->writeGroups(settings), builder.CreateVectorOfStructs(attractors),
                    builder.CreateVectorOfStructs(food), workspace_->writeStates(settings),
-                   world.progress().tallies.timeAt(world.tick(), settings.dt)));
+                   world.progress().tallies.timeAt(world.tick(), settings.dt),
+                   writeOwnGoals(builder, world), writeField(builder, world)));
   return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
