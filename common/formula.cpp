@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/exact_math.h"
+#include "common/language/arrays.h"
 #include "common/language/assembly.h"
 #include "common/language/doubles.h"
 #include "common/language/syntax.h"
@@ -27,19 +28,26 @@ double computeWithSameBits(Op op, double a, double b, double c) {
 }
 
 template <auto kCompute>
-void runInDoubles(std::span<const language::Instruction> code, double* registers) {
-  for (const auto& [op, result, a, b, c] : code)
-    registers[result] = kCompute(op, registers[a.index], registers[b.index], registers[c.index]);
+void runInDoubles(std::span<const language::Instruction> code, double* registers,
+                  std::span<const language::Lookup> lookups, std::span<const double> values) {
+  for (const auto& [op, result, a, b, c] : code) {
+    const double x = registers[a.index], y = registers[b.index], z = registers[c.index];
+    registers[result] = op == language::kLookUp ? lookups[static_cast<size_t>(x)](values, y, z)
+                                                : kCompute(op, x, y, z);
+  }
 }
 
 }  // namespace
 
-Formula::Formula(std::string text, const std::vector<std::string>& variables, Math math)
+Formula::Formula(std::string text, const std::vector<std::string>& variables, Math math,
+                 const language::Arrays* arrays)
     : text_(std::move(text)), math_(math) {
   language::Graph graph;
+  language::ArrayScope array_scope(arrays, graph, lookups_);
   std::map<std::string_view, language::Node> inputs;
   std::vector<language::Node> in_order;
   const auto find = [&](std::string_view name) -> std::optional<language::Value> {
+    if (const auto array = array_scope.find(name)) return array;
     if (!inputs.contains(name)) {
       const auto found = std::ranges::find(variables, name);
       if (found == variables.end()) return std::nullopt;
@@ -48,9 +56,11 @@ Formula::Formula(std::string text, const std::vector<std::string>& variables, Ma
     }
     return language::Value{inputs[name]};
   };
-  const language::Node result =
-      translate(text_, language::Algebra(graph, 0), {find, [&] { return variables; }}).factor;
+  const language::Scope scope{find, [&] { return array_scope.namesBeside(variables); },
+                              array_scope.functions()};
+  const language::Node result = translate(text_, language::Algebra(graph, 0), scope).factor;
   language::Assembly assembly(graph, {&result, 1}, in_order);
+  array_scope.refuseAsNumbers(assembly);
   code_ = std::move(assembly.code[0]);
   result_ = *assembly.registerOf(result);
   registers_.resize(assembly.register_count);
@@ -78,8 +88,9 @@ bool Formula::chainsComparisons(const std::string& text) {
 
 double Formula::evaluate(std::span<const double> values) {
   for (size_t i = 0; i < used_.size(); ++i) registers_[i] = values[used_[i]];
-  math_ == Math::kLibrary ? runInDoubles<language::compute>(code_, registers_.data())
-                          : runInDoubles<computeWithSameBits>(code_, registers_.data());
+  math_ == Math::kLibrary
+      ? runInDoubles<language::compute>(code_, registers_.data(), lookups_, values)
+      : runInDoubles<computeWithSameBits>(code_, registers_.data(), lookups_, values);
   return registers_[result_];
 }
 

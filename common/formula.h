@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,6 +8,9 @@
 #include "common/language/instruction.h"
 
 namespace flockd {
+namespace language {
+struct Arrays;
+}
 
 // A user's formula, such as "clusters > 1 && mean_neighbors < 4": arithmetic, ^, comparisons
 // (giving 1 or 0), && and ||, a ? b : c, the usual functions, and pi. A chain of comparisons
@@ -20,8 +24,9 @@ class Formula {
   };
 
   // A name may hold letters, digits, '_' and '.'. Throws InputError for broken text, or for a name
-  // that is not among the variables.
-  Formula(std::string text, const std::vector<std::string>& variables, Math math = Math::kLibrary);
+  // that is not among the variables or the arrays.
+  Formula(std::string text, const std::vector<std::string>& variables, Math math = Math::kLibrary,
+          const language::Arrays* arrays = nullptr);
 
   // The variables that a text mentions, in alphabetical order. Throws InputError for broken text.
   static std::vector<std::string> namesIn(const std::string& text);
@@ -42,6 +47,7 @@ class Formula {
   Math math_;
   std::vector<size_t> used_;
   std::vector<language::Instruction> code_;
+  std::vector<std::function<double(std::span<const double>, double, double)>> lookups_;
   std::vector<double> registers_;  // the variables in use come first
   size_t result_;
 };
