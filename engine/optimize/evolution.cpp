@@ -97,7 +97,8 @@ void evolve(Search& search, Population& population) {
     }
     if (is_last) population.points.set(0, settled);
     search.evaluate(population);
-    if (is_last && population.costs[0].feasible()) search.prefer(settled, population.costs[0]);
+    if (is_last && population.costs[0].feasible())
+      search.prefer(population.points[0], population.costs[0]);
   }
 }
 

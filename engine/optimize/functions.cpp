@@ -5,18 +5,14 @@
 #include <array>
 #include <memory>
 #include <numbers>
-#include <numeric>
 
 #include "common/error.h"
 #include "common/exact_math.h"
 #include "common/random.h"
+#include "engine/optimize/cholesky.h"
 
 namespace flockd::optimize {
 namespace {
-
-double innerProduct(std::span<const double> a, std::span<const double> b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
 
 double square(double x) { return x * x; }
 
@@ -37,7 +33,7 @@ double ripples(std::span<const double> x) {
   return sum;
 }
 
-double sphere(std::span<const double> x) { return innerProduct(x, x); }
+double sphere(std::span<const double> x) { return dot(x, x); }
 
 double rastrigin(std::span<const double> x) { return sphere(x) + 10 * ripples(x); }
 
@@ -63,10 +59,46 @@ double griewank(std::span<const double> x) {
   return sphere(x) / 4000 + (1 - product);
 }
 
+// Its steepest axis is a million times as steep as its flattest.
+double ellipsoid(std::span<const double> x) {
+  const double ratio =
+      exact::exp(6 * std::numbers::ln10 / std::max(1.0, static_cast<double>(x.size()) - 1));
+  double sum = 0;
+  for (size_t d = x.size(); d-- > 0;) sum = sum * ratio + square(x[d]);
+  return sum;
+}
+
+// A valley with a sharp floor, where slopes mislead.
+double ridge(std::span<const double> x) {
+  return square(x[0]) + 100 * std::sqrt(sphere(x.subspan(1)));
+}
+
+// Ripples in rings round the optimum.
+double salomon(std::span<const double> x) {
+  const double radius = std::sqrt(sphere(x));
+  return ripple(radius) + 0.1 * radius;
+}
+
+// Schwefel's problem 2.21: only the worst coordinate counts.
+double largest(std::span<const double> x) {
+  double most = 0;
+  for (const double coordinate : x) most = std::max(most, std::abs(coordinate));
+  return most;
+}
+
+// Flat terraces, with no slope anywhere.
+double terraces(std::span<const double> x) {
+  double sum = 0;
+  for (const double coordinate : x) sum += square(std::floor(coordinate + 0.5));
+  return sum;
+}
+
 constexpr std::array kTestFunctions = {
-    TestFunction{"sphere", sphere, 100, 0}, TestFunction{"rastrigin", rastrigin, 5.12, 0},
-    TestFunction{"ackley", ackley, 32, 0}, TestFunction{"rosenbrock", rosenbrock, 30, 1},
-    TestFunction{"griewank", griewank, 600, 0}};
+    TestFunction{"sphere", sphere, 100, 0},     TestFunction{"rastrigin", rastrigin, 5.12, 0},
+    TestFunction{"ackley", ackley, 32, 0},      TestFunction{"rosenbrock", rosenbrock, 30, 1},
+    TestFunction{"griewank", griewank, 600, 0}, TestFunction{"ellipsoid", ellipsoid, 100, 0},
+    TestFunction{"ridge", ridge, 100, 0},       TestFunction{"salomon", salomon, 100, 0},
+    TestFunction{"max", largest, 100, 0},       TestFunction{"step", terraces, 100, 0}};
 
 // Gram-Schmidt on normal draws, which makes every rotation equally likely.
 Points randomRotation(size_t dimensions) {
@@ -76,7 +108,7 @@ Points randomRotation(size_t dimensions) {
     const auto axis = axes[row];
     for (double& component : axis) component = random.normal();
     for (size_t earlier = 0; earlier < row; ++earlier) {
-      const double overlap = innerProduct(axis, axes[earlier]);
+      const double overlap = dot(axis, axes[earlier]);
       for (size_t d = 0; d < dimensions; ++d) axis[d] -= overlap * axes[earlier][d];
     }
     const double length = std::sqrt(sphere(axis));
@@ -125,7 +157,7 @@ PointCost transformed(const TestFunction& function, const std::vector<Variable>&
   return [=, offset = center, seen = center](std::span<const double> x) mutable {
     for (size_t d = 0; d < dimensions; ++d) offset[d] = x[d] - center[d];
     for (size_t d = 0; d < dimensions; ++d) {
-      seen[d] = function.optimum + (axes ? innerProduct((*axes)[d], offset) : offset[d]);
+      seen[d] = function.optimum + (axes ? dot((*axes)[d], offset) : offset[d]);
     }
     return function.value(seen);
   };

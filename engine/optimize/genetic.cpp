@@ -10,14 +10,6 @@ namespace {
 // that of simulated binary crossover with a distribution index of 1.
 double spread(double draw) { return std::sqrt(draw < 0.5 ? 2 * draw : 0.5 / (1 - draw)); }
 
-// Every halving of the step is as likely as another, so mutation both jumps between basins and
-// refines within one, with no schedule.
-double mutationStep(Random& random) {
-  constexpr uint32_t kHalvings = 20;
-  const int halvings = static_cast<int>(random.below(kHalvings));
-  return std::ldexp(random.uniform(-0.5, 0.5), -halvings);
-}
-
 void makeChild(const Search& search, const Population& parents, Random& random,
                std::span<float> draws, std::span<double> child) {
   const auto count = static_cast<uint32_t>(parents.size());

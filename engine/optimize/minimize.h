@@ -6,15 +6,16 @@
 #include <variant>
 #include <vector>
 
+#include "engine/optimize/constraint.h"
 #include "engine/optimize/objective.h"
 
 // Minimises a function within bounds. The result depends on the seed and the costs alone.
 namespace flockd::optimize {
 
-// A comprehensive-learning swarm finds the basin, differential moves close in on its floor, and a
-// quasi-Newton descent polishes the result.
+// Spends the budget in stages that suit the variables: a comprehensive-learning swarm, differential
+// moves, covariance adaptation and descents for numbers, and a walk for integers and orders.
 struct AutomaticSwarm {
-  bool polish = true;  // of no use on a noisy cost
+  bool polish = true;  // false for a noisy cost, which leaves only the first two stages
 };
 
 // v = w v + c1 r1 (own best - x) + c2 r2 (neighbours' best - x)
@@ -52,6 +53,13 @@ struct Options {
   std::optional<uint64_t> stall;  // stop after this many evaluations with no gain
   const std::atomic<bool>* interrupt = nullptr;
 
+  // The objective is never asked about a point that breaks one.
+  std::vector<Constraint> constraints;
+
+  // For a cost that is the mean of the squares of these, which is far easier to minimise when they
+  // are known. Several threads may call it at once, and also just beside the constraints.
+  std::function<std::vector<double>(std::span<const double> point)> residuals;
+
   size_t populationSize() const;
 };
 
@@ -70,12 +78,18 @@ struct Result {
   std::vector<Improvement> history;  // each new best that meets the constraints
   double on_bound = 0;  // the share of the last population whose best point touches a bound
 
+  // False if the search was still gaining near its end, or was too short to tell.
+  bool settled = false;
+
   // The evaluations that it took to reach this value.
   std::optional<uint64_t> evaluationsTo(double value) const;
 
   // The best value after so many evaluations.
   std::optional<double> valueAfter(uint64_t count) const;
 };
+
+// The numbers in a point.
+size_t coordinatesOf(const std::vector<Variable>& variables);
 
 // Throws the InputError that minimize would.
 void checkProblem(const std::vector<Variable>& variables, const Options& options);

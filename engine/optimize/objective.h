@@ -12,9 +12,22 @@
 namespace flockd::optimize {
 
 struct Variable {
+  enum class Kind { kReal, kInteger, kOrder };
+
   std::string name;
   double low = 0, high = 0;
+  Kind kind = Kind::kReal;
 
+  static Variable integer(std::string name, double low, double high) {
+    return {std::move(name), low, high, Kind::kInteger};
+  }
+
+  // It takes `size` coordinates of a point, which hold each number from 1 to `size` once.
+  static Variable order(std::string name, size_t size) {
+    return {std::move(name), 1, static_cast<double>(size), Kind::kOrder};
+  }
+
+  size_t coordinates() const { return kind == Kind::kOrder ? static_cast<size_t>(high) : 1; }
   double width() const { return high - low; }
   bool holds(double x) const { return x >= low && x <= high; }
   double clamp(double x) const { return std::min(std::max(x, low), high); }

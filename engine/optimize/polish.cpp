@@ -2,22 +2,11 @@
 // batch and a line search another, so a costly function still uses every core.
 
 #include <deque>
-#include <numeric>
 
 #include "engine/optimize/methods.h"
 
 namespace flockd::optimize {
 namespace {
-
-using Vector = std::vector<double>;
-
-double dot(const Vector& a, const Vector& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-void addScaled(Vector& sum, double scale, const Vector& term) {
-  for (size_t d = 0; d < sum.size(); ++d) sum[d] += scale * term[d];
-}
 
 // What the last steps have shown of the second derivatives.
 class Curvature {
@@ -69,16 +58,17 @@ class QuasiNewtonDescent {
   Vector gradient() {
     constexpr size_t kVariablesInABatch = 64;
     Vector slope(point_.size());
-    for (size_t first = 0; first < slope.size(); first += kVariablesInABatch) {
-      const size_t count = std::min(kVariablesInABatch, slope.size() - first);
-      Population probes(2 * count, point_.size());
+    const std::span<const size_t> smooth = search_.encoding().smooth();
+    for (size_t first = 0; first < smooth.size(); first += kVariablesInABatch) {
+      const auto batch = smooth.subspan(first, std::min(kVariablesInABatch, smooth.size() - first));
+      Population probes(2 * batch.size(), point_.size());
       for (size_t row = 0; row < probes.size(); ++row) {
         probes.points.set(row, point_);
-        probes.points[row][first + row / 2] = beside(first + row / 2, row % 2 == 0 ? -1 : 1);
+        probes.points[row][batch[row / 2]] = beside(batch[row / 2], row % 2 == 0 ? -1 : 1);
       }
       search_.evaluate(probes);
-      for (size_t k = 0; k < count; ++k) {
-        slope[first + k] = slopeAlong(first + k, probes.costs[2 * k], probes.costs[2 * k + 1]);
+      for (size_t k = 0; k < batch.size(); ++k) {
+        slope[batch[k]] = slopeAlong(batch[k], probes.costs[2 * k], probes.costs[2 * k + 1]);
       }
     }
     return slope;
@@ -106,11 +96,9 @@ class QuasiNewtonDescent {
   }
 
  private:
-  // The step suits the size of the coordinate, for bounds that are far wider than they need be.
   double beside(size_t d, double side) const {
     const Variable& variable = search_.variables()[d];
-    const double size = std::clamp(std::abs(point_[d]), 1e-4 * variable.width(), variable.width());
-    return variable.clamp(point_[d] + side * 1e-6 * size);
+    return variable.clamp(point_[d] + side * 1e-6 * sizeOf(variable, point_[d]));
   }
 
   double slopeAlong(size_t d, const Cost& below, const Cost& above) const {
@@ -140,7 +128,7 @@ class QuasiNewtonDescent {
 
 void polish(Search& search, std::span<const double> start, Cost cost, double until) {
   // With many variables and a small budget, one gradient would take what the other stages need.
-  const double one_gradient = search.shareOf(2 * search.dimensions());
+  const double one_gradient = search.shareOf(2 * search.encoding().smooth().size());
   if (!cost.feasible() || !search.before(until - one_gradient)) return;
   QuasiNewtonDescent descent(search, start, cost);
   Curvature curvature;

@@ -21,7 +21,10 @@ bool Population::adopt(size_t index, const Population& other) {
 
 Search::Search(const std::vector<Variable>& variables, const Objective& objective,
                const Options& options)
-    : variables_(variables), objective_(objective), options_(options) {}
+    : encoding_(variables),
+      objective_(objective),
+      options_(options),
+      repair_(options.constraints, encoding_) {}
 
 // A Latin hypercube: each variable's range is cut into one slice for each member.
 Population Search::scatter() {
@@ -29,7 +32,7 @@ Population Search::scatter() {
   const auto count = static_cast<uint32_t>(population.size());
   Random random = newRandom();
   for (size_t d = 0; d < dimensions(); ++d) {
-    const Variable& variable = variables_[d];
+    const Variable& variable = variables()[d];
     for (uint32_t i = 0; i < count; ++i) {
       const double share = (i + random.uniform()) / count;
       population.points[i][d] = variable.clamp(variable.low + share * variable.width());
@@ -41,11 +44,25 @@ Population Search::scatter() {
   return population;
 }
 
+// The trials keep their fractions, which tell how near they are to the next integer or order.
 void Search::evaluate(Population& trials) {
+  if (encoding_.isPlain()) return evaluateDecoded(trials);
+  Population decoded = trials;
+  for (size_t i = 0; i < decoded.size(); ++i) decode(decoded.points[i]);
+  evaluateDecoded(decoded);
+  trials.costs = decoded.costs;
+  for (size_t i = 0; i < decoded.size(); ++i) {
+    for (const size_t d : encoding_.smooth()) trials.points[i][d] = decoded.points[i][d];
+  }
+}
+
+void Search::evaluateDecoded(Population& trials) {
   std::ranges::fill(trials.costs, Cost());
   if (stop_) return;
   const size_t count = std::min<uint64_t>(trials.size(), evaluationsLeft());
-  objective_(trials.points, std::span(trials.costs).first(count));
+  const auto costs = std::span(trials.costs).first(count);
+  options_.constraints.empty() ? objective_(trials.points, costs)
+                               : askWhereFeasible(trials.points, costs);
   const bool cut_short = interrupted();
   for (size_t i = 0; i < count; ++i) {
     if (!cut_short || trials.costs[i].finite()) record(trials.points[i], trials.costs[i]);
@@ -53,9 +70,43 @@ void Search::evaluate(Population& trials) {
   stop_ = reasonToStop();
 }
 
+void Search::askWhereFeasible(Points& points, std::span<Cost> costs) {
+  Population feasible(costs.size(), dimensions());
+  std::vector<size_t> rows;
+  for (size_t i = 0; i < costs.size() && !interrupted(); ++i) {
+    const double violation = repair_.apply(points[i]);
+    if (violation == 0) {
+      feasible.points.set(rows.size(), points[i]);
+      rows.push_back(i);
+    } else {
+      costs[i] = {0, violation};
+    }
+  }
+  if (!rows.empty()) objective_(feasible.points, std::span(feasible.costs).first(rows.size()));
+  for (size_t k = 0; k < rows.size(); ++k) costs[rows[k]] = feasible.costs[k];
+}
+
+bool Search::spend(uint64_t evaluations) {
+  if (stop_ || evaluations >= evaluationsLeft()) return false;
+  result_.evaluations += evaluations;
+  return true;
+}
+
 void Search::prefer(std::span<const double> point, const Cost& cost) {
   result_.position.assign(point.begin(), point.end());
   result_.cost = cost;
+}
+
+// A cost that nears 0 gains in its first digits for ever, so the point must have moved too.
+bool Search::isFarFromMilestone(std::span<const double> point, const Cost& cost) const {
+  constexpr double kDigits = 1e-6;
+  if (!milestone_.cost.feasible()) return true;
+  if (milestone_.cost.value - cost.value <= kDigits * std::abs(cost.value)) return false;
+  for (size_t d = 0; d < point.size(); ++d) {
+    const double moved = std::abs(point[d] - milestone_.position[d]);
+    if (moved > kDigits * sizeOf(variables()[d], point[d])) return true;
+  }
+  return false;
 }
 
 void Search::record(std::span<const double> point, const Cost& cost) {
@@ -63,6 +114,7 @@ void Search::record(std::span<const double> point, const Cost& cost) {
   if (!(cost < result_.cost)) return;
   prefer(point, cost);
   last_gain_ = result_.evaluations;
+  if (isFarFromMilestone(point, cost)) milestone_ = {result_.position, cost, result_.evaluations};
   if (cost.feasible()) result_.history.push_back({result_.evaluations, cost.value});
 }
 
@@ -81,9 +133,9 @@ double Search::shareOf(uint64_t evaluations) const {
 Result Search::finish(const Population& last) {
   const auto touches = [&](std::span<const double> point) {
     for (size_t d = 0; d < dimensions(); ++d) {
-      const Variable& variable = variables_[d];
+      const Variable& variable = variables()[d];
       const double gap = std::min(point[d] - variable.low, variable.high - point[d]);
-      if (gap < 1e-9 * variable.width()) return true;
+      if (variable.kind == Variable::Kind::kReal && gap < 1e-9 * variable.width()) return true;
     }
     return false;
   };
@@ -91,6 +143,11 @@ Result Search::finish(const Population& last) {
   for (size_t i = 0; i < last.size(); ++i) touching += touches(last.points[i]) ? 1 : 0;
   result_.on_bound = touching / static_cast<double>(last.size());
   result_.stop = stop_.value();
+  if (!result_.position.empty()) decode(result_.position);
+  const uint64_t quiet = result_.evaluations - milestone_.evaluations;
+  const bool is_quiet = quiet >= std::max<uint64_t>(result_.evaluations / 10, 20 * dimensions());
+  result_.settled =
+      result_.cost.feasible() && (stop_ == Stop::kBudget ? is_quiet : stop_ != Stop::kInterrupt);
   return std::move(result_);
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/random.h"
 #include "engine/optimize/minimize.h"
+#include "engine/optimize/repair.h"
 
 namespace flockd::optimize {
 
@@ -29,15 +30,29 @@ class Search {
   Search(const std::vector<Variable>& variables, const Objective& objective,
          const Options& options);
 
-  const std::vector<Variable>& variables() const { return variables_; }
-  size_t dimensions() const { return variables_.size(); }
+  Search(const Search&) = delete;
+
+  // One for each coordinate.
+  const std::vector<Variable>& variables() const { return encoding_.ranges(); }
+  size_t dimensions() const { return variables().size(); }
+  const Encoding& encoding() const { return encoding_; }
+  const Options& options() const { return options_; }
   const Result& best() const { return result_; }
 
   // The first population, evaluated.
   Population scatter();
 
-  // Points beyond the budget get the worst cost.
+  // Moves the points to where the constraints hold, if it can. Points beyond the budget get the
+  // worst cost.
   void evaluate(Population& trials);
+
+  // The same, and quicker, for points whose integers are whole and whose orders are orders.
+  void evaluateDecoded(Population& trials);
+
+  void decode(std::span<double> point) { encoding_.decode(point); }
+
+  // Counts evaluations that a method makes by itself. False if the budget has no room for them.
+  bool spend(uint64_t evaluations);
 
   // Makes this point the result, though another may have had a lower cost.
   void prefer(std::span<const double> point, const Cost& cost);
@@ -59,14 +74,18 @@ class Search {
   Result finish(const Population& last);
 
  private:
+  void askWhereFeasible(Points& points, std::span<Cost> costs);
+  bool isFarFromMilestone(std::span<const double> point, const Cost& cost) const;
   void record(std::span<const double> point, const Cost& cost);
   std::optional<Stop> reasonToStop() const;
   bool interrupted() const { return options_.interrupt != nullptr && *options_.interrupt; }
 
-  const std::vector<Variable>& variables_;
+  Encoding encoding_;
   const Objective& objective_;
   const Options& options_;
+  Repair repair_;
   Result result_;
+  Result milestone_;  // the last best that differed from the one before in its first six digits
   uint64_t last_gain_ = 0;
   uint64_t streams_ = 0;
   std::optional<Stop> stop_;
@@ -74,6 +93,14 @@ class Search {
 
 inline double limited(double velocity, double limit) {
   return std::min(std::max(velocity, -limit), limit);
+}
+
+// A step as a share of a range. Every halving of it is as likely as another, so it both jumps
+// between basins and refines within one, with no schedule.
+inline double mutationStep(Random& random) {
+  constexpr uint32_t kHalvings = 20;
+  const int halvings = static_cast<int>(random.below(kHalvings));
+  return std::ldexp(random.uniform(-0.5, 0.5), -halvings);
 }
 
 // Uniform in [0, 1), in steps of 1/65536. Drawing is the largest part of moving a particle, and

@@ -14,4 +14,4 @@ for bench in *_bench.py scenes.py speed.py; do
   /usr/bin/python3 "$bench"
 done
 say optimize_bench
-"$FLOCKD_BUILD/tests/optimize_bench" 15 plain
+"$FLOCKD_BUILD/tests/optimize_bench" 15 rotated

@@ -109,7 +109,7 @@ def test_a_fit_recovers_parameters_from_noisy_data_however_it_was_saved(lab, tmp
     ("--expr x+z --var x=0:1", 2, "no variable 'z'"),
     ("--expr x --var x=0:1 --var y=0:1", 2, "no formula uses 'y'"),
     ("--expr x --var x=0", 2, "NAME=LOW:HIGH"),
-    ("--expr x --var x=0:1 --subject-to x==1", 2, "one inequality"),
+    ("--expr x --var x=0:1 --subject-to x+1", 2, "must compare"),
     ("--expr x --var x=0:1 --subject-to x>2", 1, "meets the constraints"),
     ("--expr sqrt(x) --var x=-2:-1", 1, "NaN or infinite at all"),
     ("--function rastrign", 2, "did you mean 'rastrigin'"),

@@ -100,6 +100,27 @@ TEST(AutomaticSwarm, DoesNotSpendASmallBudgetOnOneGradient) {
   EXPECT_LT(result.cost.value, result.valueAfter(40).value() / 2);
 }
 
+TEST(AutomaticSwarm, SeesThroughTheRipplesOfARotatedFunction) {
+  const TestFunction& function = testFunction("rastrigin");
+  const PointCost cost =
+      transformed(function, function.variables(10), {.shift = true, .rotate = true});
+  EXPECT_LT(medianOf15(function.variables(10), cost, {.evaluations = 100'000}), 2);
+}
+
+TEST(AutomaticSwarm, MixesRealsIntegersAndOrdersOnAnEquality) {
+  Options options{.evaluations = 50'000};
+  options.constraints.push_back({[](Point x) { return x[0] * x[1] - 12; }, Constraint::kEqual});
+  const auto cost = [](Point x) {
+    EXPECT_NEAR(x[0] * x[1], 12, Constraint::kTolerance);
+    return x[0] + 0.5 * x[1] + x[2] - x[4];
+  };
+  const Result result =
+      minimize({{"x", 0, 5}, Variable::integer("n", 1, 20), Variable::order("jobs", 3)},
+               pointByPoint(cost), options);
+  EXPECT_THAT(result.position, testing::ElementsAre(testing::DoubleNear(2.4, 1e-9), 5, 1, 2, 3));
+  EXPECT_TRUE(result.settled);
+}
+
 TEST(Problem, FaultsAreNamed) {
   const auto refused = [](std::vector<Variable> variables, Options options, const char* words) {
     EXPECT_THAT([&] { checkProblem(variables, options); },
@@ -175,6 +196,17 @@ TEST_P(EveryMethod, SpendsExactlyItsBudgetWithinTheBounds) {
     EXPECT_EQ(tried, budget);
     EXPECT_EQ(outside, 0U);
   }
+}
+
+TEST_P(EveryMethod, TriesOnlyWholeNumbersAndTrueOrders) {
+  const std::vector<double> items = {1, 2, 3, 4};
+  const auto cost = [&](Point x) {
+    EXPECT_TRUE(x[0] == std::floor(x[0]) && x[0] >= -3 && x[0] <= 7) << x[0];
+    EXPECT_TRUE(std::ranges::is_permutation(x.subspan(1), items));
+    return -x[0] + x[1] + 2 * x[2] + 3 * x[3] + 4 * x[4];
+  };
+  EXPECT_THAT(solve(cost, {Variable::integer("n", -3, 7), Variable::order("o", 4)}).position,
+              testing::ElementsAre(7, 4, 3, 2, 1));
 }
 
 TEST_P(EveryMethod, PassesOverCostsThatAreNotFinite) {

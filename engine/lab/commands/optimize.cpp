@@ -19,7 +19,6 @@ namespace flockd {
 namespace {
 
 constexpr uint64_t kMostSearches = 1000;
-constexpr uint64_t kEvaluationsForEachVariable = 10'000;
 
 struct OptimizeOptions {
   ProblemSetup problem;
@@ -78,12 +77,26 @@ Json summaryOfSearches(const std::vector<optimize::Result>& runs, std::optional<
   return summary;
 }
 
+std::vector<std::string> doubtsAbout(const Problem& problem, const optimize::Result& best) {
+  std::vector<std::string> doubts;
+  if (!best.settled && best.stop != optimize::Stop::kInterrupt) {
+    doubts.push_back(fmt::format(
+        "the search had not settled after {} evaluations; raise --evaluations", best.evaluations));
+  }
+  // Real variables come first. A design often ends on a bound, but a fit seldom should.
+  for (size_t d = 0; problem.fit && d < problem.variables.size(); ++d) {
+    const auto& [name, low, high, kind] = problem.variables[d];
+    const double x = best.position[d];
+    if (kind == optimize::Variable::Kind::kReal && low < high && (x == low || x == high))
+      doubts.push_back(
+          fmt::format("'{}' ended on its bound {}; wider bounds may fit better", name, x));
+  }
+  return doubts;
+}
+
 Json describeBest(const Problem& problem, const optimize::Result& best) {
-  Json named = Json::object();
-  for (size_t d = 0; d < best.position.size(); ++d)
-    named[problem.variables[d].name] = best.position[d];
-  Json report = {{"value", best.cost.value}, {"position", best.position}, {"variables", named}};
-  if (problem.fit_quality) report["fit"] = problem.fit_quality(best.position);
+  Json report = {{"value", best.cost.value}, {"settled", best.settled}};
+  report.update(problem.describe(best.position));
   return report;
 }
 
@@ -92,8 +105,9 @@ Json runOptimize(const OptimizeOptions& options) {
     throw InputError("usage", fmt::format("--runs must be from 1 to {}", kMostSearches));
   }
   const Problem problem = options.problem.build();
-  const optimize::Options search =
-      options.search.resolve(kEvaluationsForEachVariable * problem.variables.size());
+  optimize::Options search = options.search.resolve(problem.usualEvaluations());
+  search.constraints = problem.constraints;
+  if (problem.fit) search.residuals = [&](auto point) { return problem.fit->residuals(point); };
   optimize::checkProblem(problem.variables, search);
   checkLabOutputs(historyOutputs(options.search), options.problem.inputs());
 
@@ -118,6 +132,10 @@ Json runOptimize(const OptimizeOptions& options) {
                  {"seed", search.seed},
                  {"settings", settings}};
   report["best"]["seed"] = search.seed + (best - runs.begin());
+  for (const std::string& doubt : doubtsAbout(problem, *best)) {
+    fmt::print(stderr, "flocklab: warning: {}\n", doubt);
+    report["warnings"].push_back(doubt);
+  }
   return report;
 }
 
@@ -129,7 +147,7 @@ Subcommand optimizeSubcommand() {
   own.push_back({"--runs", "R", "Searches, from the seed up", &options->runs});
   own.push_back({"--threads", "T", "By default one for each core, or with --program, one",
                  &options->threads});
-  return {"optimize", "Minimise a function with a particle swarm or a genetic search",
+  return {"optimize", "Minimise a function, fit a curve, or plan a route or a roster",
           "flocklab optimize --function rastrigin --dim 30 --runs 15",
           options->search.optionsAfter(own), [options] { return runOptimize(*options); }};
 }

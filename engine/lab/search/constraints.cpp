@@ -2,60 +2,96 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <limits>
-
 #include "common/error.h"
+#include "common/language/syntax.h"
 
 namespace flockd {
 namespace {
 
-size_t signIn(const std::string& text) {
-  const size_t sign = text.find_first_of("<>");
-  if (sign != std::string::npos && text.find_first_of("&|?", sign + 1) == std::string::npos &&
-      !Formula::chainsComparisons(text)) {
-    return sign;
+using optimize::Constraint;
+
+// The comparisons and logical operators outside all brackets, from left to right.
+std::vector<std::string_view> outerSigns(std::string_view text) {
+  std::vector<std::string_view> signs;
+  for (const language::Token& token : language::parse(text)) {
+    const bool is_sign = token.kind == language::Token::Kind::kCompare || token.text == "&&" ||
+                         token.text == "||" || token.text == "?";
+    if (!is_sign) continue;
+    const std::string_view before(text.data(), token.text.data());
+    if (std::ranges::count(before, '(') == std::ranges::count(before, ')'))
+      signs.push_back(token.text);
   }
-  throw InputError("bad_formula", fmt::format("the constraint '{}' must be one inequality, such "
-                                              "as 'x + y <= 1', or a chain, as in '0 < x < y'",
-                                              excerpt(text)));
+  std::ranges::sort(signs, {}, [](std::string_view sign) { return sign.data(); });
+  return signs;
 }
 
-// "0 < x <= y" gives "0 < x " and " x <= y".
-std::vector<std::string> linksOf(std::string chain) {
-  std::vector<std::string> links;
-  for (;;) {
-    const size_t first = chain.find_first_of("<>");
-    const size_t second = first == std::string::npos ? first : chain.find_first_of("<>", first + 1);
-    links.push_back(chain.substr(0, second));
-    if (second == std::string::npos) return links;
-    chain.erase(0, first + (chain[first + 1] == '=' ? 2 : 1));
+// Of a text that is one pair of brackets, with what they hold.
+std::optional<std::string_view> insideBrackets(std::string_view text) {
+  const size_t first = text.find_first_not_of(' '), last = text.find_last_not_of(' ');
+  int depth = 0;
+  for (size_t at = first; at < last; ++at) {
+    depth += (text[at] == '(') - (text[at] == ')');
+    if (depth == 0) return std::nullopt;
+  }
+  return depth == 1 ? std::optional(text.substr(first + 1, last - first - 1)) : std::nullopt;
+}
+
+Constraint compared(Constraint::Side left, std::string_view sign, Constraint::Side right) {
+  if (sign[0] == '>') std::swap(left, right);
+  const Constraint::Relation relation = sign == "=="       ? Constraint::kEqual
+                                        : sign == "!="     ? Constraint::kUnequal
+                                        : sign.size() == 1 ? Constraint::kBelow
+                                                           : Constraint::kAtMost;
+  return {std::move(left), relation, std::move(right)};
+}
+
+using SideMaker = std::function<Constraint::Side(std::string_view)>;
+
+void addConstraints(std::string_view text, const SideMaker& side, std::vector<Constraint>& all) {
+  const std::vector<std::string_view> signs = outerSigns(text);
+  const auto has = [&](std::string_view sign) { return std::ranges::count(signs, sign) > 0; };
+  const char* const end = text.data() + text.size();
+  if (has("||") || has("?")) return all.push_back({side(text), Constraint::kUnequal});
+  if (has("&&")) {
+    const char* from = text.data();
+    for (const std::string_view sign : signs) {
+      if (sign != "&&") continue;
+      addConstraints({from, sign.data()}, side, all);
+      from = sign.data() + sign.size();
+    }
+    return addConstraints({from, end}, side, all);
+  }
+  if (signs.empty()) {
+    if (const auto inner = insideBrackets(text)) return addConstraints(*inner, side, all);
+    throw InputError(
+        "bad_formula",
+        fmt::format("the constraint '{}' must compare, as in 'x + y <= 1' or 'x * y == 2'",
+                    excerpt(text)));
+  }
+  for (size_t k = 0; k < signs.size(); ++k) {
+    const auto after = [&](size_t sign) { return signs[sign].data() + signs[sign].size(); };
+    const std::string_view left(k == 0 ? text.data() : after(k - 1), signs[k].data());
+    const std::string_view right(after(k), k + 1 == signs.size() ? end : signs[k + 1].data());
+    all.push_back(compared(side(left), signs[k], side(right)));
+    // An equality expects a plain 0 on its right.
+    if (signs[k] == "==" && left.find_first_not_of(" 0.") == std::string_view::npos)
+      std::swap(all.back().left, all.back().right);
   }
 }
 
 }  // namespace
 
-Constraints::Constraints(const std::vector<std::string>& texts,
-                         const std::vector<std::string>& names, Formula::Math math) {
-  for (const std::string& text : texts) {
-    for (const std::string& link : linksOf(text)) {
-      const size_t sign = signIn(link);
-      const bool strict = link[sign + 1] != '=';
-      Formula left(link.substr(0, sign), names, math);
-      Formula right(link.substr(sign + (strict ? 1 : 2)), names, math);
-      inequalities_.push_back({link[sign] == '<', strict, std::move(left), std::move(right)});
-    }
-  }
-}
-
-double Constraints::violation(std::span<const double> values) {
-  double sum = 0;
-  for (Inequality& one : inequalities_) {
-    const double left = one.left.evaluate(values), right = one.right.evaluate(values);
-    const double over = one.less ? left - right : right - left;
-    sum += over == 0 && one.strict ? std::numeric_limits<double>::min() : std::max(over, 0.0);
-  }
-  return sum;
+std::vector<Constraint> parseConstraints(const std::vector<std::string>& texts,
+                                         const std::vector<std::string>& names, Formula::Math math,
+                                         const language::Arrays* arrays) {
+  const auto side = [&](std::string_view text) -> Constraint::Side {
+    return [formula = Formula(std::string(text), names, math, arrays)](auto values) mutable {
+      return formula.evaluate(values);
+    };
+  };
+  std::vector<Constraint> all;
+  for (const std::string& text : texts) addConstraints(text, side, all);
+  return all;
 }
 
 }  // namespace flockd

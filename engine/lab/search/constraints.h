@@ -1,32 +1,19 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
 #include "common/formula.h"
+#include "engine/optimize/constraint.h"
 
 namespace flockd {
 
-// What --subject-to asks for: inequalities, or chains of them such as "0 < x <= y".
-class Constraints {
- public:
-  // Throws InputError.
-  Constraints(const std::vector<std::string>& texts, const std::vector<std::string>& names,
-              Formula::Math math = Formula::Math::kLibrary);
-
-  // By how much they are missed, in sum: 0 where all hold, and NaN where a side has no value.
-  double violation(std::span<const double> values);
-
- private:
-  // Its sides are formulas of their own, because a search needs to know how far a point is from
-  // meeting it.
-  struct Inequality {
-    bool less, strict;
-    Formula left, right;
-  };
-
-  std::vector<Inequality> inequalities_;
-};
+// What --subject-to asks for. Each comparison of a chain such as "0 < x <= y", or between &&, is a
+// constraint with two formulas, because a search needs to know how far a point is from meeting it.
+// A condition with || or ?: is only true or false. Throws InputError.
+std::vector<optimize::Constraint> parseConstraints(const std::vector<std::string>& texts,
+                                                   const std::vector<std::string>& names,
+                                                   Formula::Math math = Formula::Math::kLibrary,
+                                                   const language::Arrays* arrays = nullptr);
 
 }  // namespace flockd

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "common/csv.h"
 #include "common/json.h"
+#include "common/language/arrays.h"
 #include "engine/lab/output/statistics.h"
 
 namespace flockd {
@@ -24,6 +26,12 @@ std::vector<std::string> concatenated(std::vector<std::string> first,
                                       const std::vector<std::string>& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+std::vector<std::string> namesOf(const language::Arrays& arrays) {
+  std::vector<std::string> names;
+  for (const auto& table : arrays.tables) names.push_back(table->name);
+  return names;
 }
 
 std::vector<std::string> columnsFor(const std::vector<std::string>& inputs,
@@ -56,9 +64,9 @@ std::vector<double> readColumns(const std::string& file, const std::vector<std::
 
 CurveFit::CurveFit(const std::string& file, const std::string& formula,
                    const std::vector<std::string>& parameters, const std::string& measured_column,
-                   const std::vector<std::string>& aliases)
-    : inputs_(inputsOf(formula, parameters)),
-      model_(formula, concatenated(inputs_, parameters)),
+                   const std::vector<std::string>& aliases, const language::Arrays& arrays)
+    : inputs_(inputsOf(formula, concatenated(parameters, namesOf(arrays)))),
+      model_(formula, concatenated(parameters, inputs_), Formula::Math::kLibrary, &arrays),
       table_(std::make_shared<std::vector<double>>(
           readColumns(file, concatenated(columnsFor(inputs_, aliases), {measured_column})))) {
   const size_t rows = table_->size() / (inputs_.size() + 1);
@@ -68,20 +76,27 @@ CurveFit::CurveFit(const std::string& file, const std::string& formula,
   }
 }
 
-double CurveFit::meanSquaredError(std::span<const double> parameters) {
+std::vector<double> CurveFit::residuals(std::span<const double> parameters) const {
   const size_t inputs = inputs_.size();
-  std::vector<double> values(inputs);
-  values.insert(values.end(), parameters.begin(), parameters.end());
-  double sum = 0, rows = 0;
-  for (size_t row = 0; row < table_->size(); row += inputs + 1, ++rows) {
-    std::copy_n(&(*table_)[row], inputs, values.begin());
-    const double residual = model_.evaluate(values) - (*table_)[row + inputs];
-    sum += residual * residual;
+  Formula model = model_;  // so that several threads may be here
+  std::vector<double> values(parameters.begin(), parameters.end());
+  values.resize(parameters.size() + inputs);
+  std::vector<double> all(table_->size() / (inputs + 1));
+  for (size_t row = 0; row < all.size(); ++row) {
+    const double* cells = &(*table_)[row * (inputs + 1)];
+    std::copy_n(cells, inputs, values.data() + parameters.size());
+    all[row] = model.evaluate(values) - cells[inputs];
   }
-  return sum / rows;
+  return all;
 }
 
-Json CurveFit::quality(std::span<const double> parameters) {
+double CurveFit::meanSquaredError(std::span<const double> parameters) const {
+  const std::vector<double> all = residuals(parameters);
+  return std::inner_product(all.begin(), all.end(), all.begin(), 0.0) /
+         static_cast<double>(all.size());
+}
+
+Json CurveFit::quality(std::span<const double> parameters) const {
   std::vector<double> measured;
   for (size_t at = inputs_.size(); at < table_->size(); at += inputs_.size() + 1) {
     measured.push_back((*table_)[at]);

@@ -11,19 +11,20 @@
 namespace flockd {
 
 // A formula of parameters and of a table's columns, which should predict another column.
-// One thread at a time may use a fit; its copies share the table.
+// Its copies share the table.
 class CurveFit {
  public:
   // A name in the formula that is no parameter is the column of that name, or the one that an
   // alias NAME=COLUMN gives it. Throws InputError.
   CurveFit(const std::string& file, const std::string& formula,
            const std::vector<std::string>& parameters, const std::string& measured_column,
-           const std::vector<std::string>& aliases);
+           const std::vector<std::string>& aliases, const language::Arrays& arrays);
 
-  double meanSquaredError(std::span<const double> parameters);
+  std::vector<double> residuals(std::span<const double> parameters) const;
+  double meanSquaredError(std::span<const double> parameters) const;
 
   // rows, rmse, r_squared.
-  Json quality(std::span<const double> parameters);
+  Json quality(std::span<const double> parameters) const;
 
  private:
   std::vector<std::string> inputs_;

@@ -8,24 +8,26 @@
 #include "common/error.h"
 #include "common/formula.h"
 #include "common/json.h"
+#include "common/language/syntax.h"
+#include "common/text.h"
 #include "engine/lab/cli/interruption.h"
 #include "engine/lab/search/constraints.h"
 #include "engine/lab/search/cost_program.h"
-#include "engine/lab/search/curve_fit.h"
 #include "engine/lab/search/search_setup.h"
+#include "engine/lab/search/table_file.h"
 #include "engine/optimize/functions.h"
 
 namespace flockd {
 namespace {
 
-// The cost is never asked for at a point that breaks a constraint.
-optimize::PointCost constrained(optimize::PointCost cost, const std::vector<std::string>& texts,
-                                const std::vector<std::string>& names) {
-  if (texts.empty()) return cost;
-  return [cost, constraints = Constraints(texts, names)](std::span<const double> point) mutable {
-    const double violation = constraints.violation(point);
-    return violation == 0 ? cost(point) : optimize::Cost(0, violation);
-  };
+using Kind = optimize::Variable::Kind;
+
+// NAME=TEXT
+std::pair<std::string, std::string> nameAndText(const std::string& text, const char* form) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0 || equals + 1 == text.size())
+    throw InputError("usage", fmt::format("'{}' is not of the form {}", excerpt(text), form));
+  return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
 void checkKind(const ProblemSetup& setup) {
@@ -38,8 +40,9 @@ void checkKind(const ProblemSetup& setup) {
   require(setup.data.empty() || !setup.formula.empty(), "--fit needs the curve, as --expr");
   require(!setup.data.empty() || (setup.aliases.empty() && setup.measured_column == "y"),
           "--column and --input go with --fit");
-  require(built_in == setup.variables.empty(),
-          "--expr and --program need --var NAME=LOW:HIGH; --function takes --dim and --bounds");
+  require(built_in == (setup.variables.empty() && setup.integers.empty() && setup.orders.empty()),
+          "--expr and --program need --var NAME=LOW:HIGH, --integer or --order; --function takes "
+          "--dim and --bounds");
   require(built_in || !(setup.dimensions || setup.shift || setup.rotate || !setup.bounds.empty()),
           "--dim, --bounds, --shift and --rotate go with --function");
 }
@@ -47,6 +50,12 @@ void checkKind(const ProblemSetup& setup) {
 std::vector<optimize::Variable> variablesOf(const ProblemSetup& setup) {
   std::vector<optimize::Variable> variables;
   for (const std::string& text : setup.variables) variables.push_back(parseVariable(text));
+  for (const std::string& text : setup.integers)
+    variables.emplace_back(parseVariable(text)).kind = Kind::kInteger;
+  for (const std::string& text : setup.orders) {
+    const auto [name, size] = nameAndText(text, "NAME=PLACES");
+    variables.push_back({name, 1, parseNumber(size).value_or(0), Kind::kOrder});
+  }
   if (setup.function.empty()) return variables;
 
   const uint64_t count = setup.dimensions.value_or(2);
@@ -61,11 +70,46 @@ std::vector<optimize::Variable> variablesOf(const ProblemSetup& setup) {
   return variables;
 }
 
+language::Arrays arraysOf(const ProblemSetup& setup,
+                          const std::vector<optimize::Variable>& variables) {
+  language::Arrays arrays;
+  size_t first = 0;
+  for (const optimize::Variable& variable : variables) {
+    if (variable.kind == Kind::kOrder)
+      arrays.orders.push_back({variable.name, first, variable.coordinates()});
+    first += variable.coordinates();
+  }
+  for (const std::string& text : setup.tables) {
+    const auto [name, file] = nameAndText(text, "NAME=FILE.csv");
+    if (std::ranges::count(variables, name, &optimize::Variable::name) > 0)
+      throw InputError("usage", fmt::format("'{}' is given twice", excerpt(name)));
+    arrays.tables.push_back(std::make_shared<language::Table>(readTable(name, file)));
+  }
+  return arrays;
+}
+
+// The names that a table has for the items of an order, if there is just one such list.
+const std::vector<std::string>* itemNames(const language::Arrays& arrays, size_t count) {
+  const std::vector<std::string>* found = nullptr;
+  for (const auto& table : arrays.tables) {
+    const auto& names = table->column_names.empty() && table->rows == table->columns
+                            ? table->row_names
+                            : table->column_names;
+    if (names.size() != count) continue;
+    if (found != nullptr && *found != names) return nullptr;
+    found = &names;
+  }
+  return found;
+}
+
 // Such a variable would come out with an arbitrary value that looks like a result.
 void requireAllUsed(const ProblemSetup& setup, const std::vector<std::string>& names) {
-  std::set<std::string> used;
+  std::set<std::string, std::less<>> used;
   const auto note = [&](const std::string& text) {
-    for (const std::string& name : Formula::namesIn(text)) used.insert(name);
+    for (const language::Token& token : language::parse(text)) {
+      const bool is_order = std::ranges::count(names, token.text) > 1;
+      if (token.kind == language::Token::Kind::kName || is_order) used.emplace(token.text);
+    }
   };
   note(setup.formula);
   std::ranges::for_each(setup.constraints, note);
@@ -77,16 +121,52 @@ void requireAllUsed(const ProblemSetup& setup, const std::vector<std::string>& n
 
 }  // namespace
 
+// An order has a move for each pair of its places. The cap keeps a long one to about a minute.
+uint64_t Problem::usualEvaluations() const {
+  uint64_t sum = 0;
+  for (const optimize::Variable& variable : variables) {
+    const uint64_t places = variable.coordinates();
+    sum += std::min(std::max(10'000 * places, 400 * places * places), 20'000'000'000 / places);
+  }
+  return sum;
+}
+
+Json Problem::describe(std::span<const double> point) const {
+  Json report = {{"position", Json::array()}, {"variables", Json::object()}};
+  if (fit) report["fit"] = fit->quality(point);
+  for (const optimize::Variable& variable : variables) {
+    Json values = Json::array();
+    for (const double x : point.first(variable.coordinates()))
+      values.push_back(variable.kind == Kind::kReal ? Json(x) : Json(static_cast<int64_t>(x)));
+    point = point.subspan(values.size());
+    report["position"].insert(report["position"].end(), values.begin(), values.end());
+    report["variables"][variable.name] = variable.kind == Kind::kOrder ? values : values[0];
+    const auto* names = variable.kind == Kind::kOrder ? itemNames(arrays, values.size()) : nullptr;
+    if (names == nullptr) continue;
+    for (const Json& item : values)
+      report["names"][variable.name].push_back((*names)[item.get<size_t>() - 1]);
+  }
+  return report;
+}
+
 std::vector<Option> ProblemSetup::options() {
   return {
-      {"--function", "NAME", "sphere, rastrigin, ackley, rosenbrock or griewank", &function},
+      {"--function", "NAME",
+       "sphere, rastrigin, ackley, rosenbrock, griewank, ellipsoid, ridge, salomon, max or step",
+       &function},
       {"--dim", "D", "Its number of variables, x1 to xD; by default 2", &dimensions},
       {"--bounds", "LOW:HIGH", "The range of each, in place of the usual one", &bounds},
       {"--shift", "", "Move its optimum off the centre", &shift},
       {"--rotate", "", "Turn it about its optimum", &rotate},
       {"--expr", "FORMULA", "A formula of the variables", &formula},
       {"--var", "NAME=LOW:HIGH", "A variable; may be repeated", &variables},
-      {"--subject-to", "'A <= B'", "A constraint; may be repeated", &constraints},
+      {"--integer", "NAME=LOW:HIGH", "A variable that is a whole number; may be repeated",
+       &integers},
+      {"--order", "NAME=PLACES", "An order of the numbers from 1 to PLACES; may be repeated",
+       &orders},
+      {"--table", "NAME=FILE.csv", "A grid of numbers for formulas; may be repeated", &tables},
+      {"--subject-to", "'A <= B'", "A constraint, also with == or !=; may be repeated",
+       &constraints},
       {"--fit", "DATA.csv", "Fit the formula, which may name columns, by least squares", &data},
       {"--column", "NAME", "The column that it should predict", &measured_column},
       {"--input", "NAME=COLUMN", "A name for a column in the formula; may be repeated", &aliases},
@@ -97,8 +177,11 @@ std::vector<Option> ProblemSetup::options() {
 Problem ProblemSetup::build() const {
   checkKind(*this);
   Problem problem{function + formula + program, variablesOf(*this)};
-  std::vector<std::string> names;
-  for (const auto& variable : problem.variables) names.push_back(variable.name);
+  optimize::checkProblem(problem.variables, {});
+  problem.arrays = arraysOf(*this, problem.variables);
+  std::vector<std::string> names;  // of each coordinate
+  for (const auto& variable : problem.variables)
+    names.insert(names.end(), variable.coordinates(), variable.name);
 
   if (!function.empty()) {
     problem.cost =
@@ -106,21 +189,21 @@ Problem ProblemSetup::build() const {
   } else if (!program.empty()) {
     problem.cost = programCost(program, timeout, interruption());
   } else if (!data.empty()) {
-    CurveFit fit(data, formula, names, measured_column, aliases);
-    problem.cost = [fit](auto point) mutable { return fit.meanSquaredError(point); };
-    problem.fit_quality = [fit](auto point) mutable { return fit.quality(point); };
+    problem.fit.emplace(data, formula, names, measured_column, aliases, problem.arrays);
+    problem.cost = [fit = *problem.fit](auto point) { return fit.meanSquaredError(point); };
   } else {
-    problem.cost = [own = Formula(formula, names)](auto point) mutable {
-      return own.evaluate(point);
-    };
+    problem.cost = [own = Formula(formula, names, Formula::Math::kLibrary, &problem.arrays)](
+                       auto point) mutable { return own.evaluate(point); };
   }
-  problem.cost = constrained(std::move(problem.cost), constraints, names);
+  problem.constraints =
+      parseConstraints(constraints, names, Formula::Math::kLibrary, &problem.arrays);
   if (!formula.empty()) requireAllUsed(*this, names);
   return problem;
 }
 
 std::vector<std::filesystem::path> ProblemSetup::inputs() const {
   std::vector<std::filesystem::path> files = {data};
+  for (const std::string& text : tables) files.emplace_back(text.substr(text.find('=') + 1));
   std::istringstream words(program);
   for (std::string word; words >> word;) {
     if (std::error_code absent; std::filesystem::exists(word, absent)) files.emplace_back(word);
@@ -133,6 +216,7 @@ Json ProblemSetup::describe() const {
   if (!function.empty()) all.update({{"function", function}, {"shift", shift}, {"rotate", rotate}});
   if (!formula.empty()) all["expr"] = formula;
   if (!data.empty()) all.update({{"fit", data}, {"column", measured_column}, {"input", aliases}});
+  if (!tables.empty()) all["table"] = tables;
   if (!program.empty()) all["program"] = program;
   return all;
 }

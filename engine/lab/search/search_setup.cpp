@@ -151,8 +151,10 @@ Json toJson(const optimize::Options& options) {
 
 Json boundsOf(const std::vector<optimize::Variable>& variables) {
   Json all = Json::array();
-  for (const auto& [name, low, high] : variables) {
+  for (const auto& [name, low, high, kind] : variables) {
     all.push_back({{"name", name}, {"low", low}, {"high", high}});
+    if (kind != optimize::Variable::Kind::kReal)
+      all.back()["kind"] = kind == optimize::Variable::Kind::kOrder ? "order" : "integer";
   }
   return all;
 }

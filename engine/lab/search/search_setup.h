@@ -35,7 +35,7 @@ optimize::Variable parseVariable(const std::string& text);
 // The method with its knobs, the budget and the stopping rules.
 Json toJson(const optimize::Options& options);
 
-// A list of objects: name, low, high.
+// A list of objects: name, low, high, and the kind of an integer or an order.
 Json boundsOf(const std::vector<optimize::Variable>& variables);
 
 const char* nameOf(optimize::Stop stop);

@@ -80,7 +80,7 @@ Tuning::Tuning(const TuningOptions& options, const Workers& workers, Json base, 
               match != nullptr ? std::optional(match->filming()) : std::nullopt),
       names_(namesInFormulas(settingsOf(base_), options.length, match != nullptr)),
       formula_(options.formula, names_, Formula::Math::kSameBits),
-      constraints_(options.constraints, names_, Formula::Math::kSameBits) {
+      constraints_(parseConstraints(options.constraints, names_, Formula::Math::kSameBits)) {
   const StopCondition readable(options.length, settingsOf(base_));
 }
 
@@ -231,7 +231,7 @@ Tuning::Score Tuning::scoreOf(const Json& result) const {
                            : result.at("values").value(name, Json());
     values.push_back(value.is_null() ? NAN : value.get<double>());
   }
-  return {formula_.evaluate(values), constraints_.violation(values), false,
+  return {formula_.evaluate(values), optimize::violationOf(constraints_, values), false,
           std::move(distributions)};
 }
 

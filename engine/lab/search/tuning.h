@@ -79,7 +79,7 @@ class Tuning {
   Trials trials_;
   Names names_;  // that formulas may use
   mutable Formula formula_;
-  mutable Constraints constraints_;
+  std::vector<optimize::Constraint> constraints_;
   optimize::Options search_;
   optimize::Result result_;
 };
