@@ -10,9 +10,11 @@
 #include "engine/lab/experiment/trial.h"
 #include "engine/lab/output/report.h"
 #include "engine/lab/parallel/workers.h"
+#include "engine/lab/sweep/derived_columns.h"
 #include "engine/lab/sweep/sweep_file.h"
 #include "engine/lab/sweep/sweep_summary.h"
 #include "engine/scenario/scenario.h"
+#include "engine/scenario/variables.h"
 
 namespace flockd {
 namespace {
@@ -23,7 +25,7 @@ struct SweepOptions {
   Setup setup;
   RunLength length;
   uint64_t seeds = 1;
-  std::vector<std::string> variations, plotted;
+  std::vector<std::string> variations, derived, plotted;
   std::string out, summary, plot;
 };
 
@@ -45,6 +47,11 @@ class Sweep {
         if (seen.insert(name).second) metrics_.push_back(name);
       }
     }
+    std::vector<std::string> inputs = metrics_;
+    for (const auto& variable : byFormulaName(settingsOf(base_).variables))
+      inputs.push_back(variable.first);
+    derived_.emplace(options.derived, inputs);
+    metrics_.insert(metrics_.end(), derived_->names().begin(), derived_->names().end());
     // A varied `count` already has a column of that name.
     for (const SweepGrid::Axis& axis : grid_.axes()) std::erase(metrics_, axis.key);
   }
@@ -64,6 +71,7 @@ class Sweep {
                   {"vary", vary},
                   {"seed", first_seed_},
                   {"seeds", options_.seeds}};
+    if (!options_.derived.empty()) identity["derive"] = options_.derived;
     trials_.describe(identity);
     return identity;
   }
@@ -156,6 +164,7 @@ class Sweep {
     const bool finished = result.at("finished");
     measured[kStoppedColumn] = finished ? 1 : 0;
     if (!finished) measured.erase("time");  // it would read as the time that the run needed
+    derived_->addTo(measured);
     std::vector<double> values;
     for (const std::string& name : table_->metrics()) {
       const Json value = measured.value(name, Json());
@@ -170,6 +179,7 @@ class Sweep {
   Trials trials_;
   uint64_t first_seed_;
   std::vector<std::string> metrics_;
+  std::optional<DerivedColumns> derived_;
   uint64_t run_bytes_ = 0;  // of the largest
   Warnings warnings_;
   std::optional<SweepFile> table_;
@@ -237,6 +247,8 @@ Subcommand sweepSubcommand() {
           {"--seeds", "K", "Runs for each setting, from the scenario's seed up", &options->seeds},
           {"--average", "N", "Give the metrics' means and deviations over the last N ticks",
            &options->length.average},
+          {"--derive", "NAME=FORMULA", "A further column, from the metrics; may be repeated",
+           &options->derived},
           {"--out", "OUT.csv", "A row for each run; an unfinished one is continued", &options->out,
            true},
           {"--summary", "FILE.csv", "Write each setting's spread", &options->summary},

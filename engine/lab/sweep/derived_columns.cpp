@@ -1,0 +1,42 @@
+#include "engine/lab/sweep/derived_columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/error.h"
+#include "common/json.h"
+
+namespace flockd {
+
+DerivedColumns::DerivedColumns(const std::vector<std::string>& texts,
+                               std::vector<std::string> inputs)
+    : inputs_(std::move(inputs)) {
+  for (const std::string& text : texts) {
+    const std::string name = text.substr(0, text.find('='));
+    const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    if (name.empty() || name == text || !std::ranges::all_of(name, is_letter))
+      throw InputError("usage", fmt::format("'{}' is not of the form NAME=FORMULA", excerpt(text)));
+    if (std::ranges::count(inputs_, name) + std::ranges::count(names_, name) > 0 ||
+        name == "seed" || name == "state_hash")
+      throw InputError("usage", fmt::format("the name '{}' is taken", excerpt(name)));
+    formulas_.emplace_back(text.substr(name.size() + 1), inputs_, Formula::Math::kSameBits);
+    names_.push_back(name);
+  }
+}
+
+void DerivedColumns::addTo(Json& values) const {
+  if (formulas_.empty()) return;
+  std::vector<double> numbers;
+  for (const std::string& input : inputs_) {
+    const Json value = values.value(input, Json());
+    numbers.push_back(value.is_null() ? NAN : value.get<double>());
+  }
+  for (size_t k = 0; k < names_.size(); ++k) {
+    const double value = Formula(formulas_[k]).evaluate(numbers);
+    if (std::isfinite(value)) values[names_[k]] = value;
+  }
+}
+
+}  // namespace flockd
