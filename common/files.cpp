@@ -147,6 +147,13 @@ void AtomicFile::require(bool succeeded) const {
   throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
 }
 
+bool namesFile(const std::string& argument) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(argument, ignored);
+  return argument.find_first_of("./") != std::string::npos ||
+         (exists(status) && !is_directory(status));
+}
+
 void writeFile(const fs::path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.write(bytes);

@@ -14,6 +14,10 @@ namespace flockd {
 // The whole of a file or pipe. Throws InputError if it cannot be read or is longer than max_bytes.
 std::string readFile(const std::filesystem::path& path, size_t max_bytes);
 
+// Whether an argument that may also be the name of something built in is a path: it has a dot or a
+// slash, or there is such a file.
+bool namesFile(const std::string& argument);
+
 // Lists the files that readFile() reads on this thread while it lives. They are a job's inputs.
 class FilesRead {
  public:

@@ -9,8 +9,8 @@ add_custom_command(
   DEPENDS snapshot.fbs)
 
 add_library(flockd_protocol address.cpp client.cpp connection.cpp keys.cpp missed_events.cpp
-                            percentiles.cpp recording.cpp snapshot.cpp socket.cpp subscriber.cpp
-                            snapshot_generated.h)
+                            percentiles.cpp recording.cpp scenario_file.cpp snapshot.cpp socket.cpp
+                            subscriber.cpp snapshot_generated.h)
 target_link_libraries(flockd_protocol PUBLIC flockd_view_protocol PkgConfig::ZMQ
                                       PRIVATE PkgConfig::ZSTD)
 

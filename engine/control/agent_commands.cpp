@@ -1,6 +1,7 @@
 // The commands that add, remove or look at agents.
 #include <numeric>
 
+#include "common/error.h"
 #include "engine/control/measuring.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/values.h"
@@ -24,7 +25,11 @@ Json spawnAgents(const Request& request) {
     spawn.species = world.settings().speciesNamed(command["species"]);
   if (command.contains("velocity"))
     spawn.velocity = readVector(command["velocity"], space.dimensions(), "velocity");
-  if (command.contains("position")) {
+  if (command.contains("region")) {
+    if (command.contains("position"))
+      throw InputError("bad_value", "spawn takes either 'position' or 'region'");
+    spawn.region = readShape(command["region"], space, "region");
+  } else if (command.contains("position")) {
     spawn.region =
         ballAt(readPosition(command["position"], space, "position"), command.value("radius", 0.0));
     requireInside(space, spawn.region->center, "position");
@@ -96,7 +101,8 @@ std::vector<CommandSpec> agentCommands() {
                      {"radius", kNumber, "Scatters them so far round the position.", "length", 0,
                       kLargestLength},
                      {"velocity", kPoint, "A random heading at start_speed if it is left out.",
-                      "length/time", -kLargestLength / 2, kLargestLength / 2}},
+                      "length/time", -kLargestLength / 2, kLargestLength / 2},
+                     {"region", kShape, "Scatters them over this shape, in place of a position."}},
        .gives = "ids",
        .changes_world = true,
        .agents_added = spawnCount,

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "engine/control/blank_worlds.h"
 #include "engine/control/daemon_commands.h"
+#include "engine/control/history.h"
 #include "engine/control/measuring.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/plan.h"
@@ -23,13 +25,15 @@ std::vector<CommandSpec> joined(std::initializer_list<std::vector<CommandSpec>> 
 }  // namespace
 
 const std::vector<CommandSpec>& runCommands() {
-  static const std::vector<CommandSpec> kCommands = joined(
-      {settingCommands(), agentCommands(), thingCommands(), monitorCommands(), outsideCommands()});
+  static const std::vector<CommandSpec> kCommands =
+      joined({settingCommands(), agentCommands(), thingCommands(), monitorCommands(),
+              outsideCommands(), drawingCommands(), gestureCommands()});
   return kCommands;
 }
 
 const std::vector<CommandSpec>& allCommands() {
-  static const std::vector<CommandSpec> kCommands = joined({daemonCommands(), runCommands()});
+  static const std::vector<CommandSpec> kCommands =
+      joined({daemonCommands(), historyCommands(), runCommands()});
   return kCommands;
 }
 
@@ -60,6 +64,8 @@ const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Jso
   std::vector<Field> fields = spec->arguments;
   fields.push_back({"cmd", Field::Type::kText});
   fields.push_back({"id", Field::Type::kAny});
+  const bool names_gesture = command.contains("undo") && command["undo"].is_string();
+  fields.push_back({"undo", names_gesture ? Field::Type::kText : Field::Type::kBoolean});
   try {
     checkMembers(fields, command, "");
   } catch (const InputError& error) {
@@ -89,6 +95,7 @@ Json describeAll(const std::vector<CommandSpec>& commands) {
     all["scenarios"].push_back(
         {{"name", name}, {"description", shippedScenario(name).value("description", "")}});
   }
+  all["blank_worlds"] = blankWorlds();
   return all;
 }
 

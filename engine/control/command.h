@@ -23,6 +23,9 @@ using InfoHandler = Json (*)(const DaemonInfo& daemon);
 using PaceHandler = PaceChange (*)(const Json& command);
 using HostHandler = Json (*)(RunHost& host, const Json& command);
 
+// Such a command has a History in place of a handler.
+enum class Travel { kUndo, kRedo, kRewind };
+
 // When the daemon executes a command, and when it replies.
 enum class Scheduling {
   kImmediate,  // The control thread replies, without waiting for a step.
@@ -42,7 +45,7 @@ struct CommandSpec {
 
   bool changes_world = false;  // The journal records it. If it is a Run's, a timeline may issue it,
   bool takes_step = false;     // unless it also advances the world by a tick.
-  bool journals_file = false;  // Its journal entry includes the save that it loads.
+  bool journals_file = false;  // Its journal entry includes the state that it leads to.
   bool open_to_watchers = false;      // A client with a watch-only key may send it.
   bool may_have_large_reply = false;  // The reply grows with the world.
   Scheduling scheduling = Scheduling::kInOrder;
@@ -52,7 +55,7 @@ struct CommandSpec {
   uint64_t (*agents_added)(const Json& command) = nullptr;  // for estimates of memory
   void (*check_ahead)(const Json& command) = nullptr;       // for a timeline or monitor; may throw
 
-  std::variant<RunHandler, InfoHandler, PaceHandler, HostHandler> handler;
+  std::variant<RunHandler, InfoHandler, PaceHandler, HostHandler, Travel> handler;
 
   // Such a command changes only when steps are taken, so a replay skips it.
   bool onlyPaces() const { return std::holds_alternative<PaceHandler>(handler); }
@@ -61,14 +64,14 @@ struct CommandSpec {
 // The commands that Run::apply accepts.
 const std::vector<CommandSpec>& runCommands();
 
-// The daemon's own commands, followed by runCommands().
+// The daemon's own commands and those of a History, followed by runCommands().
 const std::vector<CommandSpec>& allCommands();
 
 // The command that a JSON value names in "cmd", or null if there is none.
 const CommandSpec* findCommand(const std::vector<CommandSpec>& known, const Json& command);
 
 // Finds the command and checks its arguments. The member "id" belongs to the client, and is
-// ignored. Throws InputError.
+// ignored. The member "undo" is for a History. Throws InputError.
 const CommandSpec& checkCommand(const std::vector<CommandSpec>& known, const Json& command);
 
 // Gives name, meaning, arguments, gives, changes_world and open_to_watchers.

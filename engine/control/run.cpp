@@ -10,7 +10,7 @@
 namespace flockd {
 namespace {
 
-// These never change in a run, so a checkpoint has them only in its given scenario.
+// A run never changes these by itself, so a checkpoint has them only in its given scenario.
 constexpr std::array kFixedKeys{"map", "floor_plan"};
 
 Json toJson(const Tallies& tallies) {
@@ -34,26 +34,29 @@ Tallies readTallies(const Json& stored) {
   return tallies;
 }
 
+Run::State stateDescribed(Json& run, const std::function<World(Settings)>& make) {
+  uint64_t next_thing_id = run.at("next_thing_id");
+  Plan given = Plan::read(run.at("given"), next_thing_id);
+  given.settings();
+  for (const char* key : kFixedKeys) {
+    if (run["given"].contains(key)) run.at("live")[key] = run["given"][key];
+  }
+  const Plan live = Plan::read(run.at("live"), next_thing_id);
+  return {std::move(given), live, next_thing_id, make};
+}
+
 Run::State resumed(const Checkpoint& checkpoint, Hardware hardware) {
   Json run = parseJson(checkpoint.run, kMaxWrittenJsonDepth);
   try {
-    uint64_t next_thing_id = run.at("next_thing_id");
-    Plan given = Plan::read(run.at("given"), next_thing_id);
-    given.settings();
-    for (const char* key : kFixedKeys) {
-      if (run["given"].contains(key)) run.at("live")[key] = run["given"][key];
-    }
-    const Plan live = Plan::read(run.at("live"), next_thing_id);
     Progress progress{checkpoint.tick, run.at("next_agent_id"), run.at("caught"),
                       run.at("arrived")};
     progress.routes = checkpoint.routes;
     for (const Json& counts : run["interventions"])
       progress.interventions.push_back({counts.at(0), counts.at(1)});
     if (run.contains("tallies")) progress.tallies = readTallies(run["tallies"]);
-    Run::State state{std::move(given), live, next_thing_id, [&](Settings settings) {
-                       return World(std::move(settings), checkpoint.agents, checkpoint.past,
-                                    progress, hardware);
-                     }};
+    Run::State state = stateDescribed(run, [&](Settings settings) {
+      return World(std::move(settings), checkpoint.agents, checkpoint.past, progress, hardware);
+    });
     state.monitors.resume(run["monitors_held"]);
     return state;
   } catch (const Json::exception& error) {
@@ -81,6 +84,16 @@ Run::Run(const Checkpoint& checkpoint, Hardware hardware)
     : state_(std::make_unique<State>(resumed(checkpoint, hardware))) {}
 
 Run::Run(const Run& other) : state_(std::make_unique<State>(*other.state_)) {}
+
+Run::Run(const Run& other, Json described)
+    : state_(std::make_unique<State>(stateDescribed(described, [&](Settings settings) {
+        World world(other.world());
+        world.configure(std::move(settings));
+        return world;
+      }))) {
+  state_->monitors.takeOverFrom(other.state_->monitors);
+}
+
 Run::Run(Run&& other) noexcept = default;
 Run& Run::operator=(Run&& other) noexcept = default;
 Run::~Run() = default;

@@ -32,6 +32,11 @@ class Run {
   explicit Run(const Checkpoint& checkpoint, Hardware hardware = {});
 
   Run(const Run& other);
+
+  // A copy of another run's agents and counters, with the scenarios of `described`, which is
+  // as Checkpoint::run. No species is brought to its count. Throws InputError.
+  Run(const Run& other, Json described);
+
   Run(Run&& other) noexcept;
   Run& operator=(Run&& other) noexcept;
   ~Run();

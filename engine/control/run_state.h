@@ -84,6 +84,8 @@ struct Request {
 };
 
 std::vector<CommandSpec> agentCommands();
+std::vector<CommandSpec> drawingCommands();
+std::vector<CommandSpec> gestureCommands();
 std::vector<CommandSpec> monitorCommands();
 std::vector<CommandSpec> outsideCommands();
 std::vector<CommandSpec> settingCommands();

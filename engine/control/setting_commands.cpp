@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/key.h"
+#include "engine/scenario/named_files.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/things.h"
 #include "engine/scenario/variables.h"
@@ -29,8 +30,14 @@ Json loadAnother(const Request& request) {
   const Json& command = request.command;
   if (command.contains("name") == command.contains("scenario"))
     throw InputError("missing_key", "load_scenario takes either 'name' or 'scenario'");
-  request.run.restart(command.contains("name") ? shippedScenario(command["name"])
-                                               : command["scenario"]);
+  Json scenario = command.contains("name") ? shippedScenario(command["name"]) : command["scenario"];
+  if (command.contains("files")) {
+    readNamedFiles(scenario, [&files = command["files"]](const std::string& name) -> std::string {
+      if (files.contains(name) && files[name].is_string()) return files[name];
+      throw InputError("missing_key", "'files' has no text for '" + excerpt(name) + "'");
+    });
+  }
+  request.run.restart(scenario);
   return withPathWarnings(request.run);
 }
 
@@ -224,7 +231,8 @@ std::vector<CommandSpec> settingCommands() {
       {.name = "load_scenario",
        .meaning = "Starts another scenario at tick 0.",
        .arguments = {{"name", kText, "A shipped scenario."},
-                     {"scenario", kObject, "Or the scenario itself."}},
+                     {"scenario", kObject, "Or the scenario itself."},
+                     {"files", kObject, "The text of each file that it names."}},
        .changes_world = true,
        .scheduling = Scheduling::kUrgent,
        .restarts = always,

@@ -11,6 +11,7 @@ namespace flockd {
 namespace {
 
 constexpr size_t kMostEventsKept = 100'000, kMostWarningsKept = 20;
+constexpr uint64_t kHistoriesInDaemonsRoom = 4;  // a process may hold many worlds
 
 const Json& ownDescription() {
   static const Json kDescription = describeAll(allCommands());
@@ -20,12 +21,13 @@ const Json& ownDescription() {
 }  // namespace
 
 LocalRun::LocalRun(Run run, Saves saves)
-    : run_(std::move(run)), saves_(std::move(saves)), warnings_(run_.warnings()) {}
+    : run_(std::move(run)),
+      history_(run_.world().tick(), History::roomInBytes() / kHistoriesInDaemonsRoom),
+      saves_(std::move(saves)),
+      warnings_(run_.warnings()) {}
 
 std::string LocalRun::encode(const Run& run) {
-  std::string bytes;
-  encodeCheckpoint({.state = run.checkpoint()}, [&](std::string_view piece) { bytes += piece; });
-  return bytes;
+  return encodeCheckpoint({.state = run.checkpoint()});
 }
 
 Run LocalRun::decode(const std::string& bytes) { return Run(decodeCheckpoint(bytes).state); }
@@ -40,7 +42,8 @@ Json LocalRun::execute(const Json& command, uint64_t& steps_done) {
 Json LocalRun::dispatch(const Json& command, uint64_t& steps_done) {
   const CommandSpec* known = findCommand(runCommands(), command);
   if (known != nullptr) {
-    Json reply = run_.apply(command);
+    if (known->changes_world) history_.maintain(run_);
+    Json reply = history_.apply(run_, *known, command);
     if (known->takes_step) {
       is_paused_ = true;
       afterStep();
@@ -48,6 +51,8 @@ Json LocalRun::dispatch(const Json& command, uint64_t& steps_done) {
     return reply;
   }
   const CommandSpec& spec = checkCommand(allCommands(), command);
+  if (spec.changes_world) history_.maintain(run_);
+  if (std::holds_alternative<Travel>(spec.handler)) return history_.apply(run_, spec, command);
   if (const auto* tell = std::get_if<InfoHandler>(&spec.handler))
     return (*tell)({status(), ownDescription});
   if (const auto* serve = std::get_if<HostHandler>(&spec.handler)) return (*serve)(*this, command);
@@ -56,18 +61,21 @@ Json LocalRun::dispatch(const Json& command, uint64_t& steps_done) {
 }
 
 Json LocalRun::status() const {
-  return {{"tick", run_.world().tick()},
-          {"count", run_.world().count()},
-          {"device", "cpu"},
-          {"paused", is_paused_},
-          {"rate", rate_}};
+  Json status{{"tick", run_.world().tick()},
+              {"count", run_.world().count()},
+              {"device", "cpu"},
+              {"paused", is_paused_},
+              {"rate", rate_}};
+  addTo(status, history_.reach());
+  return status;
 }
 
 void LocalRun::pace(const PaceChange& change, uint64_t& steps_done) {
   rate_ = change.rate.value_or(rate_);
   is_paused_ = change.steps || change.shuts_down || change.paused.value_or(is_paused_);
   for (; steps_done < change.steps.value_or(0); ++steps_done) {
-    run_.step();
+    history_.maintain(run_);
+    history_.step(run_);
     afterStep();
   }
 }
@@ -117,7 +125,7 @@ Json LocalRun::load(const std::string& name) {
     for (const auto& save : saves_) names.push_back(save.first);
     throw unknownName("save", name, names);
   }
-  run_.restore(decodeCheckpoint(saves_[name]).state);
+  history_.load(run_, decodeCheckpoint(saves_[name]).state);
   return {{"count", run_.world().count()}};
 }
 

@@ -8,7 +8,7 @@
 
 #include "common/json.h"
 #include "engine/control/daemon_commands.h"
-#include "engine/control/run.h"
+#include "engine/control/history.h"
 #include "engine/python/tick_recorder.h"
 
 namespace flockd {
@@ -52,6 +52,7 @@ class LocalRun : private RunHost {
   void keep(Json event);
 
   Run run_;
+  History history_;
   Saves saves_;
   bool is_paused_ = true, keeps_events_ = false;
   double rate_ = 0;

@@ -22,13 +22,6 @@ constexpr Shipped kShipped[] = {
 #include "shipped_scenarios.inc"
 };
 
-bool namesFile(const std::string& argument) {
-  std::error_code ignored;
-  const auto status = std::filesystem::status(argument, ignored);
-  return argument.find_first_of("./") != std::string::npos ||
-         (exists(status) && !is_directory(status));
-}
-
 }  // namespace
 
 Json loadScenario(const std::string& file_or_name, const std::vector<std::string>& assignments,

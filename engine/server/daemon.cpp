@@ -86,7 +86,8 @@ OpenRun resumeRun(const DaemonOptions& options, const RunFolder& folder,
   PositionedRun at = recoverRun(folder, hardwareFor(options), observer);
   at.position.rate = options.rate.value_or(at.position.rate);
   if (options.paused) at.position.paused = 1;
-  return {std::move(at), std::make_unique<RunStore>(folder, std::move(lock), policyFor(options))};
+  auto store = std::make_unique<RunStore>(folder, std::move(lock), policyFor(options), at.position);
+  return {std::move(at), std::move(store)};
 }
 
 std::unique_ptr<RunStore> createStore(const DaemonOptions& options, const Json& scenario,
@@ -99,7 +100,7 @@ std::unique_ptr<RunStore> createStore(const DaemonOptions& options, const Json& 
   requireUnused(folder);  // again, now that no other daemon can come between
   beginRun(folder, scenario, start);
   logInfo(fmt::format("keeping the run in {}", folder.path.string()));
-  return std::make_unique<RunStore>(folder, std::move(lock), policy);
+  return std::make_unique<RunStore>(folder, std::move(lock), policy, start);
 }
 
 OpenRun startRun(const DaemonOptions& options, const Json& scenario) {

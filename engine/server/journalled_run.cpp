@@ -12,7 +12,12 @@
 namespace flockd {
 
 JournalledRun::JournalledRun(PositionedRun start, RunStore* store)
-    : run_(std::move(start.run)), now_(start.position), store_(store) {}
+    : run_(std::move(start.run)),
+      now_(start.position),
+      store_(store),
+      history_(store != nullptr ? store->recallHistory() : History(run_.world().tick())) {
+  maintainHistory();
+}
 
 const RunPosition& JournalledRun::position() {
   now_.tick = run_.world().tick();
@@ -20,24 +25,36 @@ const RunPosition& JournalledRun::position() {
 }
 
 void JournalledRun::step() {
-  run_.step();
+  history_.step(run_);
   ++now_.steps;
 }
 
 Json JournalledRun::apply(const CommandSpec& spec, const Json& command) {
   if (!spec.changes_world) return run_.apply(command);
-  if (spec.takes_step) return applyAndRecord(command);  // it comes each tick, so it is not copied
+  if (spec.journals_file)
+    return history_.apply(run_, spec, command, std::bind_front(&JournalledRun::recordJump, this));
+  if (spec.takes_step)
+    return applyAndRecord(spec, command);  // it comes each tick, so it is not copied
 
   // The journal holds a shipped scenario in full, since a later version may ship another.
   Json expanded = command;
   readNamedScenarios(expanded, shippedScenario);
-  return applyAndRecord(expanded);
+  return applyAndRecord(spec, expanded);
 }
 
-Json JournalledRun::applyAndRecord(const Json& command) {
+Json JournalledRun::applyAndRecord(const CommandSpec& spec, const Json& command) {
   Json reply;
-  record(command, [&] { reply = run_.apply(command); });
+  record(command, [&] { reply = history_.apply(run_, spec, command); });
   return reply;
+}
+
+// With its state, so that a replay or a resume needs no history.
+void JournalledRun::recordJump(Json entry, const Checkpoint& state,
+                               const std::function<void()>& commit) {
+  if (store_ == nullptr) return commit();
+  entry.erase("id");  // which may hold anything
+  entry["file"] = {{"$binary", 0}};
+  recordParts({toText(entry), encodeCheckpoint({now_, 0, state})}, commit);
 }
 
 // A full disk must not keep anyone from stopping the run, but the reply reports the failure.
@@ -65,10 +82,11 @@ void JournalledRun::recordParts(const EntryParts& parts, const std::function<voi
 Json JournalledRun::load(const std::string& name) {
   const MappedFile file(requireStore().findSave(name));
   try {
-    const CheckpointFile save = decodeCheckpoint(file.bytes());
+    CheckpointFile save = decodeCheckpoint(file.bytes());
     Json reply{{"count", save.state.agents.size()}};
     for (const std::string& warning : modelWarningsOf(save)) reply["warnings"].push_back(warning);
-    recordParts({loadCommand(name), file.bytes()}, [&] { run_.restore(save.state); });
+    recordParts({loadCommand(name), file.bytes()},
+                [&] { history_.load(run_, std::move(save.state)); });
     return reply;
   } catch (const InputError& error) {
     throw error.within(fmt::format("the save '{}'", name));
@@ -79,7 +97,14 @@ void JournalledRun::save(const std::string& name, bool overwrite, RunStore::Save
   requireStore().save(name, overwrite, run_, position(), std::move(done));
 }
 
+void JournalledRun::maintainHistory() {
+  std::shared_ptr<const Checkpoint> keyframe = history_.maintain(run_);
+  if (keyframe && store_ != nullptr)
+    store_->keepKeyframe(std::move(keyframe), position(), history_.keyframeCount());
+}
+
 void JournalledRun::maintain() {
+  maintainHistory();
   if (store_ != nullptr) store_->maintain(run_, position());
 }
 

@@ -3,14 +3,14 @@
 #include <functional>
 #include <string>
 
-#include "engine/control/command.h"
+#include "engine/control/history.h"
 #include "engine/store/replay.h"
 #include "engine/store/run_store.h"
 
 namespace flockd {
 
-// The daemon's run and its store. A change goes into the journal as it is applied, or does not
-// happen. Only the stepping thread may use this class.
+// The daemon's run, its history and its store. A change goes into the journal as it is applied, or
+// does not happen. Only the stepping thread may use this class.
 class JournalledRun {
  public:
   // `store` is null if the daemon has no run folder. Nothing is recorded then.
@@ -18,6 +18,7 @@ class JournalledRun {
 
   const Run& run() const { return run_; }
   const RunPosition& position();
+  HistoryReach reach() const { return history_.reach(); }
 
   bool isPaused() const { return now_.paused != 0; }
   void setPaused(bool paused) { now_.paused = paused ? 1 : 0; }
@@ -27,7 +28,7 @@ class JournalledRun {
   // As Run::step. The journal counts the step.
   void step();
 
-  // As Run::apply. The journal records the command if it changes the world.
+  // As History::apply. The journal records the command if it changes the world.
   Json apply(const CommandSpec& spec, const Json& command);
 
   // Records a command that only paces the run, and that has already taken effect.
@@ -42,7 +43,9 @@ class JournalledRun {
   void close();
 
  private:
-  Json applyAndRecord(const Json& command);
+  Json applyAndRecord(const CommandSpec& spec, const Json& command);
+  void recordJump(Json entry, const Checkpoint& state, const std::function<void()>& commit);
+  void maintainHistory();
   void record(const Json& command, const std::function<void()>& apply);
   void recordParts(const EntryParts& parts, const std::function<void()>& apply);
   RunStore& requireStore() const;
@@ -50,6 +53,7 @@ class JournalledRun {
   Run run_;
   RunPosition now_;
   RunStore* store_;
+  History history_;
 };
 
 }  // namespace flockd

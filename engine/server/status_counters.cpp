@@ -15,10 +15,12 @@ using Seconds = std::chrono::duration<double>;
 
 }  // namespace
 
-void StatusCounters::noteState(const RunPosition& position, size_t count) {
+void StatusCounters::noteState(const RunPosition& position, size_t count,
+                               const HistoryReach& reach) {
   const std::lock_guard lock(mutex_);
   position_ = position;
   count_ = count;
+  reach_ = reach;
 }
 
 void StatusCounters::noteStep(Clock::time_point start, Clock::time_point end, bool late) {
@@ -73,6 +75,7 @@ Json StatusCounters::report() const {
                  {"device", device_},         {"paused", position_.paused != 0},
                  {"rate", position_.rate},    {"tick_rate", tickRate()},
                  {"late_ticks", late_ticks_}, {"recent_step_ms", recentStepTime()}};
+  addTo(report, reach_);
   if (is_starting_) report["starting"] = true;
   if (!pause_reason_.empty()) report["pause_reason"] = pause_reason_;
   const RunStore* store = store_;

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "common/json_fwd.h"
+#include "engine/control/history.h"
 #include "engine/store/journal.h"
 
 namespace flockd {
@@ -20,7 +21,7 @@ class StatusCounters {
 
   explicit StatusCounters(std::string device) : device_(std::move(device)) {}
 
-  void noteState(const RunPosition& position, size_t count);
+  void noteState(const RunPosition& position, size_t count, const HistoryReach& reach = {});
   void noteStep(Clock::time_point start, Clock::time_point end, bool late);
 
   // Call this once the run is ready. Its store, if any, must outlive all calls of report().
@@ -48,6 +49,7 @@ class StatusCounters {
   mutable std::mutex mutex_;
   RunPosition position_;
   size_t count_ = 0;
+  HistoryReach reach_;
   bool is_starting_ = true;
   const RunStore* store_ = nullptr;
   std::string pause_reason_;

@@ -124,6 +124,8 @@ void Stepper::clearHalt() {
   if (std::exchange(is_halted_, false)) counters_.notePauseReason("");
 }
 
-void Stepper::reportState() { counters_.noteState(run_.position(), run_.run().world().count()); }
+void Stepper::reportState() {
+  counters_.noteState(run_.position(), run_.run().world().count(), run_.reach());
+}
 
 }  // namespace flockd

@@ -1,5 +1,5 @@
-add_library(flockd_store checkpoint_file.cpp journal.cpp migration.cpp recovery.cpp replay.cpp
-                         run_folder.cpp run_store.cpp upgrade.cpp)
+add_library(flockd_store checkpoint_file.cpp journal.cpp keyframe_files.cpp migration.cpp
+                         recovery.cpp replay.cpp run_folder.cpp run_store.cpp upgrade.cpp)
 target_link_libraries(flockd_store PUBLIC flockd_control PRIVATE flockd_log)
 
 # The scenarios that were shipped with model 1, whose runs name them. These files never change.

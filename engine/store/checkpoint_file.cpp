@@ -94,6 +94,13 @@ uint64_t checkpointBytes(const CheckpointFile& file) {
   return size;
 }
 
+std::string encodeCheckpoint(const CheckpointFile& file) {
+  std::string all;
+  all.reserve(checkpointBytes(file));
+  encodeCheckpoint(file, [&](std::string_view bytes) { all.append(bytes); });
+  return all;
+}
+
 CheckpointFile decodeCheckpoint(std::string_view bytes) {
   RecordReader reader(bytes, kCheckpointFormat);
   std::string_view first = requireRecord(reader);

@@ -23,6 +23,7 @@ void encodeCheckpoint(const CheckpointFile& file,
                       const std::function<void(std::string_view)>& write);
 
 uint64_t checkpointBytes(const CheckpointFile& file);
+std::string encodeCheckpoint(const CheckpointFile& file);
 
 // A file of an earlier model is migrated to the current one. Throws InputError.
 CheckpointFile decodeCheckpoint(std::string_view bytes);

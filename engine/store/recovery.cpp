@@ -7,6 +7,7 @@
 #include "common/json.h"
 #include "common/log.h"
 #include "engine/store/checkpoint_file.h"
+#include "engine/store/keyframe_files.h"
 #include "engine/store/upgrade.h"
 
 namespace flockd {
@@ -130,6 +131,7 @@ class Recovery {
   PositionedRun bridgeGap(Restored restored, uint64_t good_bytes) const {
     logWarning(fmt::format("{} ends before {}, so that checkpoint is copied into it",
                            folder_.journal().string(), restored.file.filename().string()));
+    KeyframeFiles(folder_, {}).trim(0, 0);
     const MappedFile checkpoint(restored.file);
     JournalWriter journal(folder_.journal());
     journal.append({loadCommand("recovered", restored.at.model), checkpoint.bytes()}, [&] {

@@ -41,6 +41,7 @@ std::vector<fs::path> RunFolder::checkpoints() const {
   return files;
 }
 std::vector<fs::path> RunFolder::saves() const { return filesEndingIn(path, ".save"); }
+std::vector<fs::path> RunFolder::keyframes() const { return filesEndingIn(path, ".keyframe"); }
 std::vector<fs::path> RunFolder::tempFiles() const {
   std::vector<fs::path> files = filesEndingIn(path, ".part");
   std::erase_if(files, [](const fs::path& file) {  // NAME.PID.part

@@ -22,6 +22,7 @@ struct RunFolder {
   std::vector<std::filesystem::path> checkpoints() const;       // oldest first
   std::vector<std::filesystem::path> olderCheckpoints() const;  // than the newest
   std::vector<std::filesystem::path> saves() const;
+  std::vector<std::filesystem::path> keyframes() const;
   std::vector<std::filesystem::path> tempFiles() const;  // of writes that a crash cut short
   uint64_t bytesBesideJournal() const;
 

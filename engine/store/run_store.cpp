@@ -21,30 +21,31 @@ uint64_t rowsOf(const World& world) {
 // The memory budget allows for two copies of the world that wait for the disk. More may wait only
 // if they are small.
 size_t mostWaiting(const World& world) {
-  constexpr uint64_t kRowBytes = 44, kThingBytes = 300, kShareOfMemory = 32;
-  const Scenery& scenery = world.settings().scenery;
-  const uint64_t bytes = 1 + kRowBytes * rowsOf(world) + 2 * world.settings().document_bytes +
-                         kThingBytes * (scenery.obstacles.size() + world.things().food.size());
-  return std::clamp<uint64_t>(memoryLimit() / kShareOfMemory / bytes, 2,
+  constexpr uint64_t kShareOfMemory = 32;
+  return std::clamp<uint64_t>(memoryLimit() / kShareOfMemory / checkpointBytesOf(world), 2,
                               RunStore::kMaxWaitingSaves);
 }
 
 }  // namespace
 
-RunStore::RunStore(RunFolder folder, Descriptor lock, Policy policy)
+RunStore::RunStore(RunFolder folder, Descriptor lock, Policy policy, const RunPosition& start)
     : folder_(std::move(folder)),
       lock_(std::move(lock)),
       policy_(std::move(policy)),
+      start_(start),
       journal_(folder_.journal()),
       checkpointed_offset_(journal_.size()),
       bytes_beside_journal_(folder_.bytesBesideJournal()),
+      keyframe_files_(folder_, start),
       writer_([this](const std::stop_token& stop) { runWriter(stop); }),
       syncer_([this](const std::stop_token& stop) { syncEachSecond(stop); }) {}
 
 void RunStore::record(const EntryParts& parts, const std::function<RunPosition()>& apply) {
   try {
     const uint64_t size = JournalWriter::bytesOfEntry(parts);
-    if (journal_.size() + bytes_beside_journal_ + size > policy_.cap_bytes) freeDiskSpace(size);
+    if (journal_.size() + bytes_beside_journal_ + keyframe_files_.bytes() + size >
+        policy_.cap_bytes)
+      freeDiskSpace(size);
     journal_.append(parts, [&] { return recorded_ = apply(); });
   } catch (const fs::filesystem_error& error) {
     reportError(journal_error_, error.what());
@@ -69,6 +70,15 @@ void RunStore::maintain(const Run& run, const RunPosition& now) {
     return;  // it has been logged, and the next try is in a second
   }
   if (checkpoint_due) startCheckpoint(run, now);
+}
+
+void RunStore::keepKeyframe(std::shared_ptr<const Checkpoint> state, const RunPosition& now,
+                            size_t count) {
+  constexpr size_t kMostWaitingKeyframes = 16;
+  const std::lock_guard lock(mutex_);
+  if (keyframes_.size() == kMostWaitingKeyframes) return;
+  keyframes_.push_back({std::move(state), now, journal_.size(), count});
+  queue_changed_.notify_all();
 }
 
 void RunStore::recordProgress(const RunPosition& now) {
@@ -134,7 +144,15 @@ void RunStore::enqueue(Write write) {
 
 void RunStore::runWriter(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (queue_changed_.wait(lock, stop, [&] { return !writes_.empty(); })) {
+  while (queue_changed_.wait(lock, stop, [&] { return !writes_.empty() || !keyframes_.empty(); })) {
+    if (writes_.empty()) {
+      const WaitingKeyframe keyframe = std::move(keyframes_.front());
+      keyframes_.pop_front();
+      lock.unlock();
+      writeKeyframe(keyframe);
+      lock.lock();
+      continue;
+    }
     Write& write = writes_.front();
     lock.unlock();
     writeAndReport(write, stop);
@@ -182,6 +200,17 @@ void RunStore::writeOne(const Write& write, const std::stop_token& stop) {
   dropOlderCheckpoints(0);
 }
 
+// Keyframes take only what the rest leaves of half the cap.
+void RunStore::writeKeyframe(const WaitingKeyframe& keyframe) try {
+  const uint64_t half = policy_.cap_bytes / 2, used = journal_.size() + bytes_beside_journal_;
+  const CheckpointFile file{keyframe.position, keyframe.journal_offset, *keyframe.state};
+  const std::lock_guard lock(disk_space_mutex_);
+  keyframe_files_.write(file, keyframe.count,
+                        std::min(History::roomInBytes(), half - std::min(half, used)));
+} catch (const std::bad_alloc&) {
+  return;  // the next one may fit
+}
+
 void RunStore::syncEachSecond(const std::stop_token& stop) {
   uint64_t synced = 0;
   do {
@@ -218,6 +247,8 @@ void RunStore::freeDiskSpace(uint64_t bytes, bool replaces_checkpoint) {
 
 void RunStore::dropOlderCheckpoints(uint64_t wanted_bytes) {
   bytes_beside_journal_ = folder_.bytesBesideJournal();
+  const uint64_t needed = journal_.size() + bytes_beside_journal_ + wanted_bytes;
+  keyframe_files_.trim(SIZE_MAX, policy_.cap_bytes - std::min(policy_.cap_bytes, needed));
   for (const fs::path& file : folder_.olderCheckpoints()) {
     if (journal_.size() + bytes_beside_journal_ + wanted_bytes <= policy_.cap_bytes) return;
     bytes_beside_journal_ -= bytesOfFiles({file});

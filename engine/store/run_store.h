@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "engine/store/checkpoint_file.h"
+#include "engine/store/keyframe_files.h"
 #include "engine/store/run_folder.h"
 
 namespace flockd {
@@ -27,7 +28,13 @@ class RunStore {
 
   using SaveCallback = std::function<void(std::exception_ptr)>;
 
-  RunStore(RunFolder folder, Descriptor lock, Policy policy);
+  RunStore(RunFolder folder, Descriptor lock, Policy policy, const RunPosition& start);
+
+  // What the run did before `start`. Call it before anything is recorded.
+  History recallHistory() const { return keyframe_files_.recall(start_); }
+
+  // Keeps a copy of the history's newest keyframe, of which it has so many.
+  void keepKeyframe(std::shared_ptr<const Checkpoint> state, const RunPosition& now, size_t count);
 
   // As JournalWriter::append, but it also enforces the disk cap.
   void record(const EntryParts& parts, const std::function<RunPosition()>& apply);
@@ -57,6 +64,13 @@ class RunStore {
     bool overwrite = true;
   };
 
+  struct WaitingKeyframe {
+    std::shared_ptr<const Checkpoint> state;
+    RunPosition position;
+    uint64_t journal_offset;
+    size_t count;
+  };
+
   void recordProgress(const RunPosition& now);
   void startCheckpoint(const Run& run, const RunPosition& now);
   Write checkpointOf(const Run& run, const RunPosition& now) const;
@@ -64,14 +78,16 @@ class RunStore {
   void runWriter(const std::stop_token& stop);
   void writeAndReport(const Write& write, const std::stop_token& stop);
   void writeOne(const Write& write, const std::stop_token& stop);
+  void writeKeyframe(const WaitingKeyframe& keyframe);
   void syncEachSecond(const std::stop_token& stop);
   void freeDiskSpace(uint64_t bytes, bool replaces_checkpoint = false);
-  void dropOlderCheckpoints(uint64_t wanted_bytes);  // with room_mutex_ held
+  void dropOlderCheckpoints(uint64_t wanted_bytes);  // with disk_space_mutex_ held
   void reportError(std::string& slot, const std::string& message);
 
   const RunFolder folder_;
   const Descriptor lock_;
   const Policy policy_;
+  const RunPosition start_;
   JournalWriter journal_;
 
   // Only the stepping thread uses these.
@@ -80,11 +96,13 @@ class RunStore {
   Clock::time_point progress_recorded_at_ = Clock::now(), checkpointed_at_ = Clock::now();
 
   std::mutex disk_space_mutex_;
-  std::atomic<uint64_t> bytes_beside_journal_ = 0;
+  std::atomic<uint64_t> bytes_beside_journal_ = 0;  // without the keyframes, which give way
+  KeyframeFiles keyframe_files_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any queue_changed_;
   std::deque<Write> writes_;  // the first is being written
+  std::deque<WaitingKeyframe> keyframes_;
   std::string journal_error_, sync_error_, checkpoint_error_;
 
   std::jthread writer_, syncer_;

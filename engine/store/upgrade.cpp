@@ -68,10 +68,7 @@ void logModelChanges(const PositionedRun& at, std::string_view journal,
 void upgradeJournal(PositionedRun& at, const std::filesystem::path& journal) {
   if (at.model == kModelVersion) return;
   logModelChanges(at, MappedFile(journal).bytes(), journal);
-  const CheckpointFile file{at.position, 0, at.run.checkpoint()};
-  std::string state;
-  state.reserve(checkpointBytes(file));
-  encodeCheckpoint(file, [&](std::string_view bytes) { state.append(bytes); });
+  const std::string state = encodeCheckpoint({at.position, 0, at.run.checkpoint()});
   JournalWriter writer(journal);
   writer.append({loadCommand("upgraded", kModelVersion), state}, [&] { return at.position; });
   writer.sync();

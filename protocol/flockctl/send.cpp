@@ -8,9 +8,11 @@
 
 #include "common/assignment.h"
 #include "common/error.h"
+#include "common/files.h"
 #include "common/json.h"
 #include "common/message.h"
 #include "protocol/flockctl/output.h"
+#include "protocol/scenario_file.h"
 
 namespace flockd {
 namespace {
@@ -44,6 +46,13 @@ bool isAssignment(const std::string& word) {
   return word.find('=') != std::string::npos && !word.starts_with('{') && !word.starts_with('[');
 }
 
+Json withScenarioFile(Json command) {
+  if (command["cmd"] != "load_scenario" || command.size() != 2 || !command.contains("name"))
+    return command;
+  const std::string name = command["name"];
+  return namesFile(name) ? commandToLoad(name) : command;
+}
+
 Json typedCommand(Client& client, const std::string& name, const std::vector<std::string>& words) {
   Json command = {{"cmd", name}};
   const Json arguments = argumentsOf(client, name);
@@ -69,7 +78,7 @@ Json typedCommand(Client& client, const std::string& name, const std::vector<std
                                             excerpt(word)));
     }
   }
-  return command;
+  return withScenarioFile(std::move(command));
 }
 
 bool isBlank(const std::string& line) {

@@ -168,6 +168,23 @@ class RandomCommands:
     def names_map_rows(self, _):
         return ["..", ".@"]
 
+    def list_commands(self, _):
+        return self.several(self.own_command, 3)
+
+    def integer_tick(self, _):
+        return self.pick(0, 1, 2, 5)
+
+    integer_index = integer_tick
+
+    def object_files(self, _):
+        return {}
+
+    def object_zone(self, _=None):
+        return {**self.any_shape(), "speed_factor": self.pick(0.001, 0.5, 10)}
+
+    def object_gauge(self, _):
+        return self.list_gauges(None)[0]
+
     def names_view_sliders(self, _):
         return self.several(lambda: self.pick("noise", "species.a.count", "variables.size"))
 
@@ -208,7 +225,7 @@ class RandomCommands:
         return self.several(self.any_shape)
 
     def list_zones(self, _):
-        return self.several(lambda: {**self.any_shape(), "speed_factor": self.pick(0.001, 0.5, 10)})
+        return self.several(self.object_zone)
 
     def any_network(self, _):
         weights = [[self.any_number({"min": -1e4, "max": 1e4}) for _ in range(7)] for _ in range(6)]

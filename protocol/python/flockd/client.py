@@ -1,6 +1,6 @@
 import contextlib
 import io
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Literal, Protocol, TypeVar
 
 import numpy as np
@@ -109,6 +109,19 @@ class Flock:
         """A shipped scenario's name, or the scenario itself."""
         argument = "name" if isinstance(scenario, str) else "scenario"
         self.call("load_scenario", **{argument: scenario})
+
+    def batch(self, commands: Iterable[Json]) -> list[Json]:
+        """Applies all of these edits or none, as one step for undo(). Gives their replies."""
+        return list(self.call("batch", commands=list(commands))["replies"])
+
+    def undo(self) -> None:
+        self.call("undo")
+
+    def redo(self) -> None:
+        self.call("redo")
+
+    def rewind(self, tick: int) -> None:
+        self.call("rewind", tick=tick)
 
     def spawn(self, count: int = 1, *, species: str | None = None,
               position: ArrayLike | None = None, radius: float | None = None,
