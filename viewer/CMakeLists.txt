@@ -15,7 +15,9 @@ add_library(
   feed/remote_control.cpp
   feed/watched_run.cpp
   model/camera.cpp
+  model/crowd_density.cpp
   model/density.cpp
+  model/framing.cpp
   model/geometry.cpp
   model/marks.cpp
   model/numbers.cpp
@@ -23,20 +25,26 @@ add_library(
   model/picking.cpp
   model/playhead.cpp
   model/scene.cpp
+  model/scene_view.cpp
+  model/series.cpp
   model/trails.cpp
   output/output_file.cpp
   output/video.cpp
   pointer.cpp
-  session.cpp)
+  session.cpp
+  sketch.cpp)
 target_link_libraries(flockd_viewer_core PUBLIC flockd_protocol)
 
 add_executable(
   flockview
   display.cpp
   draw/canvas.cpp
+  draw/density_overlay.cpp
+  draw/draft_painter.cpp
   draw/flock_painter.cpp
   draw/opaque_image.cpp
   draw/scenery_painter.cpp
+  draw/silhouettes.cpp
   draw/sprites.cpp
   draw/texture.cpp
   input.cpp
@@ -46,12 +54,16 @@ add_executable(
   output/exporter.cpp
   output/picture.cpp
   ui/bars.cpp
+  ui/file_dialog.cpp
+  ui/formula_editor.cpp
   ui/gui.cpp
   ui/inspector.cpp
   ui/overlays.cpp
   ui/parameter_controls.cpp
   ui/plots.cpp
   ui/side_panel.cpp
+  ui/time_line.cpp
+  ui/tool_column.cpp
   ui/widgets.cpp
   viewer.cpp
   x11.cpp)

@@ -5,19 +5,25 @@
 #include <algorithm>
 #include <string_view>
 
+#include "viewer/draw/draft_painter.h"
+#include "viewer/model/framing.h"
 #include "viewer/ui/bars.h"
 #include "viewer/ui/inspector.h"
 #include "viewer/ui/overlays.h"
+#include "viewer/ui/time_line.h"
+#include "viewer/ui/tool_column.h"
+#include "viewer/x11.h"
 
 namespace flockd::viewer {
 namespace {
 
 // In pixels, at a scale of 1.
 constexpr float kToolBarHeight = 38, kStatusBarHeight = 30, kSidePanelWidth = 310;
+constexpr float kToolColumnWidth = 90, kTimeLineHeight = 32;
 constexpr Pixel kPlainWindow{1280, 800};
 
 constexpr float kTurntablePixelsPerSecond = 25;
-constexpr double kFollowingSeconds = 0.15;
+constexpr double kFollowingSeconds = 0.15, kTrackingSeconds = 0.6;
 
 bool rendersInSoftware() {
   const auto* name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
@@ -37,16 +43,33 @@ Display::Display(Session& session, const ViewerOptions& options)
       is_software_(rendersInSoftware()),
       input_(session, gui_) {
   if (!is_software_) window_.setVerticalSyncEnabled(true);
+  // With no window manager, SFML may put it partly off the screen.
+  const auto [width, height] = screenSize();
+  const sf::Vector2i room = sf::Vector2i(width, height) - sf::Vector2i(size()),
+                     at = window_.getPosition();
+  if (at.x < 0 || at.y < 0 || at.x > room.x || at.y > room.y)
+    window_.setPosition({std::max(0, room.x / 2), std::max(0, room.y / 2)});
 }
 
 bool Display::animate(double seconds) {
   Camera& camera = session_.camera;
   camera.setViewport(stage());
-  if (!session_.watched.isReady()) {
+  if (!session_.watched.sceneFitsFrame()) {
     session_.marks.clear();
     return false;
   }
   camera.setWorld(session_.watched.frame->world, session_.watched.scene.has_floor_plan);
+  session_.followScene();
+  moveCamera(seconds);
+  return flock_.update(session_);
+}
+
+void Display::moveCamera(double seconds) {
+  Camera& camera = session_.camera;
+  if (session_.tracks_flock) {
+    camera.approach(cameraOnFlock(*session_.watched.frame, session_.watched.scene, camera),
+                    1 - std::exp(-seconds / kTrackingSeconds));
+  }
   if (session_.look.turntable && camera.hasDepth()) {
     camera.orbit({kTurntablePixelsPerSecond * static_cast<float>(seconds), 0});
   }
@@ -56,17 +79,18 @@ bool Display::animate(double seconds) {
     const bool jumps = pixels > length(camera.viewport().size()) || pixels < 0.1;
     camera.lookAt(jumps ? *agent : *agent - way * std::exp(-seconds / kFollowingSeconds));
   }
-  return flock_.update(session_);
 }
 
 void Display::draw(double seconds) {
   gui_.beginFrame(pixelsOf(size()), uiScale(), seconds);
   const Viewport viewport = session_.camera.viewport();
   const Viewport world = session_.watched.isReady() ? session_.camera.coveredPart() : viewport;
-  if (session_.watched.isReady()) drawWorld();
+  if (session_.watched.sceneFitsFrame()) drawWorld();
   session_.plots_open = false;
   if (session_.look.panels) showPanels();
   showInspectorCard(session_);
+  formulas_.show(session_);
+  files_.show(session_);
   showTrouble(session_);
   if (!session_.filming) showNotices(session_);
   showHelp(session_);
@@ -91,8 +115,8 @@ Viewport Display::stage() const {
   const Pixel window = pixelsOf(size());
   if (!session_.look.panels) return {{}, window};
   const auto scaled = [scale = uiScale()](float pixels) { return std::round(pixels * scale); };
-  return {{0, scaled(kToolBarHeight)},
-          window - Pixel{scaled(kSidePanelWidth), scaled(kStatusBarHeight)}};
+  return {{session_.player ? 0 : scaled(kToolColumnWidth), scaled(kToolBarHeight)},
+          window - Pixel{scaled(kSidePanelWidth), scaled(kStatusBarHeight + kTimeLineHeight)}};
 }
 
 void Display::drawWorld() {
@@ -101,23 +125,26 @@ void Display::drawWorld() {
   list.PushClipRect(toImGui(viewport.min), toImGui(viewport.max));
   const Canvas canvas(list, sprites_, session_.camera, uiScale());
   flock_.drawDensity(canvas);
+  if (DensityOverlay::isShown(session_)) density_.draw(session_, canvas);
   scenery_.drawBelowAgents(session_, canvas);
   flock_.draw(session_, canvas);
   scenery_.drawAboveAgents(session_, canvas);
   drawInspection(session_, canvas);
-  if (const auto outline = input_.pointer().outline(); outline && input_.pointsAtStage()) {
-    canvas.circle(outline->center, outline->radius,
-                  {palette::kText.faded(0.05F), palette::kText.faded(0.5F)});
-  }
+  if (input_.pointsAtStage() || input_.pointer().isPressed()) drawDraft(input_.pointer(), canvas);
   list.PopClipRect();
 }
 
 void Display::showPanels() {
   const Viewport middle = stage();
   const Pixel window = pixelsOf(size());
+  const float status_top = window.y - std::round(kStatusBarHeight * uiScale());
   showToolBar(session_, {{}, {window.x, middle.min.y}});
-  showStatusBar(session_, {{0, middle.max.y}, window});
-  side_panel_.show(session_, {{middle.max.x, middle.min.y}, {window.x, middle.max.y}});
+  if (!session_.player) showToolColumn(session_, {{0, middle.min.y}, {middle.min.x, status_top}});
+  showTimeLine(session_, {{middle.min.x, middle.max.y}, {middle.max.x, status_top}});
+  showStatusBar(session_, {{0, status_top}, window});
+  side_panel_.show(session_, {{middle.max.x, middle.min.y}, {window.x, status_top}});
+  showToolHint(session_);
+  if (DensityOverlay::isShown(session_)) showDensityKey(session_, density_.top());
 }
 
 }  // namespace flockd::viewer

@@ -2,10 +2,13 @@
 
 #include <SFML/Window/Window.hpp>
 
+#include "viewer/draw/density_overlay.h"
 #include "viewer/draw/flock_painter.h"
 #include "viewer/draw/scenery_painter.h"
 #include "viewer/input.h"
 #include "viewer/options.h"
+#include "viewer/ui/file_dialog.h"
+#include "viewer/ui/formula_editor.h"
 #include "viewer/ui/gui.h"
 #include "viewer/ui/side_panel.h"
 
@@ -32,6 +35,7 @@ class Display {
  private:
   float uiScale() const;
   Viewport stage() const;
+  void moveCamera(double seconds);
   void drawWorld();
   void showPanels();
 
@@ -44,7 +48,10 @@ class Display {
   Sprites sprites_;
   FlockPainter flock_;
   SceneryPainter scenery_;
+  DensityOverlay density_;
   SidePanel side_panel_;
+  FormulaEditor formulas_;
+  FileDialog files_;
   std::string title_;
 };
 

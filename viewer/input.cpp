@@ -31,7 +31,8 @@ bool Input::handle(sf::Window& window) {
   while (!waiting_.empty()) {
     const sf::Event event = waiting_.front();
     const bool alone =
-        isButtonEvent(event) || (event.type == sf::Event::KeyPressed && gui_.wantsKeys());
+        isButtonEvent(event) || (event.type == sf::Event::KeyPressed &&
+                                 (gui_.wantsKeys() || event.key.code == sf::Keyboard::Escape));
     if (alone && handled) break;
     waiting_.pop_front();
     gui_.take(event);
@@ -61,6 +62,7 @@ void Input::dispatch(const sf::Event& event) {
       pointer_.move({static_cast<float>(event.mouseMove.x), static_cast<float>(event.mouseMove.y)});
       break;
     case sf::Event::MouseButtonPressed:
+      beginGesture();
       if (pointsAtStage()) pointer_.press(Pointer::Button(event.mouseButton.button), shift);
       break;
     case sf::Event::MouseButtonReleased:
@@ -75,11 +77,20 @@ void Input::dispatch(const sf::Event& event) {
   }
 }
 
+void Input::beginGesture() {
+  if (session_.live_remote && !pointer_.isPressed()) session_.live_remote->beginGesture();
+}
+
 void Input::pressKey(const sf::Event::KeyEvent& key) {
   const bool is_repeat = !held_keys_.insert(key.code).second;
+  beginGesture();
   if (gui_.wantsKeys() || key.alt || key.system) return;
+  const bool escapes = key.code == sf::Keyboard::Escape;
+  if (gui_.hasPopup()) return escapes ? gui_.closePopups() : void();
+  if (escapes && pointer_.cancel()) return;
   for (const KeyBinding& binding : keyBindings()) {
-    if (binding.key == key.code && (binding.repeats || !is_repeat))
+    if (binding.key == key.code && binding.with_control == key.control &&
+        (binding.repeats || !is_repeat))
       binding.act(session_, key.shift);
   }
 }

@@ -24,6 +24,7 @@ class Input {
 
  private:
   void dispatch(const sf::Event& event);
+  void beginGesture();
   void pressKey(const sf::Event::KeyEvent& key);
 
   Session& session_;

@@ -15,6 +15,7 @@ struct KeyBinding {
   std::string label, meaning;  // for the help; empty where another row speaks for this one
   std::function<void(Session& session, bool shift)> act;
   bool repeats = false;  // while it is held
+  bool with_control = false;
 };
 
 const std::vector<KeyBinding>& keyBindings();

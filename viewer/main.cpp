@@ -32,6 +32,7 @@ void addLookOptions(CLI::App& app, ViewerOptions& options) {
   app.add_flag("--trails", options.look.trails, "Draw where each agent has been");
   app.add_flag("--arrows", options.look.arrows, "Draw velocities");
   app.add_flag("--grid", options.look.grid, "Draw a grid of one perception radius");
+  app.add_flag("--density", options.look.density, "Tint the ground by the density of the crowd");
   app.add_flag("--orbit", options.look.turntable, "Circle a 3-D world");
   app.add_flag("--bare{false}", options.look.panels, "Hide the panels");
   app.add_flag("--fit", options.shows_flock, "Start on the flock, not the whole world");

@@ -32,9 +32,16 @@ void Pointer::move(Pixel to) {
   drag_->moved = drag_->moved || length(to - drag_->from) > kClickSlack;
   if (!drag_->moved) return;
 
+  // In a flat world, a drag from a free place draws a wall. With Shift it gives a disc its size.
+  if (drag_->button == Button::kLeft && drag_->tool == Tool::kObstacle && drag_->kind.empty() &&
+      !drag_->shift && !session_.camera.hasDepth())
+    sketch_.press(drag_->tool = Tool::kWall, drag_->from, /*is_free=*/false);
+
   const Camera& camera = session_.camera;
   if (drag_->button != Button::kLeft || drag_->tool == Tool::kInspect) {
     session_.dragCamera(by, drag_->shift);
+  } else if (drag_->bite && session_.remote()) {
+    biteWalls(*drag_, to - by, *session_.remote());
   } else if (!drag_->kind.empty() && session_.remote()) {
     const Vec3 start = drag_->center;
     const Vec3 way = camera.unproject(to, start) - camera.unproject(drag_->from, start);
@@ -49,19 +56,25 @@ void Pointer::release(Button button) {
   RemoteControl* remote = session_.remote();
   if (!remote) return;
   remote->releaseAttractor();
-  if (button == Button::kLeft) finishTool(drag, *remote);
-  if (button == Button::kRight && !drag.moved) {
-    remote->addObstacle(place(), lengthOf(kObstacleRadius));
-  }
+  if (button == Button::kLeft)
+    draws(drag.tool) ? sketch_.release(at_, drag.moved) : finishTool(drag, *remote);
+  if (button == Button::kRight && !drag.moved && !sketch_.cancel())
+    remote->addObstacle(ballOf(at_, kObstacleRadius));
+}
+
+bool Pointer::cancel() {
+  if (drag_ && draws(drag_->tool)) drag_.reset();
+  return sketch_.cancel();
 }
 
 void Pointer::scroll(float notches) {
-  Camera& camera = session_.camera;
   const bool centered = session_.followed && session_.camera_follows;
-  camera.zoomAt(centered ? camera.viewport().center() : at_, std::pow(kZoomPerNotch, notches));
+  session_.zoomCamera(centered ? session_.camera.viewport().center() : at_,
+                      std::pow(kZoomPerNotch, notches));
 }
 
 void Pointer::hold() {
+  if (!drag_ && session_.tool != Tool::kPolygon) sketch_.cancel();
   RemoteControl* remote = session_.remote();
   if (!drag_ || drag_->button != Button::kLeft || !remote) return;
   Drag& drag = *drag_;
@@ -70,7 +83,7 @@ void Pointer::hold() {
     remote->holdAttractor(place(), 1, lengthOf(kAttractReach));
   } else if (drag.tool == Tool::kRepel) {
     remote->holdAttractor(place(), -1, lengthOf(kRepelReach));
-  } else if (drag.tool == Tool::kErase && drag.moved) {
+  } else if (drag.tool == Tool::kErase && drag.moved && !drag.bite) {
     eraseAgents(drag, *remote);
   } else if (drag.tool == Tool::kFood && length(at_ - drag.last_drop) > kFoodSpacing) {
     drag.last_drop = at_;
@@ -80,29 +93,61 @@ void Pointer::hold() {
 
 std::optional<Pointer::Outline> Pointer::outline() const {
   if (!session_.remote()) return std::nullopt;
-  if (session_.tool == Tool::kErase) return Outline{at_, kEraserRadius};
+  if (session_.tool == Tool::kErase && draft().shapes.empty()) return Outline{at_, kEraserRadius};
   if (session_.tool == Tool::kGoal) return Outline{at_, kGoalRadius};
   if (session_.tool != Tool::kObstacle) return std::nullopt;
   if (!drag_)
-    return hitTest(at_).thing ? std::nullopt : std::optional(Outline{at_, kObstacleRadius});
-  if (drag_->button != Button::kLeft || !drag_->kind.empty()) return std::nullopt;
+    return hitTest(at_, /*movable_only=*/true).thing ? std::nullopt
+                                                     : std::optional(Outline{at_, kObstacleRadius});
+  if (drag_->button != Button::kLeft || !drag_->kind.empty() || draws(drag_->tool))
+    return std::nullopt;
   return Outline{drag_->from, obstacleRadius(*drag_)};
 }
 
-Pointer::HitTarget Pointer::hitTest(Pixel at) const {
+Draft Pointer::draft() const {
+  const Tool tool = drag_ ? drag_->tool : session_.tool;
+  if (!session_.remote()) return {};
+  if (draws(tool)) return sketch_.draft(tool, at_);
+  if (tool != Tool::kErase || (drag_ && drag_->moved && !drag_->bite)) return {};
+  if (const std::optional<Box> bite = wallBiteAt(session_, place()))
+    return {{{.kind = Shape::Kind::kBox, .box = *bite}}, palette::kRed};
+  const HitTarget hit = hitTest(at_, /*movable_only=*/false);
+  return hit.thing && !(drag_ && drag_->bite) ? Draft{{hit.thing->shape}, palette::kRed} : Draft{};
+}
+
+Pointer::HitTarget Pointer::hitTest(Pixel at, bool movable_only) const {
   const Scene& scene = session_.watched.scene;
   for (const auto& [kind, things] : {std::pair{"obstacle", &scene.obstacles},
                                      {"goal", &scene.goals},
-                                     {"source", &scene.sources}}) {
+                                     {"source", &scene.sources},
+                                     {"gauge", &scene.gauges},
+                                     {"zone", &scene.zones}}) {
+    if (movable_only && things == &scene.gauges) break;
     if (const SceneThing* thing = pickThing(*things, session_.camera, at)) return {kind, thing};
   }
   return {};
 }
 
+// Along the whole way that the pointer has come, however fast it was.
+void Pointer::biteWalls(Drag& drag, Pixel from, RemoteControl& remote) const {
+  const int stops = static_cast<int>(length(at_ - from) / kClickSlack) + 1;
+  for (int stop = 1; stop <= stops && drag.bite; ++stop) {
+    const Vec3 point =
+        session_.camera.unproject(from + (at_ - from) * (float(stop) / float(stops)));
+    const std::optional<Box> bite = wallBiteAt(session_, point);
+    if (!bite || clampedTo(*drag.bite, point) == point) continue;
+    remote.cutWalls(*bite, Channel::ignore);  // the scene may still show a wall that has gone
+    drag.bite = bite;
+  }
+}
+
 void Pointer::beginTool(Drag& drag) {
+  if (draws(drag.tool)) sketch_.press(drag.tool, at_, drag.shift);
   if (drag.tool == Tool::kFood) session_.remote()->dropFood(place());
+  if (drag.tool == Tool::kErase) drag.bite = wallBiteAt(session_, place());
+  if (drag.bite) session_.remote()->cutWalls(*drag.bite);
   if (drag.tool != Tool::kObstacle) return;
-  if (const HitTarget hit = hitTest(at_); hit.thing) {
+  if (const HitTarget hit = hitTest(at_, /*movable_only=*/true); hit.thing) {
     drag.kind = hit.kind;
     drag.id = hit.thing->id;
     drag.center = middleOf(boxAround(hit.thing->shape));
@@ -114,13 +159,13 @@ void Pointer::finishTool(Drag& drag, RemoteControl& remote) const {
   if (drag.tool == Tool::kAdd && !drag.held && !drag.moved) {
     remote.spawn(species, place(), drag.shift ? kAgentsWithShift : 1);
   } else if (drag.tool == Tool::kObstacle && drag.kind.empty()) {
-    remote.addObstacle(session_.camera.unproject(drag.from), lengthOf(obstacleRadius(drag)));
+    remote.addObstacle(ballOf(drag.from, obstacleRadius(drag)));
   } else if (drag.tool == Tool::kPredator) {
     remote.releasePredator(place());
   } else if (drag.tool == Tool::kGoal) {
-    remote.setGoal(session_.chosenSpecies(), place(), lengthOf(kGoalRadius));
-  } else if (drag.tool == Tool::kErase) {
-    const HitTarget hit = drag.moved ? HitTarget{} : hitTest(at_);
+    remote.setGoal(species, ballOf(at_, kGoalRadius));
+  } else if (drag.tool == Tool::kErase && !drag.bite) {
+    const HitTarget hit = drag.moved ? HitTarget{} : hitTest(at_, /*movable_only=*/false);
     hit.thing ? remote.removeThing(hit.kind, *hit.thing) : eraseAgents(drag, remote);
   }
 }
@@ -130,6 +175,7 @@ void Pointer::inspect() {
   const Mark* mark = pickMark(session_.marks, at_, kPickReach);
   session_.followed = mark ? session_.moment().idOf(*mark) : std::nullopt;
   session_.camera_follows = true;
+  if (session_.followed) session_.tracks_flock = false;
   if (mark && !session_.followed) session_.watched.notices.tell("zoom in to pick an agent");
 }
 

@@ -1,31 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <set>
 #include <string>
 
-#include "viewer/session.h"
+#include "viewer/sketch.h"
 
 namespace flockd::viewer {
-
-struct ToolEntry {
-  const char* name;
-  const char* meaning;
-};
-
-// In the order of Tool, which is also that of the keys 1 to 9.
-constexpr std::array<ToolEntry, 9> kTools{{
-    {"Add", "Click to add an agent, or twenty with Shift. Hold to attract."},
-    {"Obstacle", "Click to add one, or drag out its size. Drag an obstacle or goal to move it."},
-    {"Erase", "Click an obstacle, goal or source to remove it. Sweep over agents to remove them."},
-    {"Food", "Click or sweep to drop food."},
-    {"Attract", "Hold to draw agents to the pointer."},
-    {"Repel", "Hold to drive agents from the pointer."},
-    {"Predator", "Click to release a predator."},
-    {"Goal", "Click where the chosen species should go."},
-    {"Inspect", "Click an agent to follow it and see what steers it. Click nothing to let go."},
-}};
 
 // Turns the mouse into camera moves and commands.
 class Pointer {
@@ -38,7 +19,7 @@ class Pointer {
     float radius = 0;
   };
 
-  explicit Pointer(Session& session) : session_(session) {}
+  explicit Pointer(Session& session) : session_(session), sketch_(session) {}
 
   void press(Button button, bool shift);
   void move(Pixel to);
@@ -48,9 +29,13 @@ class Pointer {
   // Once a frame, for what goes on while a button is held.
   void hold();
 
+  // Gives up the shape that is being drawn. Returns false if there is none.
+  bool cancel();
+
   Pixel at() const { return at_; }
   bool isPressed() const { return drag_.has_value(); }
   std::optional<Outline> outline() const;
+  Draft draft() const;
 
  private:
   struct HitTarget {
@@ -65,6 +50,7 @@ class Pointer {
     Pixel from, last_drop;
     double since = 0;
     bool moved = false, held = false;
+    std::optional<Box> bite;  // the last, of an eraser that began on a wall
 
     // The thing that is being moved, if there is a kind.
     std::string kind;
@@ -73,16 +59,21 @@ class Pointer {
     std::set<uint32_t> erased;
   };
 
-  HitTarget hitTest(Pixel at) const;
+  HitTarget hitTest(Pixel at, bool movable_only) const;
+  void biteWalls(Drag& drag, Pixel from, RemoteControl& remote) const;
   void beginTool(Drag& drag);
   void finishTool(Drag& drag, RemoteControl& remote) const;
   void inspect();
   void eraseAgents(Drag& drag, RemoteControl& remote) const;
   float obstacleRadius(const Drag& drag) const;
   Vec3 place() const { return session_.camera.unproject(at_); }
+  Shape ballOf(Pixel center, float radius) const {
+    return {.center = session_.camera.unproject(center), .radius = lengthOf(radius)};
+  }
   double lengthOf(float pixels) const { return pixels / session_.camera.zoom(); }
 
   Session& session_;
+  Sketch sketch_;
   Pixel at_{-1, -1};
   std::optional<Drag> drag_;
 };

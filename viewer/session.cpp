@@ -2,9 +2,83 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "viewer/model/framing.h"
 #include "viewer/model/numbers.h"
 
 namespace flockd::viewer {
+namespace {
+
+// Those for people are in metres and seconds.
+ToolSettings toolSettingsFor(const Scene& scene) {
+  const SceneSpecies& species = scene.speciesAt(0);
+  if (species.body_radius > 0) return {.thickness = 0.2, .door_width = 1, .density = 1, .rate = 1};
+  const double thickness = roundLength(std::max(scene.world.x, scene.world.y) / 100);
+  const double spacing = std::max(species.separation_radius, thickness / 10);
+  return {.thickness = thickness,
+          .door_width = 6 * thickness,
+          .density = roundedToDigits(1 / (spacing * spacing), 2),
+          .rate = roundedToDigits(std::max(species.max_speed / spacing, 1e-3), 1)};
+}
+
+std::vector<std::string> firstPlotsOf(const Scene& scene) {
+  if (!scene.view.plots.empty()) return scene.view.plots;
+  if (scene.speciesAt(0).body_radius > 0) return {"count", "mean_speed"};
+  return {"polarization", "mean_neighbors", kStepTimeSeries};
+}
+
+}  // namespace
+
+void Session::followScene() {
+  const Scene& scene = watched.scene;
+  if (draws(tool) && camera.hasDepth()) tool = Tool::kAdd;
+  const bool is_new = std::exchange(scenario_number_, watched.scenario_number) != scenario_number_;
+  if (is_new) {
+    tools = toolSettingsFor(scene);
+    species = 0;
+  }
+  if (is_new || view_ != scene.view) adoptView();
+  plotNewGauges();
+}
+
+void Session::adoptView() {
+  view_ = watched.scene.view;
+  for (const auto& [name, overlay] : {std::pair{"trails", &DisplayOptions::trails},
+                                      {"arrows", &DisplayOptions::arrows},
+                                      {"grid", &DisplayOptions::grid},
+                                      {"density", &DisplayOptions::density},
+                                      {"orbit", &DisplayOptions::turntable}})
+    look.*overlay = asked_look.*overlay || std::ranges::count(view_.overlays, name) > 0;
+  look.coloring = asked_look.coloring;
+  plotted = firstPlotsOf(watched.scene);
+  known_gauges_.clear();
+  for (const SceneThing& gauge : watched.scene.gauges) {
+    if (!view_.plots.empty()) known_gauges_.push_back(gauge.name);
+  }
+  tracks_flock = view_.framing != Framing::kWorld;
+  frameFirst(*watched.frame, watched.scene, camera);
+}
+
+void Session::plotNewGauges() {
+  constexpr size_t kMostPlotsUnasked = 8;
+  std::vector<std::string> names;
+  for (const SceneThing& gauge : watched.scene.gauges) names.push_back(gauge.name);
+  if (names == known_gauges_) return;
+  const auto metrics_of = [](const std::string& gauge) { return "gauges." + gauge + "."; };
+  for (const std::string& known : known_gauges_) {
+    if (std::ranges::count(names, known) > 0) continue;
+    std::erase_if(plotted,
+                  [&](const std::string& name) { return name.starts_with(metrics_of(known)); });
+  }
+  for (const SceneThing& gauge : watched.scene.gauges) {
+    if (std::ranges::count(known_gauges_, gauge.name) == 0 && plotted.size() < kMostPlotsUnasked)
+      plotted.push_back(metrics_of(gauge.name) +
+                        (gauge.shape.points.size() == 2 ? "crossed" : "density"));
+  }
+  known_gauges_ = std::move(names);
+}
 
 void Session::togglePause() {
   if (player) player->togglePause();
@@ -22,15 +96,16 @@ void Session::restart(bool new_seed) {
 }
 
 void Session::showFlock() {
-  const std::optional<Box> flock = watched.frame ? boxAroundFlock(*watched.frame) : std::nullopt;
-  if (!flock) return camera.showWorld();
-  const double room =
-      std::max(0.1 * length(flock->max - flock->min), 2 * chosenSpecies().separation_radius);
-  const Vec3 margin{room, room, camera.hasDepth() ? room : 0};
-  camera.show({flock->min - margin, flock->max + margin});
+  if (watched.frame) frameFlock(*watched.frame, 2 * chosenSpecies().separation_radius, camera);
+}
+
+void Session::zoomCamera(Pixel fixed, double factor) {
+  tracks_flock = false;
+  camera.zoomAt(fixed, factor);
 }
 
 void Session::dragCamera(Pixel by, bool pans) {
+  tracks_flock = tracks_flock && camera.hasDepth() && !pans && view_.framing == Framing::kFlock;
   if (camera.hasDepth() && !pans) return camera.orbit(by);
   camera_follows = false;
   camera.pan(by);

@@ -80,7 +80,7 @@ class Viewer {
 };
 
 Viewer::Viewer(const ViewerOptions& options) : options_(options) {
-  session_.look = options.look;
+  session_.look = session_.asked_look = options.look;
   openFeed();
   if (Capture::isAskedFor(options)) capture_.emplace(options);
   if (session_.player && capture_ && capture_->frameRate()) {
@@ -132,7 +132,7 @@ void Viewer::turn(Display& display, Exporter& exporter) {
   clock_ += elapsed;
   session_.ticks_ahead = session_.watched.playhead.advance(clock_);
   bool moves = display.animate(elapsed);
-  if (!aimed_ && session_.watched.isReady()) {
+  if (!aimed_ && session_.watched.sceneFitsFrame()) {
     aim();
     moves = display.animate(0) || moves;
   }
@@ -151,18 +151,18 @@ void Viewer::turn(Display& display, Exporter& exporter) {
 
 void Viewer::listen() {
   const Camera& camera = session_.camera;
-  FeedRequest request{
-      aimed_ ? viewTopic(camera.visibleBox(), camera.world()) : std::string(kWholeViewTopic),
-      session_.followed, session_.plots_open};
+  FeedRequest request{aimed_ && !session_.tracks_flock
+                          ? viewTopic(camera.visibleBox(), camera.world())
+                          : std::string(kWholeViewTopic),
+                      session_.followed, session_.plots_open};
   feed_->update(request);
   session_.followed = request.agent;
 }
 
 void Viewer::aim() {
   aimed_ = true;
-  if (options_.shows_flock) session_.showFlock();
-  if (options_.zoom != 1)
-    session_.camera.zoomAt(session_.camera.viewport().center(), options_.zoom);
+  if (options_.shows_flock && !session_.tracks_flock) session_.showFlock();
+  if (options_.zoom != 1) session_.zoomCamera(session_.camera.viewport().center(), options_.zoom);
 }
 
 }  // namespace

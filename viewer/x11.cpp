@@ -16,4 +16,10 @@ std::shared_ptr<void> connectToDisplay() {
       "; to take pictures without one, run it under xvfb-run");
 }
 
+std::pair<int, int> screenSize() {
+  const std::shared_ptr<void> connection = connectToDisplay();
+  Screen* screen = XDefaultScreenOfDisplay(static_cast<::Display*>(connection.get()));
+  return {XWidthOfScreen(screen), XHeightOfScreen(screen)};
+}
+
 }  // namespace flockd::viewer

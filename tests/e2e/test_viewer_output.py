@@ -91,7 +91,7 @@ def test_a_recording_plays_pauses_and_seeks_up_to_a_cut(site, start_daemon, scre
     assert last - first >= 30
     screen.press("period")
     wait_for(lambda: first < tick() < first + 20)
-    screen.click((560, 19))  # the middle of the time line
+    screen.click((480, STAGE_BOTTOM + 18))  # the middle of the time line
     wait_for(lambda: first + 5 < tick() < last)
     screen.press("space")
     wait_for(lambda: tick() == last)
@@ -167,7 +167,8 @@ def test_many_attractors_are_dots_that_leave_the_world_in_sight(start_daemon, sc
 def test_zones_and_each_persons_own_size_are_drawn(start_daemon, screen):
     zone = {"shape": "box", "min": [600, 100], "max": [900, 300], "speed_factor": 0.5}
     daemon = start_daemon({"count": 0, "law": "pedestrian", "body_radius": {"min": 10, "max": 60},
-                           "max_speed": {"mean": 1, "sd": 0.1}, "start_speed": 0, "zones": [zone]},
+                           "max_speed": {"mean": 1, "sd": 0.1}, "start_speed": 0, "zones": [zone],
+                           "view": {"shape": "disc"}},
                           "--paused")
     places = [(100 + 150 * i, 500) for i in range(4)]
     for place in places:
@@ -194,14 +195,49 @@ def test_a_large_flock_is_an_image_of_where_it_is(start_daemon, screen):
     assert brightness((750, 175)).max() < 100 and brightness((250, 525)).max() < 100
 
 
-def test_the_plots_grow_from_the_right_as_the_run_goes_on(daemon, screen):
-    def curves_at(x):
-        """How many separate blue lines cross this column, in the lower half of the side panel."""
-        red, _, blue = screen.picture()[HEIGHT // 2:STAGE_BOTTOM, x].T
-        rows = np.flatnonzero(blue - red > 70)
-        return len(rows) and 1 + (np.diff(rows) > 8).sum()
+def curves_at(screen, x):
+    """How many separate blue lines cross this column, in the lower half of the side panel."""
+    red, _, blue = screen.picture()[HEIGHT // 2:STAGE_BOTTOM, x].T
+    rows = np.flatnonzero(blue - red > 70)
+    return len(rows) and 1 + (np.diff(rows) > 8).sum()
 
+
+def test_the_plots_grow_as_the_run_goes_on(daemon, screen):
     screen.open(until="tick 0")
-    assert curves_at(WIDTH - 60) == 0
+    assert curves_at(screen, WIDTH - 130) == 0
     daemon("resume")
-    wait_for(lambda: curves_at(WIDTH - 60) == 3, "polarization, neighbours and the step time")
+    wait_for(lambda: curves_at(screen, WIDTH - 130) == 3, "polarization, neighbours, step time")
+
+
+def test_a_light_shows_its_colour_to_an_audience_at_low_y(start_daemon, screen):
+    light = {name: {"start": start, "range": [0, 255]}
+             for name, start in [("red", "id == 0 ? 255 : 0"), ("green", "0"), ("blue", "255 * id")]}
+    daemon = start_daemon({"world": [100, 100, 100], "count": 0, "formula": {
+        "velocity": "0", "state": light}}, "--paused")
+    for x in (20, 80):
+        daemon("spawn", position=[x, 50, 50])
+
+    def place_of(channel):
+        stage = screen.picture()[:STAGE_BOTTOM]
+        return np.argwhere((stage[..., channel] > 240) & (stage.sum(axis=2) < 300))
+
+    screen.open()
+    wait_for(lambda: len(place_of(0)) and len(place_of(2)), "the lights")
+    (red_y, red_x), (blue_y, blue_x) = place_of(0).mean(axis=0), place_of(2).mean(axis=0)
+    assert abs(red_y - blue_y) < 2 and red_x < blue_x - 200
+
+
+def test_the_density_overlay_marks_a_crush(start_daemon, screen):
+    crush = {"shape": "box", "min": [2, 2], "max": [6, 6]}
+    start_daemon({"world": [20, 14], "law": "pedestrian", "count": 80, "start": crush,
+                  "body_radius": 0.1, "view": {"overlays": ["density"]}}, "--paused")
+
+    def is_red(place):
+        red, _, blue = np.median(screen.around(pixel_of(place, (20, 14)), 20), axis=(0, 1))
+        return red > blue + 60
+
+    screen.open()
+    wait_for(lambda: is_red((4, 4)))
+    assert not is_red((9, 4))
+    screen.press("d")
+    wait_for(lambda: not is_red((4, 4)))

@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 
 from daemon_driver import wait_for
-from viewer_driver import STAGE_RIGHT, ZOOM, pixel_of
+from viewer_driver import STAGE_BOTTOM, TOOLS, ZOOM, button_of, pixel_of
 
-TOOLS = ["add", "obstacle", "erase", "food", "attract", "repel", "predator", "goal", "inspect"]
 HERE, THERE = [300, 200], [700, 500]
 
 # In the side panel, for a scenario with one species and no description.
 SCENARIO_LIST, FIRST_SLIDER_Y, ROW_HEIGHT = (1090, 56), 105, 25
-SLIDER_LEFT, SLIDER_MIDDLE, SLIDER_RIGHT = 1126, 1193, 1261
+SLIDER_LEFT, SLIDER_MIDDLE, SLIDER_RIGHT = 1128, 1195, 1261
 
 
 def near(place):
@@ -73,7 +72,7 @@ def test_a_slider_sets_its_key_and_shows_what_a_script_sets(daemon, screen):
     wait_for(lambda: cohesion() == 1, "the default")
 
     def knob_is_at_the_end():
-        return screen.around((SLIDER_RIGHT, y), 0)[0, 0, 2] > 140
+        return screen.around((SLIDER_RIGHT, y + 9), 0)[0, 0, 2] > 140
 
     assert not knob_is_at_the_end()
     daemon("set", values={"weights.cohesion": key["slider"][1]})
@@ -102,7 +101,7 @@ def test_an_obstacle_is_added_dragged_and_erased(empty, screen):
     assert the_only(empty, "obstacles")["center"] == near(HERE)
     wait_for(lambda: (screen.around(pixel_of(HERE), 0) > ground + 20).all(), "it to be drawn")
 
-    screen.click((234, 19))  # the toolbar's Obstacle
+    screen.click(button_of("obstacle"))
     screen.drag(pixel_of(HERE), pixel_of(THERE))
     wait_for(lambda: the_only(empty, "obstacles")["center"] == near(THERE))
     wait_for(lambda: (screen.around(pixel_of(THERE), 0) > ground + 20).all(), "it to be drawn")
@@ -111,6 +110,7 @@ def test_an_obstacle_is_added_dragged_and_erased(empty, screen):
     wait_for(lambda: not scenario(empty).get("obstacles"))
 
     use(screen, "obstacle")
+    screen.do("keydown", "shift")
     screen.drag(pixel_of(HERE), pixel_of((HERE[0] + 90, HERE[1])))
     assert the_only(empty, "obstacles")["radius"] == near(90)
 
@@ -201,8 +201,7 @@ def test_an_error_from_the_daemon_shows_on_screen(start_daemon, screen):
     daemon = start_daemon({"count": 0, "min_speed": 2}, "--paused")
 
     def shows_warning():
-        strip = screen.picture()[700:760, :STAGE_RIGHT]
-        return (strip[..., 0] > strip[..., 2] + 100).any()
+        return screen.shows_warning(STAGE_BOTTOM - 70, STAGE_BOTTOM - 10)
 
     _, y = find_slider(daemon, screen.open(), "max_speed")
     assert not shows_warning()

@@ -11,19 +11,33 @@ import numpy as np
 from daemon_driver import PATIENCE, wait_for
 
 WIDTH, HEIGHT = 1280, 800
-STAGE_LEFT, STAGE_TOP, STAGE_RIGHT, STAGE_BOTTOM = 0, 38, 970, 770
+STAGE_LEFT, STAGE_TOP, STAGE_RIGHT, STAGE_BOTTOM = 90, 38, 970, 738
 WORLD = (1000, 700)
-ZOOM = 0.97 * (STAGE_RIGHT - STAGE_LEFT) / WORLD[0]
+TOOLS = ["add", "obstacle", "erase", "food", "attract", "repel", "predator", "goal", "inspect",
+         "wall", "room", "box", "polygon", "door", "group", "exit", "source", "zone", "gauge"]
 
 
-def pixel_of(place):
-    """Where a viewer that has not been moved shows a place of the default world."""
-    return (round((STAGE_LEFT + STAGE_RIGHT) / 2 + (place[0] - WORLD[0] / 2) * ZOOM),
-            round((STAGE_TOP + STAGE_BOTTOM) / 2 + (place[1] - WORLD[1] / 2) * ZOOM))
+def zoom_of(world):
+    return 0.97 * min((STAGE_RIGHT - STAGE_LEFT) / world[0], (STAGE_BOTTOM - STAGE_TOP) / world[1])
+
+
+ZOOM = zoom_of(WORLD)
+
+
+def pixel_of(place, world=WORLD):
+    """Where a viewer that has not been moved shows a place."""
+    return (round((STAGE_LEFT + STAGE_RIGHT) / 2 + (place[0] - world[0] / 2) * zoom_of(world)),
+            round((STAGE_TOP + STAGE_BOTTOM) / 2 + (place[1] - world[1] / 2) * zoom_of(world)))
+
+
+def button_of(tool):
+    """A heading stands before the drawing tools."""
+    row = TOOLS.index(tool)
+    return 45, STAGE_TOP + 10 + 24 * row + (18 if row >= TOOLS.index("wall") else 0)
 
 
 class Screen:
-    """An Xvfb and its viewer. It is square, or SFML would open the window partly below it."""
+    """An Xvfb and its viewer."""
 
     def __init__(self, site):
         self.site = site
@@ -31,7 +45,7 @@ class Screen:
         self.folder = Path(tempfile.mkdtemp(prefix="flockd-screen-", dir="/dev/shm"))
         reader, writer = os.pipe()
         self.server = subprocess.Popen(
-            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{WIDTH}x{WIDTH}x24", "-noreset",
+            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-noreset",
              "-nolisten", "tcp", "-fbdir", self.folder], pass_fds=[writer],
             stderr=subprocess.DEVNULL)
         os.close(writer)
@@ -48,7 +62,6 @@ class Screen:
         with open(self.folder / "log", "w") as log:
             self.process = self.site.spawn("flockview", *words, env=self.env, stderr=log)
         self.await_title(until)
-        self.do("search", "--name", "^flockview:", "windowmove", 0, 0)
         return self
 
     def attempt(self, *words):
@@ -89,12 +102,17 @@ class Screen:
 
     def picture(self):
         """Rows of red, green and blue. They are the end of the screen's file, as BGRX."""
-        pixels = np.fromfile(self.folder / "Xvfb_screen0", np.uint8)[-4 * WIDTH * WIDTH:]
-        return pixels.reshape(WIDTH, WIDTH, 4)[:HEIGHT, :, 2::-1].astype(int)
+        pixels = np.fromfile(self.folder / "Xvfb_screen0", np.uint8)[-4 * WIDTH * HEIGHT:]
+        return pixels.reshape(HEIGHT, WIDTH, 4)[:, :, 2::-1].astype(int)
 
     def around(self, pixel, reach=4):
         x, y = pixel
         return self.picture()[y - reach:y + reach + 1, x - reach:x + reach + 1]
+
+    def shows_warning(self, top, bottom):
+        """Whether there is amber on the stage, between these rows."""
+        strip = self.picture()[top:bottom, STAGE_LEFT:STAGE_RIGHT]
+        return (strip[..., 0] > strip[..., 2] + 100).any()
 
     def shows_agent_at(self, pixel):
         return self.around(pixel).max() > 150

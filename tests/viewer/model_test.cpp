@@ -4,8 +4,13 @@
 #include <random>
 
 #include "common/error.h"
+#include "common/json.h"
 #include "tests/viewer/frames.h"
+#include "viewer/feed/watched_run.h"
+#include "viewer/model/crowd_density.h"
 #include "viewer/model/density.h"
+#include "viewer/model/framing.h"
+#include "viewer/model/numbers.h"
 #include "viewer/model/picking.h"
 #include "viewer/model/playhead.h"
 #include "viewer/model/trails.h"
@@ -245,6 +250,57 @@ TEST(Density, IsBrighterWhereThereAreMoreAndKeepsTheirColour) {
   EXPECT_GT(luminance(at(10, 10)), 2 * luminance(at(30, 10)));
   EXPECT_GT(at(10, 10).r, at(10, 10).b);
   EXPECT_GT(at(30, 10).b, at(30, 10).r);
+}
+
+TEST(Density, OfACrowdIsItsAgentsForEachUnitOfArea) {
+  FrameDraft draft{.species = {{}}};
+  for (uint32_t id = 0; id < 900; ++id)
+    draft.species[0].push_back({id, {300.0 + id % 30 * 10, 200.0 + std::floor(id / 30.0) * 10}});
+  const ViewFrame frame(draft.bytes());
+  const Camera camera = cameraOn(kFlatWorld);
+  const CrowdDensity density(frame, marksOf(frame, camera), camera, 20);
+  EXPECT_NEAR(std::ranges::max(density.cells), 0.01, 0.0005);
+  EXPECT_EQ(density.cells.front(), 0);
+}
+
+TEST(Camera, LooksAlongTheAxisOfAMill) {
+  const Vec3 axis = unit(Vec3{1, 2, -1}), across = unit(cross(axis, {0, 0, 1})),
+             up = cross(axis, across);
+  FrameDraft draft{.species = {{}}, .world = kDeepWorld};
+  for (uint32_t id = 0; id < 63; ++id) {
+    const Vec3 out = across * std::cos(id / 10.0) + up * std::sin(id / 10.0);
+    draft.species[0].push_back({id, kDeepWorld / 2 + out * 100, cross(axis, out) * 3});
+  }
+  const ViewFrame frame(draft.bytes());
+  Camera camera = cameraOn(kDeepWorld);
+  frameFirst(frame, {.view = {.framing = Framing::kAxis}}, camera);
+  for (const Mark& mark : marksOf(frame, camera))
+    EXPECT_NEAR(length(mark.at - kStage.center()), 100 * camera.zoom(), 5);
+}
+
+TEST(Series, KeepsTheWholeRunEvenlyAndForgetsAFutureThatWasLeft) {
+  Series series;
+  for (int time = 0; time < 5000; ++time) series.add(time, time, false);
+  ASSERT_EQ(series.samples().size(), Series::kMostSamples);
+  EXPECT_EQ(series.samples().front().time, 0);
+  EXPECT_NEAR(series.samples()[Series::kMostSamples / 2].time, 2500, 700);
+  series.add(1000, 1000, /*is_paused=*/true);
+  EXPECT_LE(series.samples().back().time, 1000);
+  series.add(4999, 4999, true);
+  EXPECT_EQ(series.samples().size(), Series::kMostSamples);
+  series.add(1000, 0, false);
+  series.add(4999, 0, false);
+  EXPECT_EQ(series.samples().rbegin()[1].time, 1000);
+}
+
+TEST(Series, AMetricHasNoValueOnceEveryoneHasLeft) {
+  WatchedRun watched;
+  for (const char* metrics : {R"({"time": 1, "count": 2, "mean_speed": 1.3, "centroid": [4, 5]})",
+                              R"({"time": 2, "count": 0, "mean_speed": null, "centroid": null})"})
+    watched.takeMetrics({{"metrics", parseJson(metrics)}, {"histograms", Json::object()}});
+  EXPECT_EQ(figureText(watched.series.at("count").of_world.latest().value), "0");
+  for (const char* name : {"mean_speed", "centroid x"})
+    EXPECT_EQ(figureText(watched.series.at(name).of_world.latest().value), "–");
 }
 
 TEST(Trails, FollowAnAgentAndEndWithItsRun) {

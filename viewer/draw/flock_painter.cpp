@@ -1,6 +1,7 @@
 #include "viewer/draw/flock_painter.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace flockd::viewer {
 namespace {
@@ -23,6 +24,33 @@ double halfLengthOf(const SceneSpecies& species, const Scene& scene) {
   const SceneSpecies& prey = species.chases ? scene.speciesAt(0) : species;
   const double size = std::min(0.16 * prey.perception_radius, 0.4 * prey.separation_radius);
   return species.chases ? 2.2 * size : size;
+}
+
+AgentShape lookOf(const SceneSpecies& species, const ViewFrame& frame) {
+  return species.shape.value_or(species.body_radius > 0 ? AgentShape::kPerson
+                                : lightOf(frame.states) ? AgentShape::kDrone
+                                                        : AgentShape::kDart);
+}
+
+bool canStand(AgentShape look) {
+  return look == AgentShape::kPerson || look == AgentShape::kCar || look == AgentShape::kBoat;
+}
+
+// A lamp with a glow. The drone that carries it is barely seen against the night.
+void drawLight(const Mark& mark, float size, const Canvas& canvas) {
+  const Sprites& sprites = canvas.sprites();
+  sprites.draw(canvas.list(), AgentShape::kDrone, mark.at, {size, 0}, size,
+               palette::kSolidEdge.faded(0.45F));
+  const float brightness = float(std::max({mark.color.r, mark.color.g, mark.color.b})) / 255;
+  sprites.drawDisc(canvas.list(), mark.at, 1.3F * size, mark.color.faded(0.16F * brightness));
+  sprites.drawDisc(canvas.list(), mark.at, std::max(0.55F * size, 1.5F),
+                   mark.color.faded(std::min(1.0F, 4 * brightness)));
+}
+
+// The span of a bird's wings, over its length. Each bird has a beat of its own.
+float wingspanAt(double tick, uint32_t id) {
+  return 1.05F + 0.2F * std::sin(static_cast<float>(
+                            std::fmod(0.4 * tick + 2.4 * id, 2 * std::numbers::pi)));
 }
 
 // So that the forces stand out, and the neighbours from the rest.
@@ -57,7 +85,10 @@ bool FlockPainter::update(Session& session) {
                   inspected};
   if (pose == pose_) return false;
   const bool same_view = pose.camera == pose_.camera && pose.look == pose_.look;
-  if (pose.scenario_number != pose_.scenario_number) half_length_of_.clear();
+  if (pose.scenario_number != pose_.scenario_number) {
+    half_length_of_.clear();
+    headings_.clear();
+  }
   pose_ = pose;
   measureSpecies(watched);
 
@@ -70,6 +101,7 @@ bool FlockPainter::update(Session& session) {
   } else {
     shapes_ = session.marks;
   }
+  rememberHeadings(session);
   if (watched.inspection) dimAllBut(*watched.inspection, session.moment(), shapes_);
   if (session.camera.hasDepth()) std::ranges::sort(shapes_, {}, &Mark::scale);
   session.look.trails && !draws_density_ ? trails_.record(*watched.frame, trailSpacing(watched))
@@ -81,15 +113,37 @@ void FlockPainter::measureSpecies(const WatchedRun& watched) {
   const ViewFrame& frame = *watched.frame;
   const double room = std::sqrt(frame.world.x * frame.world.y / std::max<double>(1, frame.count));
   half_lengths_.clear();
+  looks_.clear();
   for (const ViewGroup& group : frame.groups) {
     const SceneSpecies& species = watched.scene.speciesAt(group.species);
     const double size =
         half_length_of_.try_emplace(species.name, halfLengthOf(species, watched.scene))
             .first->second;
-    half_lengths_.push_back(static_cast<float>(species.body_radius > 0 ? species.body_radius
-                                               : species.chases        ? size
+    half_lengths_.push_back(static_cast<float>(species.drawn_length      ? *species.drawn_length / 2
+                                               : species.body_radius > 0 ? species.body_radius
+                                               : species.chases          ? size
                                                                 : std::min(size, 0.4 * room)));
+    looks_.push_back(lookOf(species, frame));
   }
+}
+
+void FlockPainter::rememberHeadings(const Session& session) {
+  if (headings_.size() > 4 * kMostShapes) headings_.clear();  // most are of agents that have left
+  for (const Mark& mark : shapes_) {
+    const ViewGroup& group = session.watched.frame->groups[mark.group];
+    if (!canStand(looks_[mark.group]) || group.id.empty()) continue;
+    // A shuffle in a queue turns nobody round.
+    const Vec3f velocity = group.velocity(mark.row);
+    Vec3f& heading = headings_.try_emplace(group.id[mark.row], unit(velocity)).first->second;
+    if (length(velocity) > 0.05F * group.top_speed) heading = unit(velocity);
+  }
+}
+
+Pixel FlockPainter::headingOf(const ViewGroup& group, uint32_t row, const Camera& camera) const {
+  const auto known =
+      headings_.empty() || group.id.empty() ? headings_.end() : headings_.find(group.id[row]);
+  return camera.projector().across(known != headings_.end() ? known->second
+                                                            : unit(group.velocity(row)));
 }
 
 // The ticks between the points of a trail, in which an agent flies about its own length.
@@ -185,23 +239,26 @@ void FlockPainter::drawShapes(const Session& session, const Canvas& canvas) cons
     const ViewGroup& group = frame.groups[mark.group];
     const SceneSpecies& species = session.watched.scene.speciesAt(group.species);
     const float true_size = half_lengths_[mark.group] * mark.scale;
-    const Pixel heading = canvas.camera().projector().across(unit(group.velocity(mark.row)));
-    const float seen_length = length(heading);
-    if (species.body_radius > 0) {
-      const float radius = std::clamp(true_size * group.shareOfSize(mark.row), 1.5F, 400.0F);
-      canvas.sprites().drawDisc(canvas.list(), mark.at, radius, mark.color);
-      if (radius < 4 || seen_length == 0) continue;
-      canvas.sprites().draw(canvas.list(), Sprites::Kind::kDart, mark.at, heading * (0.7F * radius),
-                            0.7F * radius, palette::kGround.faded(0.7F));
-      continue;
-    }
-    const float size = std::clamp(true_size, species.chases ? 11 * canvas.uiScale() : least,
-                                  24 * canvas.uiScale());
-    if (seen_length == 0) {
+    const float size = species.body_radius > 0
+                           ? std::clamp(true_size * group.shareOfSize(mark.row), 1.5F, 400.0F)
+                           : std::clamp(true_size, species.chases ? 11 * canvas.uiScale() : least,
+                                        species.drawn_length ? 400 : 24 * canvas.uiScale());
+    const AgentShape look = looks_[mark.group];
+    Pixel heading = headingOf(group, mark.row, canvas.camera());
+    if (session.coloring == Coloring::kLight) {
+      drawLight(mark, size, canvas);
+    } else if (look == AgentShape::kDart && heading == Pixel{}) {
       canvas.sprites().drawDisc(canvas.list(), mark.at, size / 2, mark.color);
     } else {
-      const Pixel ahead = heading * (size * std::max(seen_length, 0.5F) / seen_length);
-      canvas.sprites().draw(canvas.list(), Sprites::Kind::kDart, mark.at, ahead, size, mark.color);
+      if (heading == Pixel{} || look == AgentShape::kDisc || look == AgentShape::kDrone)
+        heading = {1, 0};
+      const float seen_length = length(heading);
+      const float span = look == AgentShape::kBird && !group.id.empty()
+                             ? wingspanAt(double(frame.tick), group.id[mark.row])
+                             : 1;
+      canvas.sprites().draw(canvas.list(), look, mark.at,
+                            heading * (size * std::max(seen_length, 0.5F) / seen_length),
+                            size * span, mark.color);
     }
   }
 }

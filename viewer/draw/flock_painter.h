@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "viewer/draw/canvas.h"
 #include "viewer/draw/opaque_image.h"
@@ -38,6 +39,8 @@ class FlockPainter {
   void developDensity(const Session& session, bool same_view);
   void drawTrails(const Session& session, const Canvas& canvas) const;
   void drawShapes(const Session& session, const Canvas& canvas) const;
+  void rememberHeadings(const Session& session);
+  Pixel headingOf(const ViewGroup& group, uint32_t row, const Camera& camera) const;
   void drawArrows(const Session& session, const Canvas& canvas) const;
 
   DensityImage density_;
@@ -46,6 +49,8 @@ class FlockPainter {
   std::vector<Mark> shapes_;                      // far ones first
   std::map<std::string, double> half_length_of_;  // by species, kept while its sliders move
   std::vector<float> half_lengths_;               // by group of the frame
+  std::vector<AgentShape> looks_;                 // likewise
+  std::unordered_map<uint32_t, Vec3f> headings_;  // by id, of those who face a way when they stand
   Pose pose_;
   bool draws_density_ = false;
 };

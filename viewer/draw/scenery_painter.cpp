@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "viewer/model/numbers.h"
+#include "viewer/sketch.h"
 
 namespace flockd::viewer {
 namespace {
@@ -18,14 +19,15 @@ Color wallColor() { return mix(palette::kSolid, palette::kSolidEdge, 0.2F); }
 Paint zonePaint(Color color) { return {color.faded(0.13F), color.faded(0.8F)}; }
 
 // On the floor of the world. Its lines are doubled in spacing until they can be told apart.
-void drawGrid(const Canvas& canvas, double spacing, Color color) {
+void drawGrid(const Canvas& canvas, double spacing, Color color, Vec3 origin = {}) {
   const Camera& camera = canvas.camera();
   const Box world{{}, camera.world()}, seen = camera.visibleBox();
   if (!(spacing > 0)) return;
   while (spacing * camera.zoom() < kLeastGridPixels) spacing *= 2;
   const Box area{clampedTo(world, seen.min), clampedTo(world, seen.max)};
   for (int axis = 0; axis < 2; ++axis) {
-    const double first = std::ceil(area.min[axis] / spacing) * spacing;
+    const double first =
+        std::ceil((origin[axis] + area.min[axis]) / spacing) * spacing - origin[axis];
     for (int line = 0; first + line * spacing <= area.max[axis]; ++line) {
       Vec3 from{area.min.x, area.min.y}, to{area.max.x, area.max.y};
       from[axis] = to[axis] = first + line * spacing;
@@ -36,7 +38,10 @@ void drawGrid(const Canvas& canvas, double spacing, Color color) {
 
 void drawBounds(const Session& session, const Canvas& canvas) {
   const Vec3 world = canvas.camera().world();
-  if (session.look.grid) {
+  if (draws(session.tool) && session.remote()) {
+    drawGrid(canvas, 5 * snapStep(session), palette::kLine.faded(0.5F),
+             session.watched.scene.origin);
+  } else if (session.look.grid) {
     drawGrid(canvas, session.chosenSpecies().perception_radius, palette::kLine.faded(0.7F));
   } else if (world.z > 0) {
     drawGrid(canvas, roundLength(std::max(world.x, world.y) / 10), palette::kLine.faded(0.45F));

@@ -2,6 +2,7 @@
 
 #include "viewer/draw/imgui_values.h"
 #include "viewer/draw/texture.h"
+#include "viewer/model/scene_view.h"
 
 namespace flockd::viewer {
 
@@ -9,19 +10,17 @@ namespace flockd::viewer {
 // Multisampling would cost a software renderer several times as much.
 class Sprites {
  public:
-  enum class Kind { kDart, kDisc };
-
   static constexpr float kLargest = 36;  // pixels from centre to tip, beyond which edges blur
 
   Sprites();
 
   // The list must have this texture. `ahead` is from the centre to the tip, and `half_width` is
   // its length when it is not foreshortened.
-  void draw(ImDrawList& list, Kind kind, Pixel center, Pixel ahead, float half_width,
+  void draw(ImDrawList& list, AgentShape kind, Pixel center, Pixel ahead, float half_width,
             Color color) const;
 
   void drawDisc(ImDrawList& list, Pixel center, float radius, Color color) const {
-    draw(list, Kind::kDisc, center, {radius, 0}, radius, color);
+    draw(list, AgentShape::kDisc, center, {radius, 0}, radius, color);
   }
 
   // A piece of a line.

@@ -54,7 +54,7 @@ void Channel::handle(const Handlers& handlers, const Json& reply) {
       for (const Json& warning : reply.value("warnings", Json::array())) notices_.warn(warning);
       if (handlers.done) handlers.done(reply);
     } else if (handlers.refused) {
-      handlers.refused();
+      handlers.refused(reply.at("error").at("message"));
     } else {
       notices_.warn(reply.at("error").at("message"));
     }

@@ -15,9 +15,12 @@ namespace flockd::viewer {
 // Sends commands to a daemon asynchronously, so that the window never waits.
 class Channel {
  public:
+  using Refusal = std::function<void(const std::string& message)>;
+  static void ignore(const std::string& /*message*/) {}
+
   struct Handlers {
     std::function<void(const Json& reply)> done = {};
-    std::function<void()> refused = {};  // without one, the daemon's error is shown
+    Refusal refused = {};  // without one, the daemon's error is shown
 
     // Of the commands in one slot, one is under way and only the newest waits. So a drag costs
     // the daemon no more than it can keep up with, and ends where the user let go.

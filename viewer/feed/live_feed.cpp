@@ -69,7 +69,8 @@ void LiveFeed::takeStatus(const Json& status) {
     stream_ = std::make_unique<NewestSubscriber>(besideControl(control_, status.at("stream")),
                                                  std::string(kWholeViewTopic));
     daemon_ = daemon;
-    scene_revision_ = measured_tick_ = std::nullopt;
+    scene_revision_.reset();
+    measured_.reset();
     watched_.link = WatchedRun::Link::kLive;
     watched_.frame.reset();
     watched_.series.clear();
@@ -81,9 +82,13 @@ void LiveFeed::takeStatus(const Json& status) {
   watched_.tick_rate = status.at("tick_rate");
   watched_.target_rate = status.at("rate");
   watched_.step_ms = status.at("recent_step_ms");
+  watched_.earliest_tick = status.value("earliest_tick", uint64_t{0});
+  watched_.latest_tick = status.value("latest_tick", uint64_t{0});
+  watched_.undo = status.value("undo", "");
+  watched_.redo = status.value("redo", "");
   watched_.watch_only = status.at("watch_only");
   if (watched_.frame && !watched_.paused)
-    watched_.series[kStepTimeSeries].of_world.add(watched_.step_ms);
+    watched_.series[kStepTimeSeries].of_world.add(watched_.frame->time, watched_.step_ms, false);
 }
 
 void LiveFeed::askScene() {
@@ -95,16 +100,17 @@ void LiveFeed::askScene() {
 }
 
 void LiveFeed::askMetrics(double now) {
-  if (now < metrics_due_ || measured_tick_ == watched_.frame->tick) return;
+  const std::array state{watched_.frame->tick, watched_.frame->count, watched_.scene_version};
+  const double pause = std::max(kMetricsPeriod, kStepsBetweenMetrics * watched_.step_ms / 1000);
+  if (now < measured_at_ + pause || measured_ == state) return;
   if (query_channel_.isBusy("metrics")) return;
-  measured_tick_ = watched_.frame->tick;
+  measured_ = state;
   const auto take = [this](const Json& reply) {
-    metrics_due_ =
-        secondsNow() + std::max(kMetricsPeriod, kStepsBetweenMetrics * watched_.step_ms / 1000);
+    measured_at_ = secondsNow();
     watched_.takeMetrics(reply);
   };
   query_channel_.send({{"cmd", "metrics"}, {"species", watched_.scene.species.size() > 1}},
-                      {.done = take, .refused = [] {}, .slot = "metrics"});
+                      {.done = take, .refused = Channel::ignore, .slot = "metrics"});
 }
 
 void LiveFeed::askInspection(FeedRequest& request, double now) {
@@ -122,7 +128,7 @@ void LiveFeed::askInspection(FeedRequest& request, double now) {
                            [this, id](const Json& reply) {
                              watched_.inspection = readInspection(id, reply, watched_.scene.origin);
                            },
-                       .refused = [this, id] { missing_agent_ = id; },
+                       .refused = [this, id](const std::string&) { missing_agent_ = id; },
                        .slot = "inspect"});
 }
 

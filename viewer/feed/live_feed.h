@@ -36,9 +36,11 @@ class LiveFeed : public Feed {
 
   std::unique_ptr<NewestSubscriber> stream_;
   std::string daemon_;  // tells one daemon from the next
-  std::optional<uint64_t> scene_revision_, measured_tick_;
+  std::optional<uint64_t> scene_revision_;
+  std::optional<std::array<uint64_t, 3>>
+      measured_;  // the tick, count and scene of the last metrics
   std::optional<uint32_t> missing_agent_;
-  double status_due_ = 0, metrics_due_ = 0, inspection_due_ = 0;
+  double status_due_ = 0, measured_at_ = 0, inspection_due_ = 0;
 };
 
 }  // namespace flockd::viewer

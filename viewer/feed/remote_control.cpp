@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/json.h"
+#include "protocol/scenario_file.h"
 #include "viewer/clock.h"
 #include "viewer/model/numbers.h"
 
@@ -16,24 +17,19 @@ namespace {
 constexpr double kAttractorSeconds = 2, kAttractorRenewalSeconds = 0.25;
 constexpr double kFewestAttractorTicks = 10;
 constexpr double kFoodAmount = 20;
-constexpr const char* kPredatorName = "predator";
 
-// Faster and farther-sighted than the prey, but no more agile, so that a chase can go either way.
-Json predatorOf(const Scene& scene) {
-  Json prey = Json::array();
-  double speed = 0, sight = 0;
-  for (const SceneSpecies& species : scene.species) {
-    prey.push_back(species.name);
-    speed = std::max(speed, species.max_speed);
-    sight = std::max(sight, species.perception_radius);
+// The value of a dotted key in a scenario, or null. A species' name may hold dots.
+Json givenValue(const Json& owner, const std::string& key) {
+  if (owner.contains(key)) return owner[key];
+  if (!owner.is_structured()) return {};
+  for (const auto& item : owner.items()) {
+    const std::string prefix =
+        (owner.is_array() ? item.value().value("name", "") : item.key()) + ".";
+    if (!key.starts_with(prefix)) continue;
+    if (Json value = givenValue(item.value(), key.substr(prefix.size())); !value.is_null())
+      return value;
   }
-  return {{"name", kPredatorName},
-          {"count", 0},
-          {"law", "reynolds"},
-          {"color", "#f0703c"},
-          {"chases", prey},
-          {"max_speed", 1.25 * speed},
-          {"perception_radius", 3 * sight}};
+  return {};
 }
 
 }  // namespace
@@ -43,10 +39,28 @@ std::string speciesKey(const Scene& scene, const std::string& species,
   return scene.lists_species ? "species." + species + "." + parameter : parameter;
 }
 
-RemoteControl::RemoteControl(Channel& channel, const WatchedRun& watched)
+RemoteControl::RemoteControl(Channel& channel, WatchedRun& watched)
     : channel_(channel),
       watched_(watched),
-      attractor_name_(fmt::format("pointer-{:08x}", std::random_device()())) {}
+      name_(fmt::format("pointer-{:08x}", std::random_device()())) {}
+
+void RemoteControl::edit(Json command, Channel::Handlers handlers) {
+  command["undo"] = fmt::format("{}-{}", name_, gestures_);
+  channel_.send(command, std::move(handlers));
+}
+
+void RemoteControl::undo() { channel_.send({{"cmd", "undo"}}, {}); }
+void RemoteControl::redo() { channel_.send({{"cmd", "redo"}}, {}); }
+
+void RemoteControl::rewind(uint64_t tick) {
+  if (!watched_.paused) {
+    channel_.send({{"cmd", "pause"}}, {});
+    watched_.latest_tick = watched_.frame->tick;  // until the next status
+  } else if (tick == watched_.frame->tick && !channel_.isBusy("rewind")) {
+    return;
+  }
+  edit({{"cmd", "rewind"}, {"tick", tick}}, {.slot = "rewind"});
+}
 
 void RemoteControl::togglePause() {
   channel_.send({{"cmd", watched_.paused ? "resume" : "pause"}}, {});
@@ -57,7 +71,7 @@ void RemoteControl::step() { channel_.send({{"cmd", "step"}, {"n", 1}}, {.slot =
 void RemoteControl::restart(bool new_seed) {
   Json command{{"cmd", "reset"}};
   if (new_seed) command["seed"] = std::random_device()();
-  channel_.send(command, {.slot = "reset"});
+  edit(command, {.slot = "reset"});
 }
 
 void RemoteControl::setRate(double hz) {
@@ -72,91 +86,136 @@ void RemoteControl::set(const std::string& key, const Setting& value) {
   }
   if (const auto* on = std::get_if<bool>(&value)) given = *on;
   if (const auto* text = std::get_if<std::string>(&value)) given = *text;
-  channel_.send({{"cmd", "set"}, {"values", {{key, given}}}}, {.slot = "set " + key});
+  edit({{"cmd", "set"}, {"values", {{key, given}}}}, {.slot = "set " + key});
+}
+
+void RemoteControl::setAsOpened(const std::string& key) {
+  const Json value = givenValue(parseJson(watched_.opened_file_text, kMaxWrittenJsonDepth), key);
+  edit({{"cmd", "set"}, {"values", {{key, value}}}}, {.slot = "set " + key});
+}
+
+void RemoteControl::setFormulas(const std::string& species, std::span<const FormulaRow> rows,
+                                Channel::Refusal refused) {
+  const auto key = [&](const std::string& name) {
+    return speciesKey(watched_.scene, species, name);
+  };
+  Json values{{key("force"), nullptr}};
+  if (std::ranges::any_of(rows, [](const FormulaRow& row) { return row.key != "force"; })) {
+    values.update({{key("law"), "formula"},
+                   {key("formula.acceleration"), nullptr},
+                   {key("formula.velocity"), nullptr}});
+    // A species with none of its own would take those of the top level.
+    for (const char* terms : kTermKeys)
+      values[key(terms)] = watched_.scene.lists_species ? Json::object() : Json();
+  }
+  for (const FormulaRow& row : rows) {
+    if (!row.text.empty())
+      (row.isTerm() ? values[key(row.key)][row.name] : values[key(row.key)]) = row.text;
+  }
+  edit({{"cmd", "set"}, {"values", values}}, {.refused = std::move(refused)});
+}
+
+void RemoteControl::load(const Json& command) {
+  watched_.expects_scenario = true;
+  const auto refused = [this](const std::string& message) {
+    watched_.expects_scenario = false;
+    watched_.notices.warn(message);
+  };
+  edit(command, {.refused = refused, .slot = "scenario"});
 }
 
 void RemoteControl::loadScenario(const std::string& name) {
-  channel_.send({{"cmd", "load_scenario"}, {"name", name}}, {.slot = "scenario"});
+  load({{"cmd", "load_scenario"}, {"name", name}});
 }
 
+void RemoteControl::loadBlank(const DaemonDescription::BlankWorld& blank) {
+  channel_.send({{"cmd", "pause"}}, {});
+  load({{"cmd", "load_scenario"}, {"scenario", parseJson(blank.scenario)}});
+}
+
+void RemoteControl::loadFile(const std::filesystem::path& path) { load(commandToLoad(path)); }
+
 void RemoteControl::spawn(const std::string& species, Vec3 position, int count) {
-  channel_.send(
-      {{"cmd", "spawn"}, {"count", count}, {"species", species}, {"position", point(position)}},
-      {});
+  edit({{"cmd", "spawn"}, {"count", count}, {"species", species}, {"position", point(position)}});
+}
+
+void RemoteControl::addGroup(const std::string& species, const Shape& region, uint64_t count) {
+  edit({{"cmd", "add_group"}, {"species", species}, {"region", toJson(region)}, {"count", count}});
 }
 
 void RemoteControl::removeAgents(const std::vector<uint32_t>& ids) {
-  channel_.send({{"cmd", "remove"}, {"ids", ids}}, {});
+  edit({{"cmd", "remove"}, {"ids", ids}});
 }
 
 void RemoteControl::releasePredator(Vec3 position) {
-  const Scene& scene = watched_.scene;
-  const auto hunter = std::ranges::find(scene.species, true, &SceneSpecies::chases);
-  if (hunter != scene.species.end()) return spawn(hunter->name, position, 1);
-
-  Json fears;
-  for (const SceneSpecies& species : scene.species) {
-    Json& flees = fears["species." + species.name + ".flees"] = species.flees;
-    flees.push_back(kPredatorName);
-  }
-  // After a double click the species is there already, though the scene does not show it yet.
-  channel_.send({{"cmd", "add_species"}, {"species", predatorOf(scene)}}, {.refused = [] {}});
-  channel_.send({{"cmd", "set"}, {"values", fears}}, {});
-  spawn(kPredatorName, position, 1);
+  edit({{"cmd", "release_predator"}, {"position", point(position)}});
 }
 
-void RemoteControl::addObstacle(Vec3 center, double radius) {
-  channel_.send({{"cmd", "add_obstacle"}, {"obstacle", ball(center, radius)}}, {});
+void RemoteControl::addObstacle(const Shape& shape) {
+  edit({{"cmd", "add_obstacle"}, {"obstacle", toJson(shape)}});
 }
 
-void RemoteControl::moveThing(const std::string& kind, uint64_t id, Vec3 center) {
-  channel_.send({{"cmd", "move_" + kind}, {kind + "_id", id}, {"position", point(center)}},
-                {.slot = fmt::format("move {} {}", kind, id)});
+void RemoteControl::addWall(std::span<const Vec3> along, double thickness) {
+  edit({{"cmd", "add_wall"}, {"points", points(along)}, {"thickness", thickness}});
 }
 
-void RemoteControl::removeThing(const std::string& kind, const SceneThing& thing) {
-  const Scene& scene = watched_.scene;
-  if (kind == "goal" && std::ranges::count(scene.goals, thing.name, &SceneThing::name) == 1) {
-    for (const SceneSpecies& species : scene.species) {
-      if (species.goal == thing.name) set(speciesKey(scene, species.name, "goal"), {});
-    }
-  }
-  channel_.send({{"cmd", "remove_" + kind}, {kind + "_id", thing.id}}, {});
+void RemoteControl::cutWalls(const Box& gap, Channel::Refusal refused) {
+  edit({{"cmd", "cut_walls"}, {"from", pointAnywhere(gap.min)}, {"to", pointAnywhere(gap.max)}},
+       {.refused = std::move(refused)});
+}
+
+void RemoteControl::setGoal(const std::string& species, const Shape& region) {
+  edit({{"cmd", "set_goal"}, {"species", species}, {"region", toJson(region)}});
+}
+
+void RemoteControl::addExit(const std::string& species, const Shape& region) {
+  edit({{"cmd", "add_exit"}, {"species", species}, {"region", toJson(region)}});
+}
+
+void RemoteControl::addSource(const std::string& species, const Shape& region, double rate) {
+  Json source = toJson(region);
+  source.update({{"species", species}, {"rate", rate}});
+  edit({{"cmd", "add_source"}, {"source", source}});
+}
+
+void RemoteControl::addZone(const Shape& region, double speed_factor) {
+  Json zone = toJson(region);
+  zone["speed_factor"] = speed_factor;
+  edit({{"cmd", "add_zone"}, {"zone", zone}});
+}
+
+void RemoteControl::addGauge(const Shape& shape) {
+  edit(
+      {{"cmd", "add_gauge"},
+       {"gauge", shape.points.size() == 2 ? Json{{"line", points(shape.points)}} : toJson(shape)}});
 }
 
 void RemoteControl::dropFood(Vec3 position) {
-  channel_.send(
-      {{"cmd", "add_food"}, {"food", {{"position", point(position)}, {"amount", kFoodAmount}}}},
-      {});
+  edit({{"cmd", "add_food"}, {"food", {{"position", point(position)}, {"amount", kFoodAmount}}}});
 }
 
-// Replacing the goal works whether or not it is there, which the scene may not show yet.
-void RemoteControl::setGoal(const SceneSpecies& species, Vec3 center, double radius) {
-  const std::string name = species.name + "-goal";
-  const auto key = [&](const char* parameter) {
-    return speciesKey(watched_.scene, species.name, parameter);
-  };
-  Json goal = ball(center, radius), route{{key("goal"), name}};
-  goal["name"] = name;
-  if (!species.waypoints.empty()) route[key("waypoints")] = Json::array();
-  if (species.loops) route[key("loop_waypoints")] = false;
-  channel_.send({{"cmd", "set"}, {"values", {{key("goal"), nullptr}}}}, {});
-  channel_.send({{"cmd", "remove_goal"}, {"name", name}}, {.refused = [] {}});
-  channel_.send({{"cmd", "add_goal"}, {"goal", goal}}, {});
-  channel_.send({{"cmd", "set"}, {"values", route}}, {});
+void RemoteControl::moveThing(const std::string& kind, uint64_t id, Vec3 center) {
+  edit({{"cmd", "move_" + kind}, {kind + "_id", id}, {"position", point(center)}},
+       {.slot = fmt::format("move {} {}", kind, id)});
 }
 
+void RemoteControl::removeThing(const std::string& kind, const SceneThing& thing) {
+  if (kind == "gauge") return edit({{"cmd", "remove_gauge"}, {"name", thing.name}});
+  edit({{"cmd", "remove_" + kind}, {kind == "zone" ? "index" : kind + "_id", thing.id}});
+}
+
+// It leaves nothing behind, so there is nothing to undo.
 void RemoteControl::holdAttractor(Vec3 position, double strength, double radius) {
   const double now = secondsNow();
   if (!holds_attractor_) {
     const double rate = std::max(watched_.tick_rate, watched_.target_rate);
     const auto ticks = std::llround(std::max(kFewestAttractorTicks, kAttractorSeconds * rate));
-    const Json attractor{{"name", attractor_name_},
+    const Json attractor{{"name", name_},
                          {"position", point(position)},
                          {"strength", strength},
                          {"radius", radius},
                          {"lifetime", ticks}};
-    channel_.send({{"cmd", "add_attractor"}, {"attractor", attractor}}, {});
+    channel_.send({{"cmd", "add_attractor"}, {"attractor", attractor}, {"undo", false}}, {});
     holds_attractor_ = true;
   } else if (position == attractor_place_ &&
              now < attractor_renewed_at_ + kAttractorRenewalSeconds) {
@@ -166,8 +225,11 @@ void RemoteControl::holdAttractor(Vec3 position, double strength, double radius)
   } else {
     // It is gone if it ran out or the run began again, and the next call adds it anew.
     channel_.send(
-        {{"cmd", "move_attractor"}, {"name", attractor_name_}, {"position", point(position)}},
-        {.refused = [this] { holds_attractor_ = false; }, .slot = "attractor"});
+        {{"cmd", "move_attractor"},
+         {"name", name_},
+         {"position", point(position)},
+         {"undo", false}},
+        {.refused = [this](const std::string&) { holds_attractor_ = false; }, .slot = "attractor"});
   }
   attractor_place_ = position;
   attractor_renewed_at_ = now;
@@ -175,28 +237,43 @@ void RemoteControl::holdAttractor(Vec3 position, double strength, double radius)
 
 void RemoteControl::releaseAttractor() {
   if (!std::exchange(holds_attractor_, false)) return;
-  channel_.send({{"cmd", "remove_attractor"}, {"name", attractor_name_}}, {.refused = [] {}});
+  channel_.send({{"cmd", "remove_attractor"}, {"name", name_}, {"undo", false}},
+                {.refused = Channel::ignore});
 }
 
-// In the user's coordinates, inside the world, and to about six digits of its size, so that a saved
-// scenario reads well.
-Json RemoteControl::point(Vec3 position) const {
-  const Vec3 world = watched_.frame ? watched_.frame->world : position;
+// In the user's coordinates, and to about six digits of the world's size, so that a saved scenario
+// reads well.
+Json RemoteControl::pointAnywhere(Vec3 position) const {
+  const Vec3 world = watched_.scene.world;
   const double per_unit = std::pow(10, std::max(2.0, 5 - std::floor(std::log10(world.x))));
   Json coordinates = Json::array();
   for (int axis = 0; axis < (world.z > 0 ? 3 : 2); ++axis) {
     const double low = watched_.scene.origin[axis];
     const double rounded = std::round((low + position[axis]) * per_unit) / per_unit;
-    coordinates.push_back(std::clamp(rounded, low, low + world[axis]));
+    const bool is_inside = position[axis] >= 0 && position[axis] <= world[axis];
+    coordinates.push_back(is_inside ? std::clamp(rounded, low, low + world[axis]) : rounded);
   }
   return coordinates;
 }
 
-Json RemoteControl::ball(Vec3 center, double radius) const {
-  const Json middle = point(center);
-  return {{"shape", middle.size() == 3 ? "sphere" : "circle"},
-          {"center", middle},
-          {"radius", roundedToDigits(radius, 3)}};
+Json RemoteControl::point(Vec3 position) const {
+  return pointAnywhere(clampedTo({{}, watched_.scene.world}, position));
+}
+
+Json RemoteControl::points(std::span<const Vec3> positions) const {
+  Json list;
+  for (const Vec3 position : positions) list.push_back(pointAnywhere(position));
+  return list;
+}
+
+Json RemoteControl::toJson(const Shape& shape) const {
+  if (shape.kind == Shape::Kind::kPolygon)
+    return {{"shape", "polygon"}, {"points", points(shape.points)}};
+  if (shape.kind == Shape::Kind::kBox)
+    return {{"shape", "box"}, {"min", point(shape.box.min)}, {"max", point(shape.box.max)}};
+  return {{"shape", watched_.scene.world.z > 0 ? "sphere" : "circle"},
+          {"center", point(shape.center)},
+          {"radius", roundedToDigits(shape.radius, 3)}};
 }
 
 }  // namespace flockd::viewer

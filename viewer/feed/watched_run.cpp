@@ -1,6 +1,7 @@
 #include "viewer/feed/watched_run.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/error.h"
 #include "common/json.h"
@@ -22,16 +23,9 @@ std::map<std::string, double> numbersIn(const Json& metrics) {
 
 }  // namespace
 
-void Series::add(double value) {
-  values.push_back(static_cast<float>(value));
-  if (values.size() > kLength) values.pop_front();
-}
-
 void WatchedRun::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
   try {
-    auto newer = std::make_unique<const ViewFrame>(bytes);
-    if (frame && newer->tick < frame->tick) series.clear();
-    frame = std::move(newer);
+    frame = std::make_unique<const ViewFrame>(bytes);
   } catch (const InputError& error) {
     if (error_message != error.what()) notices.warn(error.what());
     error_message = error.what();
@@ -44,9 +38,10 @@ void WatchedRun::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
 }
 
 void WatchedRun::takeScene(Scene newer) {
-  if (newer.description != scene.description || newer.world != scene.world ||
-      newer.speciesAt(0).law != scene.speciesAt(0).law) {
+  if (std::exchange(expects_scenario, false) || scene_version == 0 ||
+      newer.description != scene.description || newer.world != scene.world) {
     ++scenario_number;
+    opened_file_text = newer.file_text;
     series.clear();
   }
   scene = std::move(newer);
@@ -54,11 +49,25 @@ void WatchedRun::takeScene(Scene newer) {
 }
 
 void WatchedRun::takeMetrics(const Json& reply) {
-  for (const auto& [name, value] : numbersIn(reply.at("metrics"))) series[name].of_world.add(value);
+  const std::map<std::string, double> of_world = numbersIn(reply.at("metrics"));
+  const double time = reply["metrics"].value("time", frame ? frame->time : 0);
+  for (const auto& [name, value] : of_world) series.try_emplace(name);
+  series.erase("time");
+  std::map<std::string, std::map<std::string, double>> of_species;
   const Json all_species = reply.value("species", Json());
-  for (const auto& [species, metrics] : all_species.items()) {
-    for (const auto& [name, value] : numbersIn(metrics)) {
-      if (series.contains(name)) series[name].of_species[species].add(value);
+  for (const auto& [species, metrics] : all_species.items())
+    of_species[species] = numbersIn(metrics);
+
+  // A metric that has lost its value gets a gap.
+  for (auto& [name, history] : series) {
+    if (name == kStepTimeSeries) continue;
+    const auto value_in = [&wanted = name](const auto& numbers) {
+      return numbers.contains(wanted) ? numbers.at(wanted) : NAN;
+    };
+    history.of_world.add(time, value_in(of_world), paused);
+    for (const auto& [species, numbers] : of_species) {
+      if (numbers.contains(name) || history.of_species.contains(species))
+        history.of_species[species].add(time, value_in(numbers), paused);
     }
   }
   for (const auto& [name, pairs] : reply.at("histograms").items()) {

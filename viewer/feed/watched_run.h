@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -10,17 +9,9 @@
 #include "viewer/feed/notices.h"
 #include "viewer/model/playhead.h"
 #include "viewer/model/scene.h"
+#include "viewer/model/series.h"
 
 namespace flockd::viewer {
-
-// The latest values of a metric.
-struct Series {
-  static constexpr size_t kLength = 200;
-
-  void add(double value);
-
-  std::deque<float> values;
-};
 
 // The history of one metric. Species have their own series only if there are several.
 struct MetricHistory {
@@ -44,6 +35,9 @@ struct WatchedRun {
 
   bool isReady() const { return frame && scene_version > 0; }
 
+  // For a moment after a change of scenario, one of the two is still the old one.
+  bool sceneFitsFrame() const { return isReady() && scene.world == frame->world; }
+
   Link link = Link::kWaiting;
   std::string source;         // the endpoint or the file
   std::string error_message;  // why nothing new is shown; empty when all is well
@@ -51,13 +45,17 @@ struct WatchedRun {
   bool paused = false;
   bool watch_only = false;
   double tick_rate = 0, target_rate = 0, step_ms = 0;
+  uint64_t earliest_tick = 0, latest_tick = 0;  // that a rewind can reach
+  std::string undo, redo;                       // the commands that they would take back
 
   std::unique_ptr<const ViewFrame> frame;
   uint64_t frames_taken = 0;
   Playhead playhead;
   Scene scene;
   uint64_t scene_version = 0;
-  uint64_t scenario_number = 0;  // grows when the scene is another scenario, not just an edit
+  uint64_t scenario_number = 0;   // grows when the scene is another scenario, not just an edit
+  bool expects_scenario = false;  // this viewer has asked for one, which may look like the last
+  std::string opened_file_text;   // the scenario as this viewer first saw it
   DaemonDescription catalogue;
   std::map<std::string, MetricHistory> series;
   std::map<std::string, Histogram> histograms;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 
 #include "viewer/model/geometry.h"
 
@@ -59,6 +60,33 @@ void Camera::orbit(Pixel drag) {
   yaw_ -= drag.x * kRadiansPerPixel;
   pitch_ = std::clamp(pitch_ + drag.y * kRadiansPerPixel, -kSteepestPitch, kSteepestPitch);
   settle();
+}
+
+void Camera::turnTo(double yaw_degrees, double pitch_degrees) {
+  yaw_ = yaw_degrees * std::numbers::pi / 180;
+  pitch_ = std::clamp(pitch_degrees * std::numbers::pi / 180, -kSteepestPitch, kSteepestPitch);
+  settle();
+}
+
+void Camera::lookAlong(Vec3 axis) {
+  if (!hasDepth() || !(length(axis) > 0)) return;
+  const Vec3 forward = unit(dot(axis, projector_.recession.as<double>()) < 0 ? -axis : axis);
+  yaw_ += std::remainder(std::atan2(-forward.x, forward.y) - yaw_, 2 * std::numbers::pi);
+  pitch_ = std::clamp(std::atan2(-forward.z, std::hypot(forward.x, forward.y)), -kSteepestPitch,
+                      kSteepestPitch);
+  settle();
+}
+
+void Camera::approach(const Camera& goal, double share) {
+  const double growth = std::log(goal.zoom_ / zoom_);
+  const double turn = std::abs(goal.yaw_ - yaw_) + std::abs(goal.pitch_ - pitch_);
+  const double pixels =
+      length(goal.target_ - target_) * zoom_ + (std::abs(growth) + turn) * viewport_.size().y;
+  if (pixels < 1) return;
+  zoom_ *= std::exp(share * growth);
+  yaw_ += share * (goal.yaw_ - yaw_);
+  pitch_ += share * (goal.pitch_ - pitch_);
+  lookAt(target_ + (goal.target_ - target_) * share);
 }
 
 Vec3 Camera::unproject(Pixel at, Vec3 level_with) const {

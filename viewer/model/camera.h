@@ -67,6 +67,11 @@ class Camera {
   void zoomAt(Pixel fixed, double factor);
   void pan(Pixel drag);
   void orbit(Pixel drag);
+  void turnTo(double yaw_degrees, double pitch_degrees);
+  void lookAlong(Vec3 axis);  // from the end that is nearer
+
+  // Goes a share of the way to the pose of another camera, unless it is within a pixel of it.
+  void approach(const Camera& goal, double share);
 
   Projection project(Vec3 point) const { return projector_.project((point - target_).as<float>()); }
 

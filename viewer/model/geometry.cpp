@@ -59,6 +59,17 @@ bool encloses(std::span<const Vec3> polygon, Vec3 point) {
 }
 
 // Cuts the plane into slabs at each corner, and pairs off the edges that cross each slab.
+double distanceToOutline(std::span<const Vec3> polygon, Vec3 point) {
+  double least = INFINITY;
+  for (size_t i = 0; i < polygon.size(); ++i) {
+    const Vec3 edge = polygon[(i + 1) % polygon.size()] - polygon[i], offset = point - polygon[i];
+    const double along =
+        edge == Vec3{} ? 0 : std::clamp(dot(offset, edge) / dot(edge, edge), 0.0, 1.0);
+    least = std::min(least, length(offset - edge * along));
+  }
+  return least;
+}
+
 std::vector<Trapezoid> trapezoidsOf(std::span<const Vec3> polygon) {
   std::vector<double> heights;
   for (const Vec3 point : polygon) heights.push_back(point.y);

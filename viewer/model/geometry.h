@@ -20,6 +20,9 @@ Box boxAround(const Shape& shape);
 // Whether a point of the plane is inside a polygon, by the even-odd rule.
 bool encloses(std::span<const Vec3> polygon, Vec3 point);
 
+// To the nearest edge of a polygon, which may also have only one point or two.
+double distanceToOutline(std::span<const Vec3> polygon, Vec3 point);
+
 // Trapezoids that fill a polygon, which may be concave.
 using Trapezoid = std::array<Vec3, 4>;
 std::vector<Trapezoid> trapezoidsOf(std::span<const Vec3> polygon);

@@ -32,7 +32,7 @@ std::array<Color, 256> tableOf(Color (*ramp)(float)) {
 }
 
 void colorMarks(std::span<Mark> marks, const ViewGroup& group, const SceneSpecies& species,
-                Coloring coloring) {
+                Coloring coloring, std::span<const ViewState> states) {
   static const auto kSpeeds = tableOf(speedColor), kEnergies = tableOf(energyColor);
   const auto paint = [&](auto color_of) {
     for (Mark& mark : marks) mark.color = color_of(mark.row);
@@ -48,6 +48,12 @@ void colorMarks(std::span<Mark> marks, const ViewGroup& group, const SceneSpecie
     });
   } else if (coloring == Coloring::kEnergy) {
     paint([&](uint32_t row) { return kEnergies[group.energy.empty() ? 255 : group.energy[row]]; });
+  } else if (const auto light = lightOf(states); light && coloring == Coloring::kLight) {
+    const auto [red, green, blue] = *light;
+    paint([&, r = group.stateColumn(red), g = group.stateColumn(green),
+           b = group.stateColumn(blue)](uint32_t row) {
+      return Color{r[row], g[row], b[row]};
+    });
   } else if (coloring >= Coloring::kState &&
              indexOfState(coloring) * group.size() < group.state.size()) {
     paint([&, column = group.stateColumn(indexOfState(coloring))](uint32_t row) {
@@ -147,12 +153,33 @@ std::vector<std::string> coloringNames(const ViewFrame* frame) {
   return names;
 }
 
+std::optional<std::array<size_t, 3>> lightOf(std::span<const ViewState> states) {
+  const auto index = [&](std::string_view name) -> size_t {
+    return std::ranges::find(states, name, &ViewState::name) - states.begin();
+  };
+  const std::array light{index("red"), index("green"), index("blue")};
+  return std::ranges::max(light) < states.size() ? std::optional(light) : std::nullopt;
+}
+
 Coloring resolveColoring(Coloring coloring, const Scene& scene, std::span<const ViewState> states) {
-  const bool is_absent = coloring >= Coloring::kState && indexOfState(coloring) >= states.size();
-  if (coloring != Coloring::kAutomatic && !is_absent) return coloring;
-  const auto shown = std::ranges::find_if(states, &ViewState::has_own_range);
-  if (shown != states.end())
-    return Coloring(static_cast<int>(Coloring::kState) + (shown - states.begin()));
+  const auto of_state = [&](auto state) {
+    return Coloring(static_cast<int>(Coloring::kState) + (state - states.begin()));
+  };
+  const auto is_present = [&](Coloring one) {
+    if (one == Coloring::kLight) return lightOf(states).has_value();
+    return one >= Coloring::kState ? indexOfState(one) < states.size()
+                                   : one != Coloring::kAutomatic;
+  };
+  const auto* named =
+      std::find(kColoringNames.begin(), kColoringNames.end() - 1, scene.view.color_by);
+  const Coloring asked =
+      named != kColoringNames.end() - 1
+          ? Coloring(named - kColoringNames.begin())
+          : of_state(std::ranges::find(states, scene.view.color_by, &ViewState::name));
+  for (const Coloring one : {coloring, asked, Coloring::kLight,
+                             of_state(std::ranges::find_if(states, &ViewState::has_own_range))}) {
+    if (is_present(one)) return one;
+  }
   // A drone that hovers in a formation has no heading to speak of.
   if (scene.species.size() > 1 || scene.settings.contains("formation")) return Coloring::kSpecies;
   return scene.speciesAt(0).law == "pedestrian" ? Coloring::kSpeed : Coloring::kHeading;
@@ -165,9 +192,10 @@ void markAgents(const InterpolatedFrame& moment, const Scene& scene, const Camer
     const ViewGroup& group = moment.frame.groups[index];
     const size_t first = marks.size();
     placeGroup(moment, index, camera, marks);
-    colorMarks(std::span(marks).subspan(first), group, scene.speciesAt(group.species), coloring);
+    colorMarks(std::span(marks).subspan(first), group, scene.speciesAt(group.species), coloring,
+               moment.frame.states);
   }
-  if (camera.hasDepth()) fadeWithDistance(marks);
+  if (camera.hasDepth() && coloring != Coloring::kLight) fadeWithDistance(marks);
 }
 
 std::optional<Box> boxAroundFlock(const ViewFrame& frame) {
@@ -180,10 +208,13 @@ std::optional<Box> boxAroundFlock(const ViewFrame& frame) {
       }
     }
     if (places.empty()) return std::nullopt;
-    std::ranges::sort(places);
+    const auto ranked = [&](size_t rank) {
+      std::ranges::nth_element(places, places.begin() + static_cast<ptrdiff_t>(rank));
+      return places[rank];
+    };
     const size_t stragglers = places.size() / 100;
-    box.min[axis] = places[stragglers];
-    box.max[axis] = places[places.size() - 1 - stragglers];
+    box.min[axis] = ranked(stragglers);
+    box.max[axis] = ranked(places.size() - 1 - stragglers);
   }
   return box;
 }

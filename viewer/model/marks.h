@@ -31,8 +31,11 @@ struct InterpolatedFrame {
   Vec3 offset(Vec3 from, Vec3 to) const;
 };
 
-// What "auto" stands for: a state that has a range, species where that tells agents apart, and
-// otherwise heading.
+// The indices of the states red, green and blue, which are a drone's light, if all are there.
+std::optional<std::array<size_t, 3>> lightOf(std::span<const ViewState> states);
+
+// What "auto" stands for: the scenario's choice, the light, a state that has a range, species where
+// that tells agents apart, and otherwise heading.
 Coloring resolveColoring(Coloring coloring, const Scene& scene,
                          std::span<const ViewState> states = {});
 

@@ -16,6 +16,12 @@ double roundLength(double value) {
   return decade * (value >= 5 * decade ? 5 : value >= 2 * decade ? 2 : 1);
 }
 
+std::string figureText(double value) {
+  if (std::isnan(value)) return "–";
+  return value >= 999.5 && value < 1e15 ? groupedDigits(std::llround(value))
+                                        : fmt::format("{:.3g}", value);
+}
+
 std::string groupedDigits(uint64_t number) {
   return number < 1000 ? fmt::to_string(number)
                        : fmt::format("{},{:03}", groupedDigits(number / 1000), number % 1000);

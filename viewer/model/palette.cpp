@@ -33,6 +33,10 @@ Color speedColor(float share_of_top) {
   return alongRamp({0x6A4FC4, 0x3D86D0, 0x2FB9AE, 0x8FDB6E, 0xFBEC6A}, share_of_top);
 }
 
+Color densityColor(float share_of_top) {
+  return alongRamp({0x1B3A6B, 0x24609C, 0xB89A3C, 0xE8672E, 0xE0284A}, share_of_top);
+}
+
 Color energyColor(float energy) {
   return alongRamp({0xD9532B, 0xF5B04C, 0xDDEBE6, 0x56B4E9}, energy);
 }

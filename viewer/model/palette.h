@@ -41,9 +41,9 @@ constexpr Color kRed = Color::hex(0xF0703C);
 }  // namespace palette
 
 // The agents' first own number is kState, and the others follow it.
-enum class Coloring { kAutomatic, kSpecies, kHeading, kSpeed, kEnergy, kState };
-constexpr std::array<std::string_view, 6> kColoringNames{"auto",  "species", "heading",
-                                                         "speed", "energy",  "state"};
+enum class Coloring { kAutomatic, kSpecies, kHeading, kSpeed, kEnergy, kLight, kState };
+constexpr std::array<std::string_view, 7> kColoringNames{"auto",   "species", "heading", "speed",
+                                                         "energy", "light",   "state"};
 
 constexpr size_t indexOfState(Coloring coloring) {
   return static_cast<size_t>(coloring) - static_cast<size_t>(Coloring::kState);
@@ -53,5 +53,6 @@ constexpr size_t indexOfState(Coloring coloring) {
 Color headingColor(float turn);
 Color speedColor(float share_of_top);
 Color energyColor(float energy);
+Color densityColor(float share_of_top);
 
 }  // namespace flockd::viewer

@@ -17,7 +17,9 @@ bool liesUnder(const Shape& shape, const Camera& camera, Pixel at) {
     case Shape::Kind::kBall:
       return length(point - shape.center) <= shape.radius + kPickSlack / scale;
     case Shape::Kind::kBox: return length(point - clampedTo(box, point)) <= kPickSlack / scale;
-    case Shape::Kind::kPolygon: return encloses(shape.points, point);
+    case Shape::Kind::kPolygon:
+      return encloses(shape.points, point) ||
+             distanceToOutline(shape.points, point) <= kPickSlack / scale;
   }
   return false;
 }

@@ -31,6 +31,17 @@ std::vector<std::string> namesOf(const Json& object, const char* name) {
   return memberOr(object, name, std::vector<std::string>());
 }
 
+std::optional<double> numberOf(const Json& object, const char* name) {
+  const Json& member = memberOf(object, name);
+  return member.is_null() ? std::nullopt : std::optional(member.get<double>());
+}
+
+template <class Choice>
+std::optional<Choice> choiceOf(const Json& object, const char* name, const auto& choices) {
+  const auto* found = std::ranges::find(choices, textOf(object, name));
+  return found == choices.end() ? std::nullopt : std::optional(Choice(found - choices.begin()));
+}
+
 Vec3 readPoint(const Json& point) {
   return {point.at(0).get<double>(), point.at(1).get<double>(),
           point.size() > 2 ? point[2].get<double>() : 0};
@@ -70,7 +81,9 @@ std::vector<SceneThing> readThings(const Json& list, Vec3 origin) {
 std::vector<SceneThing> readZones(const Json& list, Vec3 origin) {
   std::vector<SceneThing> zones;
   for (const Json& item : list) {
-    std::string& name = zones.emplace_back(readThing(item, origin)).name;
+    zones.push_back(readThing(item, origin));
+    zones.back().id = zones.size() - 1;
+    std::string& name = zones.back().name;
     name = fmt::format("{} ×{:.3g}", name.empty() ? "speed" : name,
                        item.at("speed_factor").get<double>());
   }
@@ -98,7 +111,6 @@ std::vector<SceneThing> readWalls(const Json& floor_plan) {
 SceneSpecies readSpecies(const Json& item, Vec3 origin) {
   SceneSpecies species{.name = item.at("name"),
                        .law = item.at("law"),
-                       .goal = textOf(item, "goal"),
                        .color = Color::hex(std::stoul(textOf(item, "color").substr(1), {}, 16)),
                        .count = item.at("count"),
                        .max_speed = largestOf(item.at("max_speed")),
@@ -106,13 +118,29 @@ SceneSpecies readSpecies(const Json& item, Vec3 origin) {
                        .separation_radius = item.at("separation_radius"),
                        .chases = !memberOf(item, "chases").empty(),
                        .loops = memberOr(item, "loop_waypoints", false),
-                       .flees = namesOf(item, "flees"),
                        .waypoints = readPoints(memberOf(item, "waypoints"), origin)};
   if (species.law == "pedestrian")
     species.body_radius = largestOf(memberOr(item, "body_radius", Json(0)));
   if (const Json& home = memberOf(item, "home"); !home.is_null())
     species.home = readPoint(home) - origin;
+  species.shape = choiceOf<AgentShape>(memberOf(item, "view"), "shape", kAgentShapeNames);
+  species.drawn_length = numberOf(memberOf(item, "view"), "size");
   return species;
+}
+
+SceneView readView(const Json& view, bool has_people) {
+  return {.note = textOf(view, "note"),
+          .color_by = textOf(view, "color_by"),
+          .sliders = namesOf(view, "sliders"),
+          .plots = namesOf(view, "plots"),
+          .overlays = namesOf(view, "overlays"),
+          .ranges = memberOr(view, "ranges", decltype(SceneView::ranges)()),
+          .framing = choiceOf<Framing>(view, "camera", kFramingNames).value_or(Framing::kWorld),
+          .zoom = memberOr(view, "zoom", 1.0),
+          .yaw = numberOf(view, "yaw"),
+          .pitch = numberOf(view, "pitch"),
+          .length_unit = memberOr<std::string>(view, "length_unit", has_people ? "m" : ""),
+          .time_unit = memberOr<std::string>(view, "time_unit", has_people ? "s" : "")};
 }
 
 void readSettings(const Json& object, const std::string& prefix,
@@ -186,6 +214,7 @@ Scene readScene(const Json& reply) {
     const SceneSpecies& species = scene.species.emplace_back(readSpecies(item, origin));
     readSettings(item, "species." + species.name + ".", scene.settings);
   }
+  scene.view = readView(memberOf(scenario, "view"), scene.speciesAt(0).law == "pedestrian");
   return scene;
 }
 
@@ -197,10 +226,22 @@ DaemonDescription readCatalogue(const Json& reply) {
   for (const Json& scenario : memberOf(reply, "scenarios")) {
     catalogue.scenarios.push_back({scenario.at("name"), textOf(scenario, "description")});
   }
-  for (const Json& metric : memberOf(reply, "metrics")) {
-    catalogue.metrics.push_back({metric.at("name"), textOf(metric, "meaning")});
+  for (const char* list : {"metrics", "place_metrics"}) {
+    for (const Json& metric : memberOf(reply, list))
+      catalogue.metrics.push_back(
+          {metric.at("name"), textOf(metric, "meaning"), textOf(metric, "unit")});
   }
+  for (const Json& blank : memberOf(reply, "blank_worlds"))
+    catalogue.blank_worlds.push_back({blank.at("name"), toText(blank.at("scenario"))});
   return catalogue;
+}
+
+DaemonDescription::Entry DaemonDescription::metricNamed(const std::string& name) const {
+  const size_t first = name.find('.'), last = name.rfind('.');
+  const std::string general = first != last ? name.substr(0, first) + ".NAME" + name.substr(last)
+                                            : name.substr(0, name.find(' '));
+  const auto found = std::ranges::find(metrics, general, &Entry::name);
+  return found == metrics.end() ? Entry() : *found;
 }
 
 Inspection readInspection(uint32_t id, const Json& reply, Vec3 origin) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include "common/shape.h"
 #include "viewer/model/geometry.h"
 #include "viewer/model/palette.h"
+#include "viewer/model/scene_view.h"
 
 // The daemon's replies, as the viewer uses them. A reader throws if a reply is not of its form.
 namespace flockd::viewer {
@@ -18,18 +20,31 @@ namespace flockd::viewer {
 using Setting = std::variant<std::monostate, double, bool, std::string>;
 
 struct SceneSpecies {
-  std::string name, law, goal;
+  std::string name, law;
   Color color = palette::kBlue;
   double count = 0, max_speed = 1, perception_radius = 50, separation_radius = 20;
   double body_radius = 0;  // 0 for an agent that is a point
   bool chases = false, loops = false;
-  std::vector<std::string> flees;
+  std::optional<AgentShape> shape;
+  std::optional<double> drawn_length;
   std::vector<Vec3> waypoints;
   std::optional<Vec3> home;
 };
 
+// One formula of a species, under a key such as "formula.sums" or "force".
+constexpr std::array<const char*, 4> kTermKeys{"formula.sums", "formula.means", "formula.nearest",
+                                               "formula.let"};
+struct FormulaRow {
+  bool operator==(const FormulaRow&) const = default;
+  bool isTerm() const { return std::ranges::count(kTermKeys, key) > 0; }
+
+  std::string key;
+  std::string name = {};  // of a term
+  std::string text = {};
+};
+
 struct SceneThing {
-  uint64_t id = 0;
+  uint64_t id = 0;  // of a zone, its index
   std::string name;
   Shape shape;
   std::vector<Trapezoid> filling;  // of a polygon
@@ -49,6 +64,7 @@ struct Scene {
   const SceneSpecies& speciesAt(size_t index) const;
 
   std::string description;
+  SceneView view;
   Vec3 world, origin;
   std::vector<SceneSpecies> species;
   std::vector<SceneThing> obstacles, goals, sources, no_fly, zones, gauges;
@@ -75,11 +91,18 @@ struct Parameter {
 // The reply to `describe`.
 struct DaemonDescription {
   struct Entry {
-    std::string name, meaning;
+    std::string name, meaning, unit = {};
   };
+  struct BlankWorld {
+    std::string name, scenario;  // as JSON
+  };
+
+  // Also for one of a gauge or goal, or one axis of a point. It is empty for an unknown one.
+  Entry metricNamed(const std::string& name) const;
 
   std::vector<Parameter> parameters;
   std::vector<Entry> scenarios, metrics;
+  std::vector<BlankWorld> blank_worlds;
 };
 
 // The reply to `inspect`.

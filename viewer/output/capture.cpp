@@ -47,7 +47,7 @@ std::optional<double> Capture::frameRate() const {
 
 bool Capture::afterDrawing(const Session& session, unsigned width, unsigned height) {
   const WatchedRun& watched = session.watched;
-  if (!watched.isReady() || !watched.error_message.empty()) {
+  if (!watched.sceneFitsFrame() || !watched.error_message.empty()) {
     if (secondsNow() < good_at_ + kCapturePatienceSeconds) return false;
     throw std::runtime_error(watched.error_message.empty() ? "no frame came from " + watched.source
                                                            : watched.error_message);

@@ -3,13 +3,50 @@
 #include <fmt/core.h>
 
 #include "viewer/model/numbers.h"
-#include "viewer/pointer.h"
+#include "viewer/ui/time_line.h"
 #include "viewer/ui/widgets.h"
 
 namespace flockd::viewer {
 namespace {
 
-constexpr ImGuiWindowFlags kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+void showFileButtons(Session& session) {
+  ImGui::BeginDisabled(!session.remote());
+  if (ImGui::Button("New")) ImGui::OpenPopup("new");
+  showTooltip("Start an empty world to draw in");
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y});
+  if (ImGui::BeginPopup("new")) {
+    for (const auto& blank : session.watched.catalogue.blank_worlds) {
+      if (!ImGui::Selectable(blank.name.c_str()) || !session.remote()) continue;
+      session.remote()->loadBlank(blank);
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine();
+  if (ImGui::Button("Open")) session.wanted_dialog = FileAction::kOpen;
+  showTooltip("Start a scenario file (Ctrl+O)");
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  if (ImGui::Button("Save")) session.wanted_dialog = FileAction::kSave;
+  showTooltip("Write the scenario to a file (Ctrl+S), or under a new name at once (S)");
+}
+
+// They are never greyed out for having nothing to do, since the daemon's word on that comes late.
+void showUndoButtons(Session& session) {
+  const auto show = [&](const char* label, const std::string& command, const char* keys) {
+    ImGui::PushStyleColor(ImGuiCol_Text,
+                          packed(command.empty() ? palette::kQuietText : palette::kText));
+    const bool clicked = ImGui::Button(label);
+    ImGui::PopStyleColor();
+    showTooltip(
+        fmt::format("{} {} ({})", label, command.empty() ? "nothing" : labelOf(command), keys));
+    return clicked && session.remote();
+  };
+  ImGui::BeginDisabled(!session.remote());
+  if (show("Undo", session.watched.undo, "Ctrl+Z")) session.remote()->undo();
+  ImGui::SameLine();
+  if (show("Redo", session.watched.redo, "Ctrl+Y")) session.remote()->redo();
+  ImGui::EndDisabled();
+}
 
 void showTransport(Session& session) {
   ImGui::BeginDisabled(!session.player && !session.remote());
@@ -26,35 +63,6 @@ void showTransport(Session& session) {
   ImGui::EndDisabled();
 }
 
-void showTools(Session& session) {
-  ImGui::BeginDisabled(!session.remote());
-  for (size_t index = 0; index < kTools.size(); ++index) {
-    ImGui::SameLine(0, index == 0 ? em(1.5F) : em(0.2F));
-    if (showToggle(kTools[index].name, session.tool == Tool(index))) session.tool = Tool(index);
-    showTooltip(fmt::format("{} ({})", kTools[index].meaning, index + 1));
-  }
-  ImGui::EndDisabled();
-}
-
-void showTimeLine(Player& player, float end) {
-  auto position = static_cast<float>(player.position()), speed = static_cast<float>(player.speed);
-  const auto duration = static_cast<float>(player.duration());
-  ImGui::SameLine(0, em(1.5F));
-  ImGui::SetNextItemWidth(end - ImGui::GetCursorPosX() - em(7));
-  const std::string format = fmt::format("%.1f of {:.1f} s", duration);
-  constexpr ImGuiSliderFlags kFlags = ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
-  if (ImGui::SliderFloat("##position", &position, 0, duration, format.c_str(), kFlags)) {
-    player.seek(position);
-  }
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(em(6));
-  if (ImGui::SliderFloat("##speed", &speed, 0.1F, 10, "×%.2g",
-                         kFlags | ImGuiSliderFlags_Logarithmic)) {
-    player.speed = roundedToDigits(speed, 1);
-  }
-  showTooltip("Speed of playing");
-}
-
 void showExports(Session& session) {
   if (ImGui::Button("Picture")) session.wanted_export = Export::kScreenshot;
   showTooltip("Save a PNG in the current folder (P)");
@@ -67,31 +75,17 @@ void showExports(Session& session) {
   if (showToggle("Help", session.look.help)) session.look.help = !session.look.help;
 }
 
-void showRamp(const char* low, Color (*ramp)(float), const char* high) {
-  constexpr int kSteps = 24;
-  showText(low, palette::kQuietText);
-  ImGui::SameLine();
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  const float width = std::round(em(0.2F));
-  for (int step = 0; step < kSteps; ++step) {
-    const float left = at.x + width * static_cast<float>(step);
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        {left, at.y + em(0.3F)}, {left + width, at.y + em(0.75F)},
-        packed(ramp(static_cast<float>(step) / (kSteps - 1))));
-  }
-  ImGui::SameLine(0, width * kSteps + em(0.8F));
-  showText(high, palette::kQuietText);
-}
-
 void showColorKey(Coloring coloring, const ViewFrame& frame) {
   if (coloring >= Coloring::kState && indexOfState(coloring) < frame.states.size()) {
     const ViewState& state = frame.states[indexOfState(coloring)];
-    return showRamp(fmt::format("{:.10} {:.3g}", state.name, state.low).c_str(), speedColor,
-                    fmt::format("{:.3g}", state.high).c_str());
+    return showRamp(fmt::format("{:.10} {:.3g}", state.name, state.low), speedColor,
+                    fmt::format("{:.3g}", state.high));
   }
   if (coloring == Coloring::kSpeed) return showRamp("still", speedColor, "fast");
   if (coloring == Coloring::kEnergy) return showRamp("tired", energyColor, "fed");
-  showText(coloring == Coloring::kHeading ? "heading" : "colour by species", palette::kQuietText);
+  showText((coloring == Coloring::kHeading ? "" : "colour by ") +
+               std::string(kColoringNames[std::min(size_t(coloring), kColoringNames.size() - 1)]),
+           palette::kQuietText);
   if (coloring != Coloring::kHeading) return;
   float turn = 0;
   for (const char* arrow : {"→", "↘", "↓", "↙", "←", "↖", "↑", "↗"}) {
@@ -101,7 +95,7 @@ void showColorKey(Coloring coloring, const ViewFrame& frame) {
   }
 }
 
-void showScale(const Camera& camera) {
+void showScale(const Camera& camera, const SceneView& view) {
   const double units = roundLength(em(6) / camera.zoom());
   const auto pixels = static_cast<float>(units * camera.zoom());
   const ImVec2 at = ImGui::GetCursorScreenPos();
@@ -113,25 +107,46 @@ void showScale(const Camera& camera) {
   list.PathStroke(packed(palette::kQuietText));
   ImGui::Dummy({pixels, em(1)});
   ImGui::SameLine();
-  showText(fmt::format("{:g}", units), palette::kQuietText);
+  showText(view.lengthText(units), palette::kQuietText);
 }
 
-// Each figure has its own room, so that the others stay still as it changes.
-void showStatistic(const std::string& value, const std::string& unit, float& x, float room) {
-  ImGui::SameLine(x);
-  showText(value);
-  ImGui::SameLine(0, em(0.3F));
-  showText(unit, palette::kQuietText);
-  x += em(room);
+// Each figure has its own room, so that the others stay still as it changes. In a narrow window the
+// last ones are left out.
+void showStatistics(const Session& session, float x, float end) {
+  const WatchedRun& watched = session.watched;
+  const ViewFrame& frame = *watched.frame;
+  const auto show = [&](const std::string& before, const std::string& value,
+                        const std::string& after, float room) {
+    x += em(room);
+    if (x > end) return;
+    ImGui::SameLine(x - em(room));
+    showText(before, palette::kQuietText);
+    ImGui::SameLine(0, 0);
+    showText(value);
+    ImGui::SameLine(0, 0);
+    showText(after, palette::kQuietText);
+  };
+  show("", groupedDigits(frame.count), frame.count == 1 ? " agent" : " agents", 9);
+  show("time ", watched.scene.view.timeText(frame.time), "", 7.5F);
+  show("tick ", groupedDigits(frame.tick), "", 7.5F);
+  if (!session.player) show("", fmt::format("{:.0f}", watched.tick_rate), " ticks/s", 6.5F);
+  show("", fmt::format("{:.0f}", session.frame_rate), " frames/s", 6.5F);
 }
 
 }  // namespace
 
 void showToolBar(Session& session, const Viewport& place) {
-  beginPane("tools", place, kBar);
+  beginPane("top", place, kBar);
   const float exports_at = place.size().x - em(13.6F);
+  if (!session.player) {
+    showFileButtons(session);
+    ImGui::SameLine(0, em(1.2F));
+    showUndoButtons(session);
+    ImGui::SameLine(0, em(1.2F));
+  }
   showTransport(session);
-  session.player ? showTimeLine(*session.player, exports_at) : showTools(session);
+  ImGui::SameLine();
+  showSpeed(session);
   ImGui::SameLine(std::max(exports_at, ImGui::GetItemRectMax().x + em(0.5F)));
   showExports(session);
   ImGui::End();
@@ -145,17 +160,12 @@ void showStatusBar(const Session& session, const Viewport& place) {
   ImGui::SameLine();
   showText(stateOf(watched) + (watched.watch_only ? ", watching" : ""));
   if (healthy) {
-    float x = em(watched.watch_only ? 11.5F : 7);
-    showStatistic(groupedDigits(watched.frame->count),
-                  watched.frame->count == 1 ? "agent" : "agents", x, 9.5F);
-    showStatistic(groupedDigits(watched.frame->tick), "ticks", x, 8);
-    if (!session.player)
-      showStatistic(fmt::format("{:.0f}", watched.tick_rate), "ticks/s", x, 6.5F);
-    showStatistic(fmt::format("{:.0f}", session.frame_rate), "frames/s", x, 7);
-    ImGui::SameLine(std::max(x, place.size().x - em(24)));
+    const float key_at = place.size().x - em(24);
+    showStatistics(session, em(watched.watch_only ? 11.5F : 7), key_at);
+    ImGui::SameLine(key_at);
     showColorKey(session.coloring, *watched.frame);
-    ImGui::SameLine(std::max(x + em(13), place.size().x - em(11)));
-    showScale(session.camera);
+    ImGui::SameLine(place.size().x - em(11));
+    showScale(session.camera, watched.scene.view);
   }
   ImGui::End();
 }

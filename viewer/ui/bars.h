@@ -4,10 +4,10 @@
 
 namespace flockd::viewer {
 
-// Pause, step and restart, then the tools, or a recording's time line.
+// Files, undo, the pace of the run, and pictures.
 void showToolBar(Session& session, const Viewport& place);
 
-// The state, the count and the rates, then a key to the colours and a scale.
+// The state, the count, the time and the rates, then a key to the colours and a scale.
 void showStatusBar(const Session& session, const Viewport& place);
 
 }  // namespace flockd::viewer

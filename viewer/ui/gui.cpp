@@ -1,7 +1,9 @@
 #include "viewer/ui/gui.h"
 
 #include <SFML/OpenGL.hpp>
+#include <SFML/Window/Clipboard.hpp>
 #include <backends/imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -38,13 +40,14 @@ void applyTheme(ImGuiStyle& style) {
   paint(kText, {ImGuiCol_Text});
   paint(kQuietText, {ImGuiCol_TextDisabled});
   paint(kPanel.faded(0.97F), {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
-  paint(kPanel.faded(0), {ImGuiCol_ScrollbarBg, ImGuiCol_Header});
+  paint(kPanel.faded(0),
+        {ImGuiCol_ScrollbarBg, ImGuiCol_Header, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   paint(kControl, {ImGuiCol_FrameBg, ImGuiCol_Button});
   paint(kLine,
         {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_FrameBgHovered,
          ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
   paint(mix(kControl, kBlue, 0.4F), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
-  paint(Color::hex(0x3A78A8), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  paint(kBackdrop.faded(0.6F), {ImGuiCol_ModalWindowDimBg});
   paint(kBlue, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
 }
 
@@ -58,9 +61,25 @@ void mapKeys(ImGuiIO& io) {
                                     {ImGuiKey_Backspace, Key::Backspace},
                                     {ImGuiKey_Enter, Key::Enter},
                                     {ImGuiKey_Escape, Key::Escape},
-                                    {ImGuiKey_A, Key::A}}) {
+                                    {ImGuiKey_A, Key::A},
+                                    {ImGuiKey_C, Key::C},
+                                    {ImGuiKey_V, Key::V},
+                                    {ImGuiKey_X, Key::X},
+                                    {ImGuiKey_Z, Key::Z}}) {
     io.KeyMap[imgui] = sfml;
   }
+}
+
+// ImGui needs a place for the text that it is given.
+void useClipboard(ImGuiIO& io, std::string& pasted) {
+  io.ClipboardUserData = &pasted;
+  io.GetClipboardTextFn = [](void* place) {
+    const auto text = sf::Clipboard::getString().toUtf8();
+    return static_cast<std::string*>(place)->assign(text.begin(), text.end()).c_str();
+  };
+  io.SetClipboardTextFn = [](void* /*place*/, const char* text) {
+    sf::Clipboard::setString(sf::String::fromUtf8(text, text + std::strlen(text)));
+  };
 }
 
 // Clearing costs a software renderer a small part of what drawing a rectangle does.
@@ -79,6 +98,7 @@ Gui::Gui() : font_(readFile(FLOCKD_FONT, kLargestFontFile)) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   mapKeys(ImGui::GetIO());
+  useClipboard(ImGui::GetIO(), pasted_);
   if (!ImGui_ImplOpenGL3_Init()) throw std::runtime_error("this display has no OpenGL 3");
 }
 
@@ -116,6 +136,9 @@ void Gui::take(const sf::Event& event) {
 
 bool Gui::wantsPointer() const { return ImGui::GetIO().WantCaptureMouse; }
 bool Gui::wantsKeys() const { return ImGui::GetIO().WantTextInput; }
+
+bool Gui::hasPopup() const { return !ImGui::GetCurrentContext()->OpenPopupStack.empty(); }
+void Gui::closePopups() { ImGui::ClosePopupToLevel(0, true); }
 
 void Gui::beginFrame(Pixel window_size, float scale, double seconds) {
   if (scale != scale_) rescale(scale);

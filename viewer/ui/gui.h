@@ -21,6 +21,10 @@ class Gui {
   bool wantsPointer() const;
   bool wantsKeys() const;
 
+  // A popup is an open list, or a dialog.
+  bool hasPopup() const;
+  void closePopups();
+
   // The font is drawn afresh for each scale, so it is never stretched.
   void beginFrame(Pixel window_size, float scale, double seconds);
 
@@ -30,7 +34,7 @@ class Gui {
  private:
   void rescale(float scale);
 
-  std::string font_;
+  std::string font_, pasted_;
   Texture glyphs_{Texture::Filter::kBlocky};
   float scale_ = 0;
 };

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "viewer/keys.h"
-#include "viewer/pointer.h"
+#include "viewer/model/numbers.h"
 #include "viewer/ui/widgets.h"
 
 namespace flockd::viewer {
@@ -40,33 +40,55 @@ void showNotices(Session& session) {
   beginCard("notices", {stage.center().x, stage.max.y - em(1.2F)}, {0.5F, 1},
             ImGuiWindowFlags_NoInputs);
   for (const Notices::Notice& notice : notices) {
-    showWrappedText(notice.text, notice.is_error ? palette::kAmber : palette::kText, em(40));
+    showWrappedText(notice.text, notice.is_error ? palette::kAmber : palette::kText,
+                    std::min(em(40), stage.size().x - em(2)));
   }
   ImGui::End();
 }
 
+void showToolHint(const Session& session) {
+  if (!draws(session.tool) || !session.remote() || session.look.formulas) return;
+  const Viewport& stage = session.camera.viewport();
+  beginCard("hint", {stage.center().x, stage.min.y}, {0.5F, 0},
+            ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoBackground);
+  showWrappedText(kTools[static_cast<size_t>(session.tool)].meaning, palette::kQuietText,
+                  stage.size().x - em(2));
+  ImGui::End();
+}
+
+void showDensityKey(const Session& session, double top) {
+  const Viewport& stage = session.camera.viewport();
+  beginCard("density", {stage.min.x + em(0.3F), stage.max.y - em(0.3F)}, {0, 1},
+            ImGuiWindowFlags_NoInputs);
+  showRamp("0", densityColor,
+           figureText(top) + " " + session.watched.scene.view.unitText("agents/area"));
+  ImGui::End();
+}
+
+// In a small window it has one column, and scrolls.
 void showHelp(const Session& session) {
   if (!session.look.help) return;
-  beginCard("help", session.camera.viewport().center(), {0.5F, 0.5F});
+  const Pixel window{ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
+  const float width = std::clamp((window.x - em(20)) / 2, em(17), em(26));
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {window.x - em(1), window.y - em(6)});
+  beginCard("help", window * 0.5F, {0.5F, 0.5F});
   ImGui::BeginGroup();
   showText("Keys", palette::kQuietText);
   for (const KeyBinding& binding : keyBindings()) {
-    if (!binding.label.empty()) showHelpRow(binding.label, binding.meaning, em(17));
+    if (!binding.label.empty()) showHelpRow(binding.label, binding.meaning, width);
   }
   ImGui::EndGroup();
-  ImGui::SameLine(0, em(2));
+  if (window.x >= em(54)) ImGui::SameLine(0, em(1));
   ImGui::BeginGroup();
   showText("Mouse", palette::kQuietText);
-  showHelpRow("right click", "add an obstacle", em(22));
-  showHelpRow("wheel", "zoom", em(22));
-  showHelpRow("middle drag", "pan, or orbit in 3-D, where Shift pans; the right button does too",
-              em(22));
-  showHelpRow("on a slider", "Ctrl+click to type, right click for the default", em(22));
+  showHelpRow("right click", "add an obstacle", width);
+  showHelpRow("wheel", "zoom", width);
+  showHelpRow("middle drag", "pan, or orbit in 3-D, where Shift pans", width);
+  showHelpRow("on a slider", "Ctrl+click to type, right click for the scenario's value", width);
+  showHelpRow("Shift+draw", "do not snap", width);
   showText("Tools of the left button", palette::kQuietText);
-  for (size_t index = 0; index < kTools.size(); ++index) {
-    showHelpRow(fmt::format("{}  {}", index + 1, kTools[index].name), kTools[index].meaning,
-                em(22));
-  }
+  for (size_t index = 0; !draws(Tool(index)); ++index)
+    showHelpRow(fmt::format("{}  {}", index + 1, kTools[index].name), kTools[index].meaning, width);
   ImGui::EndGroup();
   ImGui::End();
 }

@@ -9,6 +9,8 @@ namespace flockd::viewer {
 void showTrouble(const Session& session);
 
 void showNotices(Session& session);
+void showToolHint(const Session& session);
+void showDensityKey(const Session& session, double top);
 void showHelp(const Session& session);
 
 }  // namespace flockd::viewer

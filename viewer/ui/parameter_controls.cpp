@@ -17,9 +17,10 @@ constexpr double kEchoSeconds = 0.7;
 // A slider over a wider range than this is logarithmic.
 constexpr double kWidestLinearRange = 2000;
 
-std::string tooltipOf(const Parameter& parameter) {
+std::string tooltipOf(const Parameter& parameter, const SceneView& view) {
   return fmt::format("{}{}\n{}", parameter.name,
-                     parameter.unit.empty() ? "" : " (" + parameter.unit + ")", parameter.meaning);
+                     parameter.unit.empty() ? "" : " (" + view.unitText(parameter.unit) + ")",
+                     parameter.meaning);
 }
 
 bool typeNumber(double& number, const char* format) {
@@ -29,14 +30,11 @@ bool typeNumber(double& number, const char* format) {
 }
 
 // Ctrl+click opens a box to type in. The slider's own would send each digit as it came.
-bool slideNumber(const Parameter& parameter, double& number, const char* format) {
-  const bool wide = parameter.high - parameter.low > kWidestLinearRange;
-  const ImGuiSliderFlags flags = ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput |
-                                 (wide ? ImGuiSliderFlags_Logarithmic : 0);
-  const double low = wide && parameter.low == 0 ? 1 : parameter.low;
+bool slideNumber(const Parameter& parameter, double& number, const std::string& text) {
+  const bool wide = parameter.high - parameter.low > kWidestLinearRange && parameter.low >= 0;
   double slid = number;
-  const bool moved =
-      ImGui::SliderScalar("", ImGuiDataType_Double, &slid, &low, &parameter.high, format, flags);
+  const bool moved = showSlider("", slid, wide && parameter.low == 0 ? 1 : parameter.low,
+                                parameter.high, text, wide);
   if (ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl) ImGui::OpenPopup("typed");
   if (ImGui::BeginPopup("typed")) {
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -54,15 +52,14 @@ bool slideNumber(const Parameter& parameter, double& number, const char* format)
 
 bool editNumber(const Parameter& parameter, Setting& value) {
   const double* given = std::get_if<double>(&value);
-  const std::string* spread = std::get_if<std::string>(&value);  // in words, with no percent sign
+  const std::string* spread = std::get_if<std::string>(&value);  // in words
   double number = given ? *given : parameter.low;
-  const bool changed = parameter.low == parameter.high
-                           ? typeNumber(number, given ? "%.15g" : "")
-                           : slideNumber(parameter, number,
-                                         spread                    ? spread->c_str()
-                                         : !given                  ? "not set"
-                                         : std::abs(number) < 1000 ? "%.4g"
-                                                                   : "%.0f");
+  const std::string text = spread                    ? *spread
+                           : !given                  ? "not set"
+                           : std::abs(number) < 1000 ? fmt::format("{:.4g}", number)
+                                                     : fmt::format("{:.0f}", number);
+  const bool changed = parameter.low == parameter.high ? typeNumber(number, given ? "%.15g" : "")
+                                                       : slideNumber(parameter, number, text);
   if (changed) value = number;
   return changed;
 }
@@ -104,22 +101,42 @@ void ParameterControls::showOfSpecies(Session& session, bool main) {
 
 void ParameterControls::showOfWorld(Session& session) {
   for (const Parameter& parameter : session.watched.catalogue.parameters) {
-    if (!parameter.per_species) show(session, parameter, parameter.name, parameter.name);
+    if (!parameter.per_species && !parameter.name.starts_with("view."))
+      show(session, parameter, parameter.name, parameter.name);
   }
 }
 
-// A variable declares no range, so its slider runs from 0 to twice the value that it first has.
 void ParameterControls::showVariables(Session& session) {
+  for (const std::string& key : session.watched.scene.variables) showVariable(session, key);
+}
+
+// A variable declares no range, so its slider runs from 0 to twice the value that it first has.
+void ParameterControls::showVariable(Session& session, const std::string& key) {
+  const double* value = std::get_if<double>(&session.watched.scene.settings.at(key));
+  const double end = value == nullptr || *value == 0 ? 1 : 2 * *value;
+  show(session,
+       {.name = key.substr(key.find('.') + 1),
+        .meaning = "A variable of the scenario. Ctrl+click to type any value.",
+        .low = std::min(end, 0.0),
+        .high = std::max(end, 0.0)},
+       key, key);
+}
+
+void ParameterControls::showNamed(Session& session) {
   const Scene& scene = session.watched.scene;
-  for (const std::string& key : scene.variables) {
-    const double* value = std::get_if<double>(&scene.settings.at(key));
-    const double end = value == nullptr || *value == 0 ? 1 : 2 * *value;
-    show(session,
-         {.name = key.substr(key.find('.') + 1),
-          .meaning = "A variable of the scenario. Ctrl+click to type any value.",
-          .low = std::min(end, 0.0),
-          .high = std::max(end, 0.0)},
-         key, key);
+  const std::vector<Parameter>& parameters = session.watched.catalogue.parameters;
+  for (const std::string& key : scene.view.sliders) {
+    if (std::ranges::count(scene.variables, key) > 0) showVariable(session, key);
+    std::string owner;
+    for (const SceneSpecies& species : scene.species) {
+      if (key.starts_with("species." + species.name + ".")) owner = species.name;
+    }
+    const std::string name = owner.empty() ? key : key.substr(("species." + owner + ".").size());
+    const auto found = std::ranges::find(parameters, name, &Parameter::name);
+    if (found == parameters.end()) continue;
+    Parameter parameter = *found;
+    if (!owner.empty()) parameter.name = owner + " " + labelOf(name);
+    show(session, parameter, key, key);
   }
 }
 
@@ -146,20 +163,23 @@ void ParameterControls::show(Session& session, const Parameter& parameter,
   Setting value = found == settings.end() ? Setting() : found->second;
   if (key == edited_key_ && secondsNow() < edited_at_ + kEchoSeconds) value = edited_value_;
 
-  const uint64_t scenario = session.watched.scenario_number;
-  if (std::exchange(scenario_number_, scenario) != scenario) fitted_.clear();
+  const Scene& scene = session.watched.scene;
+  const std::pair scenario{session.watched.scenario_number, scene.speciesAt(0).law};
+  if (std::exchange(fitted_to_, scenario) != scenario) fitted_.clear();
+  Parameter ranged = fitted(parameter, shown_key, value);
+  if (const auto range = scene.view.ranges.find(key); range != scene.view.ranges.end()) {
+    ranged.low = range->second[0];
+    ranged.high = range->second[1];
+  }
 
   ImGui::PushID(key.c_str());
-  showRowLabel(labelOf(parameter.name), tooltipOf(parameter));
-  bool changed = editSetting(fitted(parameter, shown_key, value), value);
-  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
-    value = Setting();
-    changed = true;
-  }
+  showRowLabel(labelOf(parameter.name), tooltipOf(parameter, scene.view));
+  const bool changed = editSetting(ranged, value);
+  const bool restores = ImGui::IsItemClicked(ImGuiMouseButton_Right);
   ImGui::PopID();
-  if (!changed || !session.remote()) return;
-  session.remote()->set(key, value);
-  edited_key_ = value == Setting() ? "" : key;
+  if (!(changed || restores) || !session.remote()) return;
+  restores ? session.remote()->setAsOpened(key) : session.remote()->set(key, value);
+  edited_key_ = restores ? "" : key;
   edited_value_ = value;
   edited_at_ = secondsNow();
 }

@@ -14,15 +14,18 @@ class ParameterControls {
   void showOfSpecies(Session& session, bool main);
   void showOfWorld(Session& session);
   void showVariables(Session& session);
+  void showNamed(Session& session);  // by the scenario's view
 
  private:
   void show(Session& session, const Parameter& parameter, const std::string& shown_key,
             const std::string& key);
 
+  void showVariable(Session& session, const std::string& key);
+
   const Parameter& fitted(const Parameter& parameter, const std::string& key, const Setting& value);
 
-  std::map<std::string, Parameter> fitted_;  // by key, for this scenario
-  uint64_t scenario_number_ = 0;
+  std::map<std::string, Parameter> fitted_;     // by key, for this scenario
+  std::pair<uint64_t, std::string> fitted_to_;  // a scenario's number, and its law
 
   // What the user has just chosen is shown until the daemon has had time to say the same.
   std::string edited_key_;

@@ -6,8 +6,6 @@
 namespace flockd::viewer {
 namespace {
 
-constexpr float kFastestSliderRate = 240;
-
 // Measuring more agents than this holds up the run long enough to see.
 constexpr uint64_t kMostMeasuredUnasked = 250'000;
 
@@ -26,7 +24,7 @@ void showScenarioChoice(Session& session) {
       current = &scenario;
   }
   ImGui::BeginDisabled(!session.remote());
-  ImGui::SetNextItemWidth(-em(4.4F));
+  ImGui::SetNextItemWidth(-1);
   if (ImGui::BeginCombo("##scenario", current ? current->name.c_str() : "Choose a scenario",
                         ImGuiComboFlags_HeightLargest)) {
     for (const DaemonDescription::Entry& scenario : watched.catalogue.scenarios) {
@@ -38,9 +36,6 @@ void showScenarioChoice(Session& session) {
     ImGui::EndCombo();
   }
   ImGui::EndDisabled();
-  ImGui::SameLine();
-  if (ImGui::Button("Save", {-1, 0})) session.wanted_export = Export::kScenario;
-  showTooltip("Write the present scenario to a new file in the current folder (S)");
 }
 
 void showSpeciesChoice(Session& session) {
@@ -59,17 +54,6 @@ void showSpeciesChoice(Session& session) {
   }
 }
 
-void showRate(Session& session) {
-  auto rate = static_cast<float>(session.watched.target_rate);
-  showRowLabel("ticks a second", "How fast the daemon runs. The far left is as fast as it can.");
-  if (ImGui::SliderFloat("##rate", &rate, 0, kFastestSliderRate, rate == 0 ? "flat out" : "%.0f",
-                         ImGuiSliderFlags_NoInput) &&
-      session.remote()) {
-    session.watched.target_rate = std::round(rate);
-    session.remote()->setRate(session.watched.target_rate);
-  }
-}
-
 void showLook(Session& session) {
   DisplayOptions& look = session.look;
   showRowLabel("colour by", "C goes to the next");
@@ -84,12 +68,23 @@ void showLook(Session& session) {
   }
   const float width = (ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4;
   for (const auto& [label, on] :
-       {std::pair{"trails", &look.trails}, {"arrows", &look.arrows}, {"grid", &look.grid}}) {
+       {std::pair{"trails", &look.trails},
+        {"arrows", &look.arrows},
+        {"grid", &look.grid},
+        session.camera.hasDepth() ? std::pair{"orbit", &look.turntable}
+                                  : std::pair{"density", &look.density}}) {
+    if (on != &look.trails) ImGui::SameLine();
     if (showToggle(label, *on, width)) *on = !*on;
-    ImGui::SameLine();
   }
-  ImGui::BeginDisabled(!session.camera.hasDepth());
-  if (showToggle("orbit", look.turntable, width)) look.turntable = !look.turntable;
+}
+
+// The controls are greyed out for a viewer that may only watch.
+void showControls(Session& session, const char* title, bool open, auto show) {
+  if (session.player || !beginSection(title, open)) return;
+  ImGui::BeginDisabled(!session.remote());
+  ImGui::PushID(title);
+  show();
+  ImGui::PopID();
   ImGui::EndDisabled();
 }
 
@@ -98,38 +93,31 @@ void showLook(Session& session) {
 void SidePanel::show(Session& session, const Viewport& place) {
   beginPane("side", place);
   const WatchedRun& watched = session.watched;
+  const Scene& scene = watched.scene;
   if (!session.player) showScenarioChoice(session);
-  if (!watched.scene.description.empty()) showWrappedText(watched.scene.description);
-  if (!session.player) showParameters(session);
-  if (beginSection("Look", true)) showLook(session);
+  if (!scene.description.empty()) showWrappedText(scene.description);
+  if (!scene.view.note.empty() && !session.player) showWrappedText(scene.view.note, palette::kText);
+  showSpeciesChoice(session);
+
+  ImGui::PushID(
+      static_cast<int>(watched.scenario_number));  // each starts with its own sections open
+  const bool names_sliders = !scene.view.sliders.empty();
+  if (names_sliders) showControls(session, "Try", true, [&] { controls_.showNamed(session); });
+  if (!scene.variables.empty())
+    showControls(session, "Variables", !names_sliders, [&] { controls_.showVariables(session); });
+  showControls(session, "Flock", !names_sliders, [&] { controls_.showOfSpecies(session, true); });
+  showControls(session, "More of the flock", false,
+               [&] { controls_.showOfSpecies(session, false); });
+  showControls(session, "World", false, [&] { controls_.showOfWorld(session); });
+  if (!session.player && showToggle("Formula…", session.look.formulas, -1))
+    session.look.formulas = !session.look.formulas;
+  if (beginSection("Look", names_sliders || session.player)) showLook(session);
   const bool is_large = watched.frame && watched.frame->count > kMostMeasuredUnasked;
   session.plots_open = !session.player && watched.isReady() &&
                        beginSection(is_large ? "Plots##large" : "Plots", !is_large);
   if (session.plots_open) showPlots(session);
+  ImGui::PopID();
   ImGui::End();
-}
-
-void SidePanel::showParameters(Session& session) {
-  const auto show_enabled = [&](auto controls) {
-    ImGui::BeginDisabled(!session.remote());
-    controls();
-    ImGui::EndDisabled();
-  };
-  if (!session.watched.scene.variables.empty() && beginSection("Variables", true))
-    show_enabled([&] { controls_.showVariables(session); });
-  if (beginSection("Flock", true)) {
-    showSpeciesChoice(session);
-    show_enabled([&] { controls_.showOfSpecies(session, true); });
-  }
-  if (beginSection("More of the flock", false)) {
-    show_enabled([&] { controls_.showOfSpecies(session, false); });
-  }
-  if (beginSection("World", false)) {
-    show_enabled([&] {
-      showRate(session);
-      controls_.showOfWorld(session);
-    });
-  }
 }
 
 }  // namespace flockd::viewer

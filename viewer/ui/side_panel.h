@@ -11,8 +11,6 @@ class SidePanel {
   void show(Session& session, const Viewport& place);
 
  private:
-  void showParameters(Session& session);
-
   ParameterControls controls_;
 };
 

@@ -7,6 +7,10 @@
 // The small parts that the panels are made of.
 namespace flockd::viewer {
 
+constexpr ImGuiWindowFlags kFixedWindow =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+constexpr ImGuiWindowFlags kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
 // Converts a number of font heights to pixels.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 
@@ -23,7 +27,14 @@ void showTooltip(const std::string& text);
 // A button that looks pressed while `on`. Returns true when it is clicked.
 bool showToggle(const char* label, bool on, float width = 0);
 
-// A name, with room after it for a control that fills the line.
+// Its handle runs below the text, which it never covers. A wide one is logarithmic.
+bool showSlider(const char* id, double& value, double low, double high, const std::string& text,
+                bool is_wide = false);
+
+// A key to the colours that a ramp gives from 0 to 1.
+void showRamp(const std::string& low, Color (*ramp)(float), const std::string& high);
+
+// A name, with room for a control after it, or below a long one.
 void showRowLabel(const std::string& label, const std::string& tooltip = {});
 
 // Each begins an ImGui window. A pane fills a part of the window whose ground is already painted.
