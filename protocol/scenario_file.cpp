@@ -1,5 +1,7 @@
 #include "protocol/scenario_file.h"
 
+#include <algorithm>
+
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
@@ -9,13 +11,19 @@ namespace {
 
 constexpr size_t kLargestSentFile = 16 << 20;
 
+// JSON holds only valid UTF-8, and a message has room for only so many binary parts.
+Json textOrBinary(const std::string& bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 128; })) return bytes;
+  return Json::binary({bytes.begin(), bytes.end()});
+}
+
 // A file is named by a member `file`, or by a species' `network`.
 void addNamedFiles(const Json& value, const std::filesystem::path& folder, Json& command) {
   if (!value.is_structured()) return;
   for (const auto& [name, member] : value.items()) {
     if ((name == "file" || name == "network") && member.is_string()) {
       const std::string file = member;
-      command["files"][file] = readFile(folder / file, kLargestSentFile);
+      command["files"][file] = textOrBinary(readFile(folder / file, kLargestSentFile));
     } else if (name != "variables" && name != "formula" && name != "network") {
       addNamedFiles(member, folder, command);
     }

@@ -34,7 +34,9 @@ Json loadAnother(const Request& request) {
   if (command.contains("files")) {
     readNamedFiles(scenario, [&files = command["files"]](const std::string& name) -> std::string {
       if (files.contains(name) && files[name].is_string()) return files[name];
-      throw InputError("missing_key", "'files' has no text for '" + excerpt(name) + "'");
+      if (files.contains(name) && files[name].is_binary())
+        return {files[name].get_binary().begin(), files[name].get_binary().end()};
+      throw InputError("missing_key", "'files' has no content for '" + excerpt(name) + "'");
     });
   }
   request.run.restart(scenario);
@@ -232,7 +234,8 @@ std::vector<CommandSpec> settingCommands() {
        .meaning = "Starts another scenario at tick 0.",
        .arguments = {{"name", kText, "A shipped scenario."},
                      {"scenario", kObject, "Or the scenario itself."},
-                     {"files", kObject, "The text of each file that it names."}},
+                     {"files", kObject,
+                      "The content of each file that it names, as text or binary."}},
        .changes_world = true,
        .scheduling = Scheduling::kUrgent,
        .restarts = always,

@@ -26,7 +26,7 @@ class RandomCommands:
         return [make() for _ in range(self.chance.randint(0, most))]
 
     def command(self):
-        weights = [16 if spec["name"] == "set" else 1 for spec in self.commands]
+        weights = [28 if spec["name"] == "set" else 1 for spec in self.commands]
         spec, = self.chance.choices(self.commands, weights)
         return {"cmd": spec["name"], **self.members(spec["arguments"], share=0.5)}
 
@@ -126,7 +126,8 @@ class RandomCommands:
 
     def object_scenario(self, _):
         return {"count": 8, "path_cell_size": 20, **self.pick(
-            {"world": [300, 200]}, {"world": [200, 150, 120]},
+            {"world": [300, 200], "figures": [{"name": "a", "points": [[9, 9]]}]},
+            {"world": [200, 150, 120]},
             {"floor_plan": {"wkt": self.text_floor_plan_wkt(None)}},
             {"map": {"rows": ["....", ".@..", "...."], "cell_size": 50}})}
 

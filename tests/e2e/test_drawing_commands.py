@@ -71,7 +71,8 @@ def test_a_map_or_floor_plan_is_cut_without_a_restart(start_daemon, walls):
 
 def test_flockctl_loads_a_scenario_file_with_the_files_that_it_names(site, daemon):
     (site.folder / "plans").mkdir()
-    (site.folder / "plans/hall.wkt").write_text("POLYGON ((0 0, 30 0, 30 20, 0 20, 0 0))")
+    (site.folder / "plans/hall.wkt").write_text(
+        "\ufeffPOLYGON ((0 0, 30 0, 30 20, 0 20, 0 0))", encoding="utf-8")
     (site.folder / "plans/hall.json").write_text(
         "// a hall\n" + json.dumps({"count": 7, "floor_plan": {"file": "hall.wkt"}}))
     daemon.ctl("load_scenario", "plans/hall.json")
