@@ -136,7 +136,7 @@ class AdaptingBell {
   const std::vector<Variable>& ranges_;
   size_t n_;
   Vector centre_, size_path_, shape_path_;
-  double size_ = 0.25;
+  double size_ = 0.15;
   Points shape_;  // C, from the diagonal on
   Cholesky root_;
 };
@@ -154,7 +154,7 @@ void adaptCovariance(Search& search, double until) {
   Population generation(0, search.dimensions());
   while (search.before(until)) {
     const double left = (until - search.spent()) / search.shareOf(1);
-    const double count = std::clamp(left / (40 + 8 * n), fewest, kLargestGeneration);
+    const double count = std::clamp(left / (40 + 4 * n), fewest, kLargestGeneration);
     if (!rates || count < 0.9 * static_cast<double>(generation.size())) {
       generation = Population(static_cast<size_t>(count), search.dimensions());
       rates.emplace(generation.size(), n);

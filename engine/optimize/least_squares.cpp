@@ -27,6 +27,9 @@ class DampedDescent {
         downhill_(smooth_.size()),
         scales_(smooth_.size()) {}
 
+  const Vector& point() const { return point_; }
+  const Cost& cost() const { return cost_; }
+
   // Goes on while its steps gain this share of the cost. Beyond `patience` steps, it also has to
   // lead.
   void run(double until, double least_gain, int patience) {
@@ -67,7 +70,8 @@ class DampedDescent {
     });
     for (size_t i = 0; i < slopes.size(); ++i) {
       const double length = std::sqrt(dot(slopes[i], slopes[i]));
-      scales_[i] = length > 0 ? 1 / length : 0;
+      // The steepest so far, so that a parameter whose effect fades does not leap away.
+      if (length > 0 && (scales_[i] == 0 || 1 / length < scales_[i])) scales_[i] = 1 / length;
       downhill_[i] = -dot(slopes[i], residuals) * scales_[i];
       for (size_t j = 0; j <= i; ++j)
         products_[j][i] = dot(slopes[i], slopes[j]) * scales_[i] * scales_[j];
@@ -110,7 +114,7 @@ class DampedDescent {
   std::span<const size_t> smooth_;
   Vector point_;
   Cost cost_;
-  Points products_;  // JᵀJ, scaled to ones on its diagonal
+  Points products_;  // JᵀJ, scaled to at most 1 on its diagonal
   Vector downhill_, scales_;
   double damping_ = 1e-2;
 };
@@ -123,30 +127,49 @@ double drawAtAnyScale(const Variable& range, Random& random) {
   return range.clamp(nearest_zero + (x - nearest_zero) * exact::exp(-random.uniform(0, 10)));
 }
 
-}  // namespace
-
-// A start is the best of a few draws. Every other one keeps most of the best fit so far, which
-// mends a curve that has found some of its peaks or periods.
-void fitFromManyStarts(Search& search, double until) {
-  if (!canFit(search)) return;
+// From the best of a few draws. If a point is given, they shake all of it or replace a few parts.
+DampedDescent descendFromDraws(Search& search, const Vector* near, double until) {
   const auto count = static_cast<uint32_t>(search.dimensions());
   Population starts(2 * count, count);
-  for (bool is_new = true; search.before(until); is_new = !is_new || !search.best().cost.finite()) {
-    Random random = search.newRandom();
-    const std::array redrawn{random.below(count), random.below(count), random.below(count)};
-    for (size_t i = 0; i < starts.size(); ++i) {
-      for (uint32_t d = 0; d < count; ++d) {
-        starts.points[i][d] = is_new || std::ranges::count(redrawn, d) > 0
-                                  ? drawAtAnyScale(search.variables()[d], random)
-                                  : search.best().position[d];
-      }
-      search.decode(starts.points[i]);
+  Random random = search.newRandom();
+  const std::array replaced{random.below(count), random.below(count), random.below(count)};
+  const double shaking = random.below(2) == 0 ? random.uniform(0.2, 0.8) : 0;
+  for (size_t i = 0; i < starts.size(); ++i) {
+    for (uint32_t d = 0; d < count; ++d) {
+      const Variable& range = search.variables()[d];
+      const bool is_new = near == nullptr || (shaking == 0 && std::ranges::count(replaced, d) > 0);
+      starts.points[i][d] = is_new
+                                ? drawAtAnyScale(range, random)
+                                : range.clamp((*near)[d] * exact::exp(shaking * random.normal()));
     }
-    search.evaluateDecoded(starts);
-    DampedDescent(search, starts.points[starts.best()], starts.costs[starts.best()])
-        .run(until, 1e-4, 60);
+    search.decode(starts.points[i]);
   }
-  fitFromBest(search, until + 0.25);
+  search.evaluateDecoded(starts);
+  DampedDescent descent(search, starts.points[starts.best()], starts.costs[starts.best()]);
+  descent.run(until, 3e-3, 30);
+  return descent;
+}
+
+}  // namespace
+
+// Starting again near a fit mends a curve that has found some of its peaks or periods. When that
+// has failed several times, the search starts afresh.
+void fitFromManyStarts(Search& search, double until) {
+  constexpr int kMostFailures = 8;
+  if (!canFit(search)) return;
+  while (search.before(until)) {
+    Vector point;
+    Cost cost;
+    for (int failures = 0; failures < kMostFailures && search.before(until); ++failures) {
+      const DampedDescent descent =
+          descendFromDraws(search, cost.feasible() ? &point : nullptr, until);
+      if (!(descent.cost() < cost)) continue;
+      if (descent.cost().value < 0.99 * cost.value) failures = 0;
+      point = descent.point();
+      cost = descent.cost();
+    }
+  }
+  fitFromBest(search, until + 0.1);
 }
 
 void fitFromBest(Search& search, double until) {

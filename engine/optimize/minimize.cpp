@@ -75,7 +75,7 @@ void run(Search& search, Population& swarm, const AutomaticSwarm& method) {
     learnComprehensively(search, swarm, 0.5);
     return moveByDifferences(search, swarm, 1);
   } else {
-    fitFromManyStarts(search, 0.5);
+    fitFromManyStarts(search, 0.7);
     if (!encoding.isPlain()) walk(search, encoding.smooth().empty() ? 0.6 : search.spent() + 0.2);
     searchNumbers(search, swarm, kExploring);
   }

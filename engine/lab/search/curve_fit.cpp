@@ -69,10 +69,9 @@ CurveFit::CurveFit(const std::string& file, const std::string& formula,
       model_(formula, concatenated(parameters, inputs_), Formula::Math::kLibrary, &arrays),
       table_(std::make_shared<std::vector<double>>(
           readColumns(file, concatenated(columnsFor(inputs_, aliases), {measured_column})))) {
-  const size_t rows = table_->size() / (inputs_.size() + 1);
-  if (rows < parameters.size()) {
+  if (rows() < parameters.size()) {
     throw InputError("bad_file", fmt::format("{}: {} rows are too few to fit {} parameters", file,
-                                             rows, parameters.size()));
+                                             rows(), parameters.size()));
   }
 }
 
@@ -81,7 +80,7 @@ std::vector<double> CurveFit::residuals(std::span<const double> parameters) cons
   Formula model = model_;  // so that several threads may be here
   std::vector<double> values(parameters.begin(), parameters.end());
   values.resize(parameters.size() + inputs);
-  std::vector<double> all(table_->size() / (inputs + 1));
+  std::vector<double> all(rows());
   for (size_t row = 0; row < all.size(); ++row) {
     const double* cells = &(*table_)[row * (inputs + 1)];
     std::copy_n(cells, inputs, values.data() + parameters.size());
@@ -101,12 +100,12 @@ Json CurveFit::quality(std::span<const double> parameters) const {
   for (size_t at = inputs_.size(); at < table_->size(); at += inputs_.size() + 1) {
     measured.push_back((*table_)[at]);
   }
-  const auto rows = static_cast<double>(measured.size());
+  const auto count = static_cast<double>(rows());
   const double deviation = spreadOf(measured).deviation;
   const double error = meanSquaredError(parameters);
   return {{"rows", measured.size()},
           {"rmse", std::sqrt(error)},
-          {"r_squared", 1 - error * rows / (deviation * deviation * (rows - 1))}};
+          {"r_squared", 1 - error * count / (deviation * deviation * (count - 1))}};
 }
 
 }  // namespace flockd

@@ -20,6 +20,8 @@ class CurveFit {
            const std::vector<std::string>& parameters, const std::string& measured_column,
            const std::vector<std::string>& aliases, const language::Arrays& arrays);
 
+  size_t rows() const { return table_->size() / (inputs_.size() + 1); }
+
   std::vector<double> residuals(std::span<const double> parameters) const;
   double meanSquaredError(std::span<const double> parameters) const;
 

@@ -20,7 +20,7 @@
 namespace flockd {
 namespace {
 
-using Kind = optimize::Variable::Kind;
+using VariableKind = optimize::Variable::Kind;
 
 // NAME=TEXT
 std::pair<std::string, std::string> nameAndText(const std::string& text, const char* form) {
@@ -51,10 +51,10 @@ std::vector<optimize::Variable> variablesOf(const ProblemSetup& setup) {
   std::vector<optimize::Variable> variables;
   for (const std::string& text : setup.variables) variables.push_back(parseVariable(text));
   for (const std::string& text : setup.integers)
-    variables.emplace_back(parseVariable(text)).kind = Kind::kInteger;
+    variables.emplace_back(parseVariable(text)).kind = VariableKind::kInteger;
   for (const std::string& text : setup.orders) {
     const auto [name, size] = nameAndText(text, "NAME=PLACES");
-    variables.push_back({name, 1, parseNumber(size).value_or(0), Kind::kOrder});
+    variables.push_back({name, 1, parseNumber(size).value_or(0), VariableKind::kOrder});
   }
   if (setup.function.empty()) return variables;
 
@@ -75,7 +75,7 @@ language::Arrays arraysOf(const ProblemSetup& setup,
   language::Arrays arrays;
   size_t first = 0;
   for (const optimize::Variable& variable : variables) {
-    if (variable.kind == Kind::kOrder)
+    if (variable.kind == VariableKind::kOrder)
       arrays.orders.push_back({variable.name, first, variable.coordinates()});
     first += variable.coordinates();
   }
@@ -128,7 +128,10 @@ uint64_t Problem::usualEvaluations() const {
     const uint64_t places = variable.coordinates();
     sum += std::min(std::max(10'000 * places, 400 * places * places), 20'000'000'000 / places);
   }
-  return sum;
+  // A curve with many parameters has many local minima, and on a short table more tries cost
+  // little.
+  const uint64_t for_minima = 5000 * variables.size() * variables.size();
+  return fit ? std::max(sum, std::min(for_minima, 100'000'000 / fit->rows())) : sum;
 }
 
 Json Problem::describe(std::span<const double> point) const {
@@ -137,11 +140,13 @@ Json Problem::describe(std::span<const double> point) const {
   for (const optimize::Variable& variable : variables) {
     Json values = Json::array();
     for (const double x : point.first(variable.coordinates()))
-      values.push_back(variable.kind == Kind::kReal ? Json(x) : Json(static_cast<int64_t>(x)));
+      values.push_back(variable.kind == VariableKind::kReal ? Json(x)
+                                                            : Json(static_cast<int64_t>(x)));
     point = point.subspan(values.size());
     report["position"].insert(report["position"].end(), values.begin(), values.end());
-    report["variables"][variable.name] = variable.kind == Kind::kOrder ? values : values[0];
-    const auto* names = variable.kind == Kind::kOrder ? itemNames(arrays, values.size()) : nullptr;
+    report["variables"][variable.name] = variable.kind == VariableKind::kOrder ? values : values[0];
+    const auto* names =
+        variable.kind == VariableKind::kOrder ? itemNames(arrays, values.size()) : nullptr;
     if (names == nullptr) continue;
     for (const Json& item : values)
       report["names"][variable.name].push_back((*names)[item.get<size_t>() - 1]);
