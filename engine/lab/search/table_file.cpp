@@ -36,7 +36,8 @@ struct Margins {
   explicit Margins(const std::string& file) {
     CsvReader reader(file);
     top = reader.header();
-    while (top.back().empty()) top.pop_back();
+    while (!top.empty() && top.back().empty()) top.pop_back();
+    if (top.empty()) throw InputError("bad_file", fmt::format("{}: the table is empty", file));
     std::string second;  // on the diagonal
     for (left = {top[0]}; reader.next(); left.emplace_back(reader.text(0))) {
       if (left.size() == 1) second = reader.text(1);
