@@ -66,9 +66,10 @@ def test_two_flocks_sort_themselves(studio):
 
 def test_fleet_sails_the_whole_course(studio):
     film = studio.film("fleet", 3500, 20)
-    for waypoint in ([220, 800], [260, 200], [800, 480], [1360, 180], [1400, 820]):
-        near = np.linalg.norm(film.positions() - waypoint, axis=1) < 125
-        assert len(set(film.rows["id"][near])) == 84
+    for waypoint in ([220, 800], [260, 200], [800, 430], [1360, 180], [1400, 820], [800, 860]):
+        distance = np.linalg.norm(film.positions() - waypoint, axis=1)
+        assert distance[film.rows["species"] == "flagship"].min() < 75
+        assert len(set(film.rows["id"][distance < 75 + 1.3 * 125])) == 84  # in the outer screen
 
 
 def test_scouts_lead_the_rest(studio):
