@@ -7,6 +7,7 @@
 #include "common/error.h"
 #include "common/outlines.h"
 #include "engine/control/run_state.h"
+#include "engine/scenario/checks.h"
 #include "engine/scenario/floor_map.h"
 #include "engine/scenario/things.h"
 #include "engine/sim/execution/abandon.h"
@@ -38,6 +39,7 @@ Json addWall(const Request& request) {
   requireFlatWorld(request);
   Run::State& run = request.run;
   const Space space = run.world.space();
+  checkThingCount("obstacle", request.command["points"].size());
   std::vector<Vec3> points;
   for (const Json& point : request.command["points"])
     points.push_back(readPosition(point, space, "points"));

@@ -25,6 +25,8 @@ void forEachInBatch(const Json& commands, auto visit) {
         throw InputError("bad_command",
                          fmt::format("a batch holds only edits, and '{}' is none", spec.name));
       }
+      // Each would keep a copy of the world.
+      if (spec.name == "batch") throw InputError("bad_command", "a batch may not hold another");
       visit(spec, commands[i]);
     } catch (const InputError& error) {
       throw error.within(fmt::format("commands[{}]", i));

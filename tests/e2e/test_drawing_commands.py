@@ -40,7 +40,8 @@ def test_people_leave_a_drawn_room_only_once_it_has_a_door(site, start_daemon):
     (box(1, 1, 4, 4), [2, 2], [3, 3], 4, 15),
     (box(1, 1, 1, 1), [0, 0], [3, 3], 0, 0),
     ({"shape": "polygon", "points": [[1, 1], [7, 1], [1, 7]]}, [2, 2], [3, 3], 2, 17),
-    ({"shape": "polygon", "points": [[1, 1], [5, 1], [5, 5], [4, 5], [4, 2], [2, 2], [2, 5], [1, 5]]},
+    ({"shape": "polygon",
+      "points": [[1, 1], [5, 1], [5, 5], [4, 5], [4, 2], [2, 2], [2, 5], [1, 5]]},
      [0, 3], [6, 4], 3, 8),
     ({"shape": "circle", "center": [4, 4], "radius": 2}, [4, 0], [8, 8], 1, 6.28)])
 def test_a_cut_takes_only_its_box(start_daemon, obstacle, start, end, pieces, area):
@@ -53,7 +54,8 @@ def test_a_cut_takes_only_its_box(start_daemon, obstacle, start, end, pieces, ar
 
 @pytest.mark.parametrize("walls", [
     {"map": {"cell_size": 1, "rows": ["..@..", "..@..", "..@.."]}},
-    {"floor_plan": {"wkt": "MULTIPOLYGON (((0 0, 2 0, 2 3, 0 3, 0 0)), ((3 0, 5 0, 5 3, 3 3, 3 0)))"}}])
+    {"floor_plan": {
+        "wkt": "MULTIPOLYGON (((0 0, 2 0, 2 3, 0 3, 0 0)), ((3 0, 5 0, 5 3, 3 3, 3 0)))"}}])
 def test_a_map_or_floor_plan_is_cut_without_a_restart(start_daemon, walls):
     daemon = start_daemon({**walls, "law": "pedestrian", "count": 3, "start": box(0, 0, 2, 3)},
                           "--paused", "--run-dir", "run")
@@ -93,7 +95,8 @@ def test_the_view_changes_no_result_and_get_gives_each_species_its_own(start_dae
     scenario = daemon("get")["scenario"]
     assert [species["view"]["shape"] for species in scenario["species"]] == ["fish", "boat"]
     assert (daemon.hash(), scenario["view"]["zoom"]) == (plain, 2)
-    for key, value, hint in [("view.sliders", ["nois"], "noise"), ("view.plots", ["mill"], "metric"),
+    for key, value, hint in [("view.sliders", ["nois"], "noise"),
+                             ("view.plots", ["mill"], "metric"),
                              ("view.ranges", {"noise": [2, 1]}, "higher")]:
         assert hint in daemon.refusal("set", values={key: value})["message"]
 

@@ -134,7 +134,8 @@ def test_undoing_a_restart_brings_the_old_run_back(start_daemon, restart, ticks)
 def test_a_batch_is_all_or_nothing_and_says_which_command_failed(daemon):
     before = state_of(daemon)
     good = [{"cmd": "spawn", "count": 2}, {"cmd": "add_obstacle", "obstacle": box(1, 1, 9, 9)}]
-    for bad in ({"cmd": "remove", "ids": [999]}, {"cmd": "step"}, {"cmd": "undo"}, {"cmd": "get"}, 7):
+    for bad in ({"cmd": "remove", "ids": [999]}, {"cmd": "step"}, {"cmd": "undo"}, {"cmd": "get"},
+                {"cmd": "batch", "commands": []}, 7):
         assert "commands[2]" in daemon.refusal("batch", commands=[*good, bad])["message"]
         assert state_of(daemon) == before
     assert daemon("batch", commands=good)["replies"] == [{"ids": [100, 101]}, {"obstacle_id": 1}]
@@ -171,6 +172,22 @@ def test_a_rewind_gives_the_hash_of_that_tick_also_after_a_kill(site, start_daem
         del hashes[chance.randrange(31, len(hashes)):]
         daemon("rewind", tick=len(hashes) - 1)
     assert site.run("flocklab", "replay", "run")["state_hash"] == hashes[-1]
+
+
+def test_each_shipped_scenario_has_the_same_future_after_a_rewind_and_takes_an_undo(daemon):
+    for name in {entry["name"] for entry in daemon("describe")["scenarios"]} - {"million"}:
+        daemon("load_scenario", name=name)
+        daemon("step", n=25)
+        expected = state_of(daemon)
+        daemon("rewind", tick=12)
+        daemon("step", n=13)
+        assert state_of(daemon) == expected, name
+        low, size = expected["scenario"]["origin"], expected["scenario"]["world"]
+        middle = [start + side / 2 for start, side in zip(low, size)]
+        daemon("add_gauge", gauge={"shape": "box", "min": low, "max": middle})
+        daemon("step")
+        daemon("undo")
+        assert daemon("get")["given"] == expected["given"], name
 
 
 def test_undo_and_redo_go_on_after_a_kill(site, start_daemon):

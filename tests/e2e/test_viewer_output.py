@@ -141,6 +141,7 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
 
     start_daemon({"count": 0, "goals": [{**circle(100, 100), "name": "nest"}],
                   "sources": [circle(300, 100)], "food": [{"position": [500, 100], "amount": 50}],
+                  "gauges": [{"name": "gate", "line": [[900, 400], [900, 600]]}],
                   "safety": {"no_fly": [circle(700, 100)]},
                   "obstacles": [circle(990, 300),
                                 {"shape": "box", "min": [200, 300], "max": [800, 600]}]},
@@ -153,6 +154,7 @@ def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):
     screen.open()
     wait_for(lambda: lit_at((100, 140), (300, 140), (500, 100), (700, 140)))
     wait_for(lambda: lit_at((210, 310), (500, 450), (960, 300)))
+    assert screen.around(pixel_of((900, 550)), 1).max() > 100
     wait_for(lambda: lit_at((20, 300)), "the part that comes in at the other edge")
 
 
@@ -210,8 +212,8 @@ def test_the_plots_grow_as_the_run_goes_on(daemon, screen):
 
 
 def test_a_light_shows_its_colour_to_an_audience_at_low_y(start_daemon, screen):
-    light = {name: {"start": start, "range": [0, 255]}
-             for name, start in [("red", "id == 0 ? 255 : 0"), ("green", "0"), ("blue", "255 * id")]}
+    starts = {"red": "255 - 255 * id", "green": "0", "blue": "255 * id"}
+    light = {name: {"start": start, "range": [0, 255]} for name, start in starts.items()}
     daemon = start_daemon({"world": [100, 100, 100], "count": 0, "formula": {
         "velocity": "0", "state": light}}, "--paused")
     for x in (20, 80):

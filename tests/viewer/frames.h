@@ -21,14 +21,16 @@ struct FrameDraft {
   std::vector<uint8_t> bytes() const {
     flatbuffers::FlatBufferBuilder builder;
     std::vector<flatbuffers::Offset<view::Group>> groups;
+    uint64_t count = 0;
     for (uint32_t index = 0; index < species.size(); ++index) {
       groups.push_back(writeGroup(builder, index));
+      count += species[index].size();
     }
     const view::Point origin(0, 0, 0), size(world.x, world.y, world.z);
     const std::vector<view::Attractor> attractors;
     const std::vector<view::Food> food;
     view::FinishFrameBuffer(
-        builder, view::CreateFrameDirect(builder, format, tick, 0, 0, 0, false, true, 1, &size,
+        builder, view::CreateFrameDirect(builder, format, tick, count, 0, 0, false, true, 1, &size,
                                          &origin, &size, &groups, &attractors, &food));
     return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
   }

@@ -303,6 +303,14 @@ TEST(Series, AMetricHasNoValueOnceEveryoneHasLeft) {
     EXPECT_EQ(figureText(watched.series.at(name).of_world.latest().value), "–");
 }
 
+TEST(WatchedRun, TellsWhenTheLastAgentHasLeft) {
+  WatchedRun watched;
+  watched.takeFrame(FrameDraft{.species = {{{}}}, .tick = 70}.bytes(), 0);
+  EXPECT_TRUE(watched.notices.current().empty());
+  watched.takeFrame(FrameDraft{.tick = 71}.bytes(), 0);
+  EXPECT_EQ(watched.notices.current().at(0).text, "all are out at time 71");
+}
+
 TEST(Trails, FollowAnAgentAndEndWithItsRun) {
   Trails trails;
   const auto record = [&](uint64_t tick) {

@@ -66,7 +66,8 @@ void Canvas::thing(const SceneThing& thing, Paint paint, Vec3 shift) const {
   for (const Trapezoid& piece : thing.filling) face(piece, paint.fill, shift);
   for (const Vec3 point : shape.points)
     list_.PathLineTo(toImGui(camera_.project(point + shift).at));
-  list_.PathStroke(packed(paint.edge), ImDrawFlags_Closed, ui_scale_);
+  // A closed line of two points would have no width.
+  list_.PathStroke(packed(paint.edge), shape.points.size() > 2 ? ImDrawFlags_Closed : 0, ui_scale_);
 }
 
 void Canvas::label(Pixel center, const std::string& text, Color color) const {

@@ -19,10 +19,10 @@ struct Part {
 const std::array<std::vector<Part>, kAgentShapeNames.size()>& partsOfShapes() {
   // clang-format off
   static const std::array<std::vector<Part>, kAgentShapeNames.size()> kParts{{
-      {{{{kDartTip.x, 0}, {kDartWing.x, kDartWing.y}, {-0.42, 0}, {kDartWing.x, -kDartWing.y}}}},
+      {{{{1, 0}, {-0.8, 0.56}, {-0.42, 0}, {-0.8, -0.56}}}},
       {{{{0, 0}}, 1}},
       // A bird: a swept wing, a tail and the body.
-      {{{{0.42, 0}, {0.52, 0.3}, {0.3, 0.66}, {-0.34, 0.93}, {-0.14, 0.5}, {-0.3, 0.1}, {-0.3, -0.1}, {0.42, -0.1}}, 0.01},
+      {{{{0.34, 0}, {0.46, 0.32}, {0.26, 0.66}, {-0.34, 0.93}, {0, 0.48}, {-0.16, 0.1}, {-0.16, -0.1}, {0.34, -0.1}}, 0.01},
        {{{-0.2, -0.05}, {-0.2, 0.1}, {-0.74, 0.26}, {-0.62, 0}}, 0.02},
        {{{0.52, 0}, {-0.2, 0}}, 0.16}, {{{0.84, 0}, {0.6, 0.1}, {0.6, -0.1}}}},
       // A fish: its fins, the body and an eye.

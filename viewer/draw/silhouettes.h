@@ -10,7 +10,4 @@ namespace flockd::viewer {
 // the shape's own units: it heads towards higher x, and lies within a circle of radius 1.
 Color silhouettePixel(AgentShape shape, Pixel point, float size);
 
-// The corners of a dart. The other wing is its mirror image.
-constexpr Pixel kDartTip{1, 0}, kDartWing{-0.8F, 0.56F};
-
 }  // namespace flockd::viewer

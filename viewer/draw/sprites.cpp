@@ -9,16 +9,25 @@ namespace {
 
 // Pixels from centre to tip. Each size has a column of the atlas, and each kind a row.
 constexpr std::array<float, 9> kSpriteSizes{2, 3, 4, 5.5F, 7.5F, 10, 14, 22, Sprites::kLargest};
-constexpr int kSpriteCell = 160;
+constexpr int kSpriteCell = 160, kFaintest = 8;
 constexpr Pixel kAtlasSize{kSpriteCell * kSpriteSizes.size(), kSpriteCell* kAgentShapeNames.size()};
 
-// The triangle round a shape, with room for its soft edge: the corner ahead and one behind.
-std::array<Pixel, 2> hullOf(AgentShape kind, float size) {
-  const float edge = 0.8F / size;
-  if (kind != AgentShape::kDart) {
-    return {Pixel{2, 0} * (1 + edge), Pixel{-1, 1.74F} * (1 + edge)};
+// The smallest triangle with its tip on the x axis that holds these points and their mirror images.
+Sprites::Hull hullAround(const std::vector<Pixel>& points) {
+  const auto [last, first] = std::ranges::minmax(points, {}, &Pixel::x);
+  const auto area = [](const Sprites::Hull& hull) {
+    return (hull.tip.x - hull.corner.x) * hull.corner.y;
+  };
+  Sprites::Hull best{{INFINITY, 0}, {0, 1}};
+  for (int trial = 1; trial <= 24; ++trial) {
+    Sprites::Hull hull{{first.x * (1 + 0.05F * float(trial)), 0}, {last.x, 0}};
+    for (const Pixel point : points) {
+      hull.corner.y = std::max(hull.corner.y,
+                               std::abs(point.y) * (hull.tip.x - last.x) / (hull.tip.x - point.x));
+    }
+    if (area(hull) < area(best)) best = hull;
   }
-  return {kDartTip + Pixel{3.4F * edge, 0}, kDartWing + Pixel{-edge, 1.4F * edge}};
+  return best;
 }
 
 Pixel spriteCenter(AgentShape kind, size_t column) {
@@ -43,13 +52,18 @@ Sprites::Sprites() {
       const float size = kSpriteSizes[column];
       const Pixel center = spriteCenter(AgentShape(row), column);
       const auto reach = static_cast<size_t>(size) + 2;
+      std::vector<Pixel> covered;
       for (size_t y = size_t(center.y) - reach; y < size_t(center.y) + reach; ++y) {
         for (size_t x = size_t(center.x) - reach; x < size_t(center.x) + reach; ++x) {
           const Pixel texel{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
-          pixels[y * width + x] =
-              silhouettePixel(AgentShape(row), (texel - center) * (1 / size), size);
+          const Pixel point = (texel - center) * (1 / size);
+          pixels[y * width + x] = silhouettePixel(AgentShape(row), point, size);
+          // Smoothing spreads each texel a little.
+          if (pixels[y * width + x].a > kFaintest)
+            covered.push_back(point * (1 + 0.5F / (size * length(point))));
         }
       }
+      hulls_.push_back(hullAround(covered));
     }
   }
   atlas_.load(pixels, width);
@@ -60,7 +74,7 @@ void Sprites::draw(ImDrawList& list, AgentShape kind, Pixel center, Pixel ahead,
   const size_t column = columnFor(half_width);
   const float size = kSpriteSizes[column];
   const Pixel aside = Pixel{-ahead.y, ahead.x} * (half_width / length(ahead));
-  const auto [front, back] = hullOf(kind, size);
+  const auto [front, back] = hulls_[static_cast<size_t>(kind) * kSpriteSizes.size() + column];
   list.PrimReserve(3, 3);
   for (const Pixel corner : {front, back, Pixel{back.x, -back.y}}) {
     list.PrimVtx(toImGui(center + ahead * corner.x + aside * corner.y),

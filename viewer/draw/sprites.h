@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "viewer/draw/imgui_values.h"
 #include "viewer/draw/texture.h"
 #include "viewer/model/scene_view.h"
@@ -11,6 +13,11 @@ namespace flockd::viewer {
 class Sprites {
  public:
   static constexpr float kLargest = 36;  // pixels from centre to tip, beyond which edges blur
+
+  // The triangle that a shape is drawn on, in its own units: the corner ahead, and one behind.
+  struct Hull {
+    Pixel tip, corner;
+  };
 
   Sprites();
 
@@ -31,6 +38,7 @@ class Sprites {
 
  private:
   Texture atlas_{Texture::Filter::kSmooth};
+  std::vector<Hull> hulls_;  // of each kind at each size
 };
 
 }  // namespace flockd::viewer

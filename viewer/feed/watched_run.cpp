@@ -21,11 +21,21 @@ std::map<std::string, double> numbersIn(const Json& metrics) {
   return numbers;
 }
 
+// Frames that are further apart do not tell when it happened.
+bool hasJustEmptied(const ViewFrame& before, const ViewFrame& now) {
+  constexpr uint64_t kMostTicksBetween = 10;
+  return before.count > 0 && now.count == 0 && !now.paused && now.tick > before.tick &&
+         now.tick <= before.tick + kMostTicksBetween && now.revision == before.revision;
+}
+
 }  // namespace
 
 void WatchedRun::takeFrame(std::span<const uint8_t> bytes, double arrived_at) {
   try {
-    frame = std::make_unique<const ViewFrame>(bytes);
+    auto newer = std::make_unique<const ViewFrame>(bytes);
+    if (frame && hasJustEmptied(*frame, *newer))
+      notices.tell("all are out at time " + scene.view.timeText(newer->time));
+    frame = std::move(newer);
   } catch (const InputError& error) {
     if (error_message != error.what()) notices.warn(error.what());
     error_message = error.what();

@@ -90,7 +90,7 @@ void showCurves(const WatchedRun& watched, const std::string& name, const Metric
   std::vector<Curve> curves;
   for (const SceneSpecies& species : watched.scene.species) {
     const auto found = measured.of_species.find(species.name);
-    if (found == measured.of_species.end()) continue;
+    if (found == measured.of_species.end() || watched.scene.species.size() == 1) continue;
     curves.push_back({species.name, &found->second, species.color});
   }
   curves.push_back({"all", &measured.of_world, curves.empty() ? palette::kBlue : palette::kText});
