@@ -9,6 +9,9 @@ install(FILES deploy/flockd.service DESTINATION lib/systemd/system COMPONENT ser
 install(FILES protocol/snapshot.fbs DESTINATION ${CMAKE_INSTALL_DATADIR}/flockd COMPONENT server)
 # The programs carry the scenarios within them; these copies are to start one's own from.
 install(DIRECTORY deploy/scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/flockd COMPONENT server)
+if(TARGET flockweb)
+  install(TARGETS flockweb COMPONENT server)
+endif()
 if(FLOCKD_VIEWER)
   install(TARGETS flockview COMPONENT viewer)
 endif()

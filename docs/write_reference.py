@@ -85,7 +85,7 @@ def command_section(command: Declared) -> str:
 
 def help_sections() -> list[str]:
     listed = output_of("flocklab", "--help").split("Subcommands:")[1].split("\n\n")[0]
-    calls = [["flockd"], ["flockctl"], ["flockview"]]
+    calls = [["flockd"], ["flockctl"], ["flockview"], ["flockweb"]]
     calls += [["flocklab", name] for name in re.findall(r"^  (\S+)", listed, re.MULTILINE)]
     return [f"### {' '.join(call)}\n\n```text\n{output_of(*call, '--help').strip()}\n```"
             for call in calls]

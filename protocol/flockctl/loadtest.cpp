@@ -10,11 +10,10 @@
 #include "common/json.h"
 #include "common/system.h"
 #include "protocol/flockctl/feed.h"
+#include "protocol/flockctl/load_viewers.h"
 #include "protocol/flockctl/output.h"
 #include "protocol/percentiles.h"
-#include "protocol/socket.h"
 #include "protocol/view/frame.h"
-#include "protocol/view/topic.h"
 
 namespace flockd {
 namespace {
@@ -23,31 +22,17 @@ using namespace std::chrono_literals;
 using LoadClock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-// The subscribers to the viewers' topic. A slow one takes five frames a second, a frozen one none.
-class Viewers {
+// Counts the frames of the healthy viewers, and lets the slow ones take five a second.
+class FrameCount {
  public:
-  Viewers(const Address& stream, const LoadOptions& options)
-      : context_(1, static_cast<int>(options.subscribers) + 1),
-        healthy_(options.subscribers - options.slow - options.frozen),
-        slow_(options.slow),
-        last_ticks_(healthy_) {
-    for (size_t i = 0; i < options.subscribers; ++i) {
-      auto& socket = sockets_.emplace_back(clientSocket(context_, zmq::socket_type::sub, stream));
-      socket.set(zmq::sockopt::rcvhwm, i < healthy_ ? kQueuedMessages : 1);
-      socket.set(zmq::sockopt::subscribe, kWholeViewTopic);
-      connectTo(socket, stream);
-      if (i < healthy_) items_.push_back({socket.handle(), 0, ZMQ_POLLIN, 0});
-    }
-  }
+  FrameCount(std::unique_ptr<LoadViewers> viewers, size_t healthy)
+      : viewers_(std::move(viewers)), last_ticks_(healthy) {}
 
   void read(std::chrono::milliseconds wait) {
-    waitForAny(items_, wait);
-    for (size_t i = 0; i < healthy_; ++i) {
-      if (items_[i].revents != 0) take(i);
-    }
+    viewers_->readHealthy(wait, std::bind_front(&FrameCount::take, this));
     if (LoadClock::now() < slow_due_) return;
     slow_due_ = LoadClock::now() + 200ms;
-    for (size_t i = healthy_; i < healthy_ + slow_; ++i) receiveParts(sockets_[i]);
+    viewers_->readSlow();
   }
 
   // Reads until each healthy subscriber has had this tick, or the time is up.
@@ -61,40 +46,44 @@ class Viewers {
   void countTicks(uint64_t first, uint64_t last) { counted_ = {first, last}; }
 
   // Viewers get only some ticks of a fast run: then those that any subscriber saw were sent.
-  Json report(bool every_tick_sent) {
+  Json report(bool every_tick_sent, double seconds) {
+    const auto is_too_late = [&](uint64_t tick) { return tick > counted_.second; };
+    std::erase_if(seen_, is_too_late);
     const uint64_t sent = every_tick_sent ? counted_.second - counted_.first : seen_.size();
-    std::erase_if(arrivals_, [&](const Arrival& each) { return each.tick > counted_.second; });
-    std::vector<double> ages;
-    for (const Arrival& arrival : arrivals_) ages.push_back(arrival.age_ms);
-    const uint64_t expected = std::max<uint64_t>(sent * healthy_, ages.size());
+    std::vector<double> ages, rates(last_ticks_.size());
+    for (const Arrival& arrival : arrivals_) {
+      if (is_too_late(arrival.tick)) continue;
+      ages.push_back(arrival.age_ms);
+      rates[arrival.viewer] += 1 / seconds;
+    }
+    const uint64_t expected = std::max<uint64_t>(sent * last_ticks_.size(), ages.size());
     const uint64_t lost = expected - ages.size();
-    return {{"frames_received", ages.size()},
-            {"frames_lost", lost},
-            {"frames_lost_percent", lost == 0 ? 0 : 100 * double(lost) / double(expected)},
-            {"frame_age_ms", percentilesOf(std::move(ages))}};
+    Json report{{"frames_received", ages.size()},
+                {"frames_lost", lost},
+                {"frames_lost_percent", lost == 0 ? 0 : 100 * double(lost) / double(expected)},
+                {"least_frames_per_second", rates.empty() ? 0 : std::ranges::min(rates)},
+                {"frame_age_ms", percentilesOf(std::move(ages))}};
+    viewers_->addTo(report);
+    return report;
   }
 
  private:
   struct Arrival {
+    size_t viewer;
     uint64_t tick;
     double age_ms;
   };
 
-  void take(size_t i) {
-    const Parts parts = receiveParts(sockets_[i]);
-    if (parts.size() != 2) return;
-    const ViewFrame frame({parts[1].data<uint8_t>(), parts[1].size()});
-    if (std::exchange(last_ticks_[i], frame.tick) == frame.tick) return;  // a repeat
+  void take(size_t viewer, std::span<const uint8_t> bytes) {
+    const ViewFrame frame(bytes);
+    if (std::exchange(last_ticks_[viewer], frame.tick) == frame.tick) return;  // a repeat
     if (frame.tick <= counted_.first || frame.tick > counted_.second) return;
     seen_.insert(frame.tick);
     const Milliseconds age = std::chrono::system_clock::now() - frame.made_at;
-    arrivals_.push_back({frame.tick, age.count()});
+    arrivals_.push_back({viewer, frame.tick, age.count()});
   }
 
-  zmq::context_t context_;
-  std::vector<zmq::socket_t> sockets_;  // the healthy, the slow, the frozen
-  std::vector<zmq::pollitem_t> items_;
-  size_t healthy_, slow_;
+  std::unique_ptr<LoadViewers> viewers_;
   LoadClock::time_point slow_due_;
   std::vector<std::optional<uint64_t>> last_ticks_;
   std::pair<uint64_t, uint64_t> counted_{0, 0};
@@ -155,13 +144,13 @@ void printTable(const Json& report) {
     return number.is_number_float() ? fmt::format("{:.2f}", number.get<double>()) : toText(number);
   };
   std::string plain,
-      spread = fmt::format("{:22}{:>12}{:>10}{:>10}{:>10}\n", "", "p50", "p90", "p99", "max");
+      spread = fmt::format("{:28}{:>12}{:>10}{:>10}{:>10}\n", "", "p50", "p90", "p99", "max");
   for (const auto& [name, value] : report.items()) {
     if (value.is_object()) {
-      spread += fmt::format("{:22}{:>12}{:>10}{:>10}{:>10}\n", name, shown(value["p50"]),
+      spread += fmt::format("{:28}{:>12}{:>10}{:>10}{:>10}\n", name, shown(value["p50"]),
                             shown(value["p90"]), shown(value["p99"]), shown(value["max"]));
     } else {
-      plain += fmt::format("{:22}{:>12}\n", name, shown(value));
+      plain += fmt::format("{:28}{:>12}\n", name, shown(value));
     }
   }
   printText(plain + '\n' + spread);
@@ -178,7 +167,11 @@ void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& o
   const auto status = [&] { return client.call({{"cmd", "status"}}); };
   const Json command =
       options.command.empty() ? harmlessCommand(client) : parseJson(options.command);
-  Viewers viewers(besideControl(control, status().at("stream")), options);
+  const bool is_direct = options.web_link.empty();
+  FrameCount viewers(is_direct
+                         ? streamViewers(besideControl(control, status().at("stream")), options)
+                         : webViewers(options),
+                     options.healthy());
   viewers.readUpTo(0, 10s);
 
   const Json before = status();
@@ -192,8 +185,10 @@ void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& o
   viewers.countTicks(first, last);
   viewers.readUpTo(last, 1s);
 
-  report.update(viewers.report(after.at("rate") > 0 && after.at("rate") <= kFastestShown));
   report.update(daemonReport(before, after));
+  const bool every_tick_sent =
+      is_direct && after.at("rate") > 0 && after.at("rate") <= kFastestShown;
+  report.update(viewers.report(every_tick_sent, report.at("seconds")));
   report.update({{"subscribers", options.subscribers},
                  {"subscribers_slow", options.slow},
                  {"subscribers_frozen", options.frozen}});

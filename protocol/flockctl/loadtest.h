@@ -12,8 +12,11 @@ struct LoadOptions {
   size_t slow = 0, frozen = 0;
   double commands_per_second = 100;
   double seconds = 10;
-  std::string command;  // JSON; if empty, a `set` that leaves the value as it is
+  std::string command;                // JSON; if empty, a `set` that leaves the value as it is
+  std::string web_link, fingerprint;  // of a flockweb, if the subscribers are to be its pages
   bool json = false;
+
+  size_t healthy() const { return subscribers - slow - frozen; }
 };
 
 // Loads a daemon with viewers and commands, and prints how it held up.

@@ -71,6 +71,10 @@ void declareLoadTest(CLI::App& app, LoadOptions& load) {
   number("--seconds", load.seconds, 3600, "How long");
   test->add_option("--command", load.command, "What to send; by default, `set` dt to what it is")
       ->type_name("JSON");
+  test->add_option("--web", load.web_link, "The viewers open this link of a flockweb")
+      ->type_name("LINK");
+  test->add_option("--fingerprint", load.fingerprint, "That flockweb's, if the link has https")
+      ->type_name("HEX");
   test->add_flag("--json", load.json, "Print JSON, not a table");
 }
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -62,6 +63,17 @@ def test_the_viewer_opens_and_takes_a_screenshot(prefix, user, daemon):
     assert list(Path(user["cwd"]).glob("*.png"))
 
 
+def test_the_gateway_serves_its_page_with_no_other_program(prefix, user):
+    user["env"]["PATH"] = ""
+    with subprocess.Popen([prefix / "bin/flockweb", "--port", "0"], stdout=subprocess.PIPE,
+                          **user) as process:
+        try:
+            url = json.loads(process.stdout.readline())["watch_url"]
+            assert b"webgl2" in build_opener(ProxyHandler({})).open(url + "page.js").read()
+        finally:
+            process.terminate()
+
+
 def test_a_program_outside_the_tree_embeds_the_engine(prefix, root, tmp_path):
     shutil.copytree(root / "examples/embed", tmp_path / "game")
     output_of("cmake", "-G", "Ninja", "-S", tmp_path / "game", "-B", tmp_path / "build",
@@ -79,4 +91,4 @@ def test_only_the_viewer_depends_on_graphics(installed):
 
     assert "libsfml" in depends("flockview") and "fonts-dejavu-core" in depends("flockview")
     assert "libzmq" in depends("flockd")
-    assert not any(word in depends("flockd") for word in ("sfml", "libgl", "x11"))
+    assert not any(word in depends("flockd") for word in ("sfml", "libgl", "x11", "node"))
