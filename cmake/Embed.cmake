@@ -1,11 +1,13 @@
-# Writes a {"NAME", "TEXT"} for each file. NAME is a part of its path, as cmake_path(GET) calls it.
+# Writes a {"NAME", {"BYTES", SIZE}} for each file. NAME is a part of its path, as cmake_path(GET) calls it.
 function(flockd_embed output pattern name_part)
   file(GLOB files CONFIGURE_DEPENDS ${pattern})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   foreach(file ${files})
     cmake_path(GET file ${name_part} name)
-    file(READ ${file} text)
-    string(APPEND entries "{\"${name}\", R\"json(${text})json\"},\n")
+    file(SIZE ${file} size)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE ".." "\\\\x\\0" bytes "${hex}")
+    string(APPEND entries "{\"${name}\", {\"${bytes}\", ${size}}},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)
 endfunction()

@@ -10,7 +10,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_SERVER_PACKAGE_NAME flockd)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION "The daemon, its shell client, its gateway for browsers and the lab.")
-set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS "flockview, gnuplot-nox, openmpi-bin")
+set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS "flockview, gnuplot-nox, librsvg2-bin, openmpi-bin")
 
 set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME flockview)
 set(CPACK_DEBIAN_VIEWER_DESCRIPTION "A window on a daemon or a recording.")

@@ -61,6 +61,9 @@ void ModelUsage::noteMembers(const Json& value) {
       return given == name || given.ends_with("." + name);
     };
     has_people_ |= is_key("law") && member == "pedestrian";
+    has_safety_ |= (key == "safety" || key.starts_with("safety.")) && !member.empty();
+    limits_acceleration_ |= is_key("max_acceleration") && member.is_number();
+    has_formation_ |= is_key("formation") && member.is_string();
     has_routes_ |=
         (is_key("goal") && member.is_string()) || (is_key("waypoints") && !member.empty());
   }
@@ -85,6 +88,8 @@ std::vector<std::string> ModelUsage::changesSince(uint32_t model) const {
       {2, has_negative_zero_, "a key with the value -0.0"},
       {2, has_people_, "the pedestrian law"},
       {2, has_routes_, "the way to a goal or a waypoint"},
+      {2, has_safety_ && limits_acceleration_, "the safety layer with sensing.max_acceleration"},
+      {2, has_safety_ && has_formation_, "a formation under the safety layer"},
       {2, edits_itself_ && resets_compound_edit,
        "a reset after changes by both commands and the timeline or a monitor"},
   };

@@ -25,6 +25,7 @@ class ModelUsage {
 
   bool chains_comparisons_ = false, takes_logarithm_ = false, has_negative_zero_ = false;
   bool has_people_ = false, has_routes_ = false;
+  bool has_safety_ = false, limits_acceleration_ = false, has_formation_ = false;
   bool edits_itself_ = false, restarts_itself_ = false;
   bool has_compound_edit_ = false, restarts_after_compound_edit_ = false;
 };

@@ -58,6 +58,7 @@ Run::State resumed(const Checkpoint& checkpoint, Hardware hardware) {
       return World(std::move(settings), checkpoint.agents, checkpoint.past, progress, hardware);
     });
     state.monitors.resume(run["monitors_held"]);
+    state.warnings = state.describeUnsafe();
     return state;
   } catch (const Json::exception& error) {
     throw InputError("bad_checkpoint",

@@ -8,6 +8,8 @@
 #include "common/error.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/things.h"
+#include "engine/sim/formations/unsafe_points.h"
+#include "engine/sim/safety/lenient_scope.h"
 #include "engine/sim/state/model.h"
 
 namespace flockd {
@@ -33,6 +35,15 @@ const Json& monitorsIn(const Json& keys) {
 
 size_t lastingThingsIn(const World& world) {
   return world.settings().scenery.obstacles.size() + world.things().sources.size();
+}
+
+constexpr const char* kBrakeAtOnce =
+    ". They slow down at once, harder than that limit if they must";
+
+std::vector<std::string> describeEmptyPoints(const World& world) {
+  std::vector<std::string> sentences = describeUnsafePoints(*world.model());
+  for (std::string& sentence : sentences) sentence += ". Those points stay empty";
+  return sentences;
 }
 
 std::vector<std::string> describeJams(const World& world) {
@@ -210,7 +221,13 @@ void Run::State::raise(const std::vector<Monitors::Alarm>& alarms) {
 void Run::State::issue(const Json& command) {
   const uint64_t tick = world.tick();
   try {
+    LenientScope lenient;
     Json event = executeCommand({*this, command, Origin::kItself});
+    for (const std::string& sentence : lenient.excused()) {
+      warnings.push_back(fmt::format("after {} at tick {}, {}{}", toText(command["cmd"]), tick,
+                                     sentence, kBrakeAtOnce));
+      event["warnings"].push_back(warnings.back());
+    }
     event.erase("ids");
     event.update({{"event", "command"}, {"tick", tick}, {"command", command}});
     own_events.push_back(std::move(event));
@@ -235,7 +252,7 @@ void Run::State::issueTimeline() {
 }
 
 std::vector<std::string> Run::State::describeStranded() const {
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences = describeEmptyPoints(world);
   for (const Stranded& stranded : world.stranded()) {
     const Species& species = world.settings().species[stranded.species];
     const std::string place =
@@ -247,6 +264,13 @@ std::vector<std::string> Run::State::describeStranded() const {
                     "too narrow for them",
                     place, stranded.count, species.name));
   }
+  return sentences;
+}
+
+std::vector<std::string> Run::State::describeUnsafe() const {
+  std::vector<std::string> sentences = describeEmptyPoints(world);
+  if (const std::string unstoppable = world.describeUnstoppable(); !unstoppable.empty())
+    sentences.push_back(unstoppable + kBrakeAtOnce);
   return sentences;
 }
 

@@ -60,8 +60,12 @@ struct Run::State {
   // Makes an event and a warning of each new fault of a formula.
   void reportFaults();
 
-  // A sentence for each goal or waypoint that some agents have no path to.
+  // A sentence for each goal or waypoint that some agents have no path to, and for the points of
+  // figures that must stay empty.
   std::vector<std::string> describeStranded() const;
+
+  // Those on points, and one on the agents that cannot stop in time, as in a save of model 1.
+  std::vector<std::string> describeUnsafe() const;
 
   Plan given;  // what `reset` starts from
   Plan bare;   // the live plan without its scenery, which the world holds

@@ -145,12 +145,19 @@ Json setKeys(const Request& request) {
       plan.evaluateFormulas();
     });
   }
-  run.change(edits, request.origin, speciesCounted(run, values));
+  try {
+    run.change(edits, request.origin, speciesCounted(run, values));
+  } catch (const InputError& error) {
+    // Drones cannot jump to another plan in the air.
+    if (error.code() != "off_plan" || request.origin != Origin::kOutside) throw;
+    return restartWith(run, values);
+  }
   run.next_thing_id = next_id;
   ++run.revision;
   const bool reroutes =
-      sets_variables || std::any_of(items.begin(), items.end(),
-                                    [](const auto& item) { return !item.value().is_number(); });
+      sets_variables || std::any_of(items.begin(), items.end(), [](const auto& item) {
+        return !item.value().is_number() || item.key().starts_with("safety.");
+      });
   return reroutes ? withPathWarnings(run) : Json::object();
 }
 
@@ -197,7 +204,7 @@ Json removeSpecies(const Request& request) {
 bool keyRestartsRun(std::string_view key) {
   const std::string_view group = key.substr(0, key.find('.'));
   return key == "world" || key == "origin" || key == "seed" || key == "arena" || group == "map" ||
-         group == "floor_plan";
+         group == "floor_plan" || group == "show";
 }
 
 std::vector<CommandSpec> settingCommands() {
@@ -212,8 +219,8 @@ std::vector<CommandSpec> settingCommands() {
        .handler = getScenario},
       {.name = "set",
        .meaning = "Sets keys: all of them, or none. count adds or removes agents; world, origin, "
-                  "seed, arena, map "
-                  "and floor_plan restart the run.",
+                  "seed, arena, map, floor_plan and show restart the run, and so does a change to "
+                  "what a show has flown.",
        .arguments = {{.name = "values",
                       .type = kObject,
                       .meaning = "Dotted keys and their values. Null returns a key to its default.",

@@ -1,9 +1,12 @@
 find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(flockd_lab ${sources})
 target_link_libraries(flockd_lab PUBLIC flockd_control
-                                 PRIVATE flockd_gpu flockd_io flockd_optimize flockd_store TBB::tbb)
+                                 PRIVATE flockd_gpu flockd_io flockd_optimize flockd_store TBB::tbb
+                                         PkgConfig::zip)
 
 add_executable(flocklab main.cpp)
 target_link_libraries(flocklab PRIVATE flockd_lab CLI11::CLI11)

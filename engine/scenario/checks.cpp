@@ -83,6 +83,8 @@ void checkRoute(const Settings& settings, const Species& species, const std::str
 
 void checkSafety(const Settings& settings) {
   requireAtMost(settings.safety.no_fly.size(), kMostOtherThings, "safety.no_fly");
+  require(!settings.safety.max_climb_rate || settings.world.z > 0,
+          "'safety.max_climb_rate' needs a 3-D world");
   const double most = shortestSide(settings.world) / 4;
   require(!settings.space().wraps() || settings.safety.min_distance.value_or(0) <= most,
           "'safety.min_distance' may be at most {}, a quarter of a wrapping world's shortest side",

@@ -7,13 +7,14 @@
 #include "common/json.h"
 #include "engine/sim/settings.h"
 
-// The figures that formations draw. Each function throws InputError.
+// The figures that formations and shows draw. Each function throws InputError.
 namespace flockd {
 
 class CsvReader;
+class FigureDesign;
 
-// A list of points, from the columns x, y and perhaps z.
-Json readFigure(CsvReader& table);
+// Gives a figure the `points` of the columns x, y and perhaps z, and `colors` if it has those.
+void readFigure(CsvReader& table, Json& figure);
 
 // A scenario's `figures`, checked.
 class Figures {
@@ -23,12 +24,15 @@ class Figures {
 
   const Json& list() const { return list_; }
 
-  // Gives each species with a `formation` its slots.
-  void resolveFormations(std::vector<Species>& all_species) const;
+  // Gives the settings their figures, and each species with a `formation` its slots.
+  void resolve(Settings& settings) const;
 
  private:
   Json list_;
-  std::map<std::string, std::shared_ptr<const std::vector<Vec3>>> points_;
+  std::map<std::string, std::shared_ptr<const FigureDesign>> designs_;
 };
+
+// Throws InputError unless the settings have a figure of that name.
+const std::shared_ptr<const Figure>& figureNamed(const Settings& settings, const std::string& name);
 
 }  // namespace flockd

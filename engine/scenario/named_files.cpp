@@ -8,6 +8,7 @@
 #include "common/floor_plan.h"
 #include "common/json.h"
 #include "common/text.h"
+#include "engine/scenario/drawings/drawing.h"
 #include "engine/scenario/field.h"
 #include "engine/scenario/figures.h"
 #include "engine/scenario/floor_map.h"
@@ -54,8 +55,17 @@ void readFigureFile(Json& figure, const FileSource& source) {
   if (!figure.contains("file")) return;
   checkValue({.type = Field::Type::kText}, figure["file"], "figures.file");
   const std::string name = figure["file"];
-  CsvReader table(name, std::make_unique<std::istringstream>(source(name)), {"x", "y"});
-  figure["points"] = readFigure(table);
+  if (namesPicture(name)) {
+    const std::string bytes = source(name);
+    try {
+      figure["rows"] = rowsOf(readPicture(name, bytes));
+    } catch (const InputError& error) {
+      throw error.within(name);
+    }
+  } else {
+    CsvReader table(name, std::make_unique<std::istringstream>(source(name)), {"x", "y"});
+    readFigure(table, figure);
+  }
   figure.erase("file");
 }
 

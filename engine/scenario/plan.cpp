@@ -13,6 +13,7 @@
 #include "engine/scenario/rule_compiler.h"
 #include "engine/scenario/rule_keys.h"
 #include "engine/scenario/scenario.h"
+#include "engine/scenario/show_keys.h"
 #include "engine/scenario/spreads.h"
 #include "engine/scenario/task_keys.h"
 #include "engine/scenario/things.h"
@@ -50,6 +51,15 @@ void collect(const Json& object, const std::string& group, const std::string& pr
       given[name] = &value;
     }
   }
+}
+
+// Of the top level, with the defaults that a show brings.
+Given givenAtTop(const Json& keys) {
+  Given given;
+  collect(keys, "", "", false, given);
+  if (!hasShow(keys)) return given;
+  for (const auto& item : showDefaults().items()) given.emplace(item.key(), &item.value());
+  return given;
 }
 
 const Json* valueOf(const Given& given, std::string_view name) {
@@ -174,8 +184,7 @@ Settings Plan::settings() const& { return Plan(*this).settings(); }
 Settings Plan::settings() && {
   const Variables variables = readVariables(keys);
   const Json numbers = keysWithNumbers(keys, variables);
-  Given given;
-  collect(numbers, "", "", false, given);
+  const Given given = givenAtTop(numbers);
   const Space space = spaceOf(keys, variables, scenery);
   Settings settings{.world = space.size(),
                     .origin = space.origin(),
@@ -195,12 +204,14 @@ Settings Plan::settings() && {
     const double suitable = factsOf(species.law).dt;
     if (suitable > 0 && !given.contains("dt")) settings.dt = std::min(settings.dt, suitable);
   }
-  figures->resolveFormations(settings.species);
+  readShow(valueOf(given, "show.sequence"), settings);
+  figures->resolve(settings);
   settings.document_bytes = bytesInMemory(keys) + figure_bytes + timeline_bytes;
   checkSettings(settings, given.contains("species"));
   completeTask(settings, given.contains("species"));
   checkView(numbers);
   compileRules(settings, given.contains("species"));
+  finishShow(settings);
   return settings;
 }
 
@@ -225,8 +236,10 @@ Json resolvedKeys(const Json& keys, const Settings& settings) {
   scenario["world"] = toJson(settings.world, space.dimensions());
   scenario["origin"] = toJson(settings.origin, space.dimensions());
   writeKeys(settings, worldKeys(), space, scenario);
-  Given top;
-  collect(numbers, "", "", false, top);
+  const Given top = givenAtTop(numbers);
+  for (const auto& [name, value] : top) {
+    if (name.starts_with("view.")) memberAt(scenario, name) = *value;  // no Settings hold those
+  }
   writeKeys(readSpecies({}, top, space, ""), speciesKeys(), space, scenario);
   Json& list = scenario["species"] = Json::array();
   for (const Species& species : settings.species) {

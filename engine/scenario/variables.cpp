@@ -46,8 +46,10 @@ double valueOfFormula(const std::string& text, const Variables& variables, const
   }
 }
 
-// Within points, shapes and lists of shapes, only these members hold words.
-bool holdsWords(const std::string& member) { return member == "shape" || member == "name"; }
+// Within points, shapes and lists, only these members hold words.
+bool holdsWords(const std::string& member) {
+  return member == "shape" || member == "name" || member == "figure" || member == "color";
+}
 
 void putNumbersIn(Json& value, const Variables& variables, const std::string& key) {
   if (value.is_string()) value = valueOfFormula(value, variables, key);

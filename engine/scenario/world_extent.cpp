@@ -6,6 +6,7 @@
 #include "common/json.h"
 #include "engine/scenario/key.h"
 #include "engine/scenario/scenario.h"
+#include "engine/scenario/show_keys.h"
 #include "engine/scenario/variables.h"
 #include "engine/sim/terrain/geometry.h"
 
@@ -90,6 +91,10 @@ Space spaceOf(const Json& keys, const Variables& variables, const Scenery& scene
   const bool fits_arena =
       !world && !scenery.map && keys.contains("arena") && !keys["arena"].is_null();
   if (fits_arena) return spaceAround(keys["arena"], variables, origin);
+  if (!world && !scenery.map && hasShow(keys)) {
+    const Vec3 size = vectorIn(showDefaults()["world"]);
+    return {size, false, origin.value_or(Vec3{-size.x / 2, -size.y / 2, 0})};
+  }
   Vec3 size = world ? *world : vectorIn(*lookUpKey("world", false, "")->fallback);
   if (const FloorMap* map = scenery.map.get()) {
     size =

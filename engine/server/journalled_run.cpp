@@ -87,6 +87,7 @@ Json JournalledRun::load(const std::string& name) {
     for (const std::string& warning : modelWarningsOf(save)) reply["warnings"].push_back(warning);
     recordParts({loadCommand(name), file.bytes()},
                 [&] { history_.load(run_, std::move(save.state)); });
+    for (const std::string& warning : run_.warnings()) reply["warnings"].push_back(warning);
     return reply;
   } catch (const InputError& error) {
     throw error.within(fmt::format("the save '{}'", name));

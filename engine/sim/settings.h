@@ -12,6 +12,7 @@
 #include "common/space.h"
 #include "engine/sim/formulas/params.h"
 #include "engine/sim/rules/rule.h"
+#include "engine/sim/show/script.h"
 #include "engine/sim/state/network.h"
 #include "engine/sim/state/scenery.h"
 #include "engine/sim/state/spread.h"
@@ -78,8 +79,9 @@ struct Safety {
   std::optional<double> min_distance;
   std::optional<Shape> geofence;
   std::vector<Shape> no_fly;
+  std::optional<double> max_climb_rate;
 
-  bool isOn() const { return min_distance || geofence || !no_fly.empty(); }
+  bool isOn() const { return min_distance || geofence || !no_fly.empty() || max_climb_rate; }
   bool operator==(const Safety&) const = default;
 };
 
@@ -116,6 +118,8 @@ struct Settings {
   std::vector<SpeedZone> zones;
   Safety safety;
   Sensing sensing;
+  std::map<std::string, std::shared_ptr<const Figure>> figures;
+  ShowScript show;
   Variables variables;
   std::vector<StateColumn> states;  // of all species
   std::vector<Gauge> gauges;

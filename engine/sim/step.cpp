@@ -5,13 +5,15 @@
 #include "common/all_or_nothing.h"
 #include "engine/sim/device/residence.h"
 #include "engine/sim/events/settle.h"
-#include "engine/sim/events/slots.h"
+#include "engine/sim/formations/slots.h"
 #include "engine/sim/lanes/own_numbers.h"
 #include "engine/sim/measure/gauges.h"
 #include "engine/sim/motion/motion.h"
 #include "engine/sim/motion/waiting.h"
+#include "engine/sim/safety/brakes.h"
 #include "engine/sim/safety/safety.h"
 #include "engine/sim/sensing/sensing.h"
+#include "engine/sim/show/fly_show.h"
 #include "engine/sim/tasks/goal_way.h"
 #include "engine/sim/tasks/own_goals.h"
 #include "engine/sim/tasks/rewards.h"
@@ -21,6 +23,7 @@
 namespace flockd {
 
 PassTable passesFor(const Model& model, const PopulationParams& population) {
+  if (model.show) return showPasses();
   const StepView& world = model.view;
   const int dimensions = model.space.dimensions();
   const LawPasses law =
@@ -48,6 +51,8 @@ PassTable passesFor(const Model& model, const PopulationParams& population) {
   add({applyActions}, /*is_inspected=*/false);
   add({pushBodies, isPushed}, /*is_inspected=*/false);
   for (const Pass& limit : common.limits) add(limit, /*is_inspected=*/false);
+  if (brakesAreLimited(model.settings) || model.settings.safety.max_climb_rate)
+    add({keepWithinBodyLimits}, /*is_inspected=*/false);
   add({holdWaiting, mayWait}, /*is_inspected=*/false);
   add({move}, /*is_inspected=*/false);
   if (world.has_fence || world.terrain != nullptr)
@@ -116,7 +121,9 @@ void finishTick(WorldState& state, std::shared_ptr<const Agents> present, const 
   if (state.device) {
     state.device->swapBuffers(*state.model);
   } else {
-    for (auto& [params, grid] : state.populations) grid.swapBuffers(params.law_rule.states.size());
+    for (auto& [params, grid] : state.populations)
+      grid.swapBuffers(state.model->show ? std::tuple_size_v<Light>
+                                         : params.law_rule.states.size());
   }
   noteTurnsInBuffers(state);
   fetchClaimants(state);
@@ -174,18 +181,23 @@ void stepOnDevice(WorldState& state, const Actions* actions) {
 }  // namespace
 
 void step(WorldState& state, const Actions* actions) {
+  refuseOrdersToShow(state, actions);
   dropTurnsInBuffers(state);
   if (state.device) return stepOnDevice(state, actions);
   state.sort();
   gatherReports(state);
   findNearestNeighbours(state);
   findQuickestPaths(state);
+  findLooseFigures(state);
+  if (brakesAreLimited(state.model->settings) && !state.model->show)
+    state.top_speed = topSpeedIn(state);
   stepPopulations(state, actions);
   findCrossings(state);
   std::shared_ptr<const Agents> present = presentOf(state);
   finishWhole(state, finishesQuickly(state), [&] {
     finishTick(state, std::move(present), actions);
     assignSlots(state);
+    tradeSlots(state);
   });
 }
 

@@ -15,8 +15,10 @@
 #include "engine/sim/edit/placement.h"
 #include "engine/sim/edit/rearrange.h"
 #include "engine/sim/execution/random_streams.h"
+#include "engine/sim/formations/slots.h"
 #include "engine/sim/measure/inspect.h"
 #include "engine/sim/measure/measure.h"
+#include "engine/sim/safety/stopping_paths.h"
 #include "engine/sim/sensing/sensing.h"
 #include "engine/sim/step.h"
 #include "engine/sim/tasks/features.h"
@@ -55,8 +57,11 @@ World::World(std::shared_ptr<const Model> model, uint64_t seed)
 
 void World::placeAll() {
   for (uint32_t species = 0; species < state_->model->settings.species.size(); ++species) {
-    spawn({.species = species, .count = state_->model->settings.species[species].count});
+    spawn({.species = species,
+           .count = state_->model->settings.species[species].count,
+           .starts_world = true});
   }
+  slowToSafeSpeeds(*state_);
   if (count() <= Batch::kCapacity) state_->sort();  // so that not even the first step allocates
 }
 
@@ -218,6 +223,7 @@ Inspection World::inspect(uint32_t id) const {
   WorldState& state = readyToSearch(*state_);
   findNearestNeighbours(state, /*lists_all=*/true);
   findQuickestPaths(state);
+  findLooseFigures(state);
   for (uint32_t population = 0; population < state.populations.size(); ++population) {
     const Column<uint32_t>& ids = state.populations[population].grid.agents().id;
     const auto found = std::ranges::find(ids, id);
@@ -241,7 +247,8 @@ std::vector<Stranded> World::stranded() const {
   if (state_->device) return {};  // it has no routes
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> counts;
   for (const Agents* table : tables()) {
-    for (size_t row = 0; row < table->waypoint.size() && state_->model->terrain; ++row) {
+    for (size_t row = 0; row < table->waypoint.size() && state_->model->terrainOfPaths() != nullptr;
+         ++row) {
       const uint32_t species = table->species[row], passed = table->waypoint[row];
       const Routes::Route& route = state_->model->routes->of(species);
       for (uint32_t leg = passed; leg < route.size(); ++leg) {
@@ -255,6 +262,8 @@ std::vector<Stranded> World::stranded() const {
   for (const auto& [where, count] : counts) stranded.push_back({where.first, where.second, count});
   return stranded;
 }
+
+std::string World::describeUnstoppable() const { return flockd::describeUnstoppable(*state_); }
 
 const Faults& World::faults() const { return state_->faults; }
 std::vector<Jam> World::newJams() const { return flockd::newJams(*state_); }

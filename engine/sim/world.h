@@ -100,8 +100,9 @@ class World {
   void forgetTurns();
 
   std::vector<Stranded> stranded() const;
-  const Faults& faults() const;      // of users' formulas, since the settings last changed
-  std::vector<Jam> newJams() const;  // as in wayfinding/stuck.h
+  std::string describeUnstoppable() const;  // as in safety/stopping_paths.h
+  const Faults& faults() const;             // of users' formulas, since the settings last changed
+  std::vector<Jam> newJams() const;         // as in wayfinding/stuck.h
 
   // A place that is clear of obstacles, which the seed and `key` decide.
   Vec3 randomFreePoint(uint32_t key) const;

@@ -10,6 +10,7 @@
 #include "common/log.h"
 #include "engine/control/command.h"
 #include "engine/sim/execution/abandon.h"
+#include "engine/sim/safety/lenient_scope.h"
 #include "engine/store/checkpoint_file.h"
 #include "engine/store/migration.h"
 #include "engine/store/run_folder.h"
@@ -35,6 +36,8 @@ void applyEntry(PositionedRun& at, const JournalEntry& entry) {
   try {
     if (spec != nullptr && spec->journals_file) return applyLoad(at, entry, command);
     migrate(command, at.model);
+    std::optional<LenientScope> lenient;  // model 1 took what is now refused
+    if (at.model == 1) lenient.emplace();
     at.run.apply(command);
   } catch (const InputError& error) {
     if (at.model == kModelVersion || error.isTemporary() || error.code() == "newer_format") throw;

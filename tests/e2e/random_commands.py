@@ -222,6 +222,9 @@ class RandomCommands:
     def list_figures(self, _):
         return [{"name": name, "points": [self.any_point() for _ in range(5)]} for name in NAMES]
 
+    def list_show_sequence(self, _):
+        return self.several(lambda: {"figure": self.pick(*NAMES), "hold": self.pick(0, 2)})
+
     def list_safety_no_fly(self, _):
         return self.several(self.any_shape)
 

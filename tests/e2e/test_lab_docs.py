@@ -8,7 +8,7 @@ import pytest
 
 
 @pytest.mark.parametrize("page", ["tutorial.md", "lab.md", "optimizer.md", "drones.md",
-                                  "crowds.md", "rules.md", "tracks.md", "traffic.md"])
+                                  "crowds.md", "rules.md", "tracks.md", "traffic.md", "shows.md"])
 def test_the_pages_commands_run_and_draw_its_plots(page, root, bin_dir, tmp_path):
     text = (root / "docs" / page).read_text()
     environment = {**os.environ, "PATH": f"{bin_dir}:{os.environ['PATH']}"}

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-CHANGES = {"people": "the pedestrian law", "drones": "a goal or a waypoint",
+CHANGES = {"people": "the pedestrian law", "drones": "with sensing.max_acceleration",
            "killed": "a goal or a waypoint", "chained": "chain of comparisons"}
 NOTICE = "made by model 1"
 RESUME = ("--run-dir", "run", "--resume", "--paused")

@@ -7,7 +7,8 @@ add_library(flockd_fuzz_support support.cpp)
 target_link_libraries(flockd_fuzz_support PUBLIC flockd_ctl flockd_io flockd_server)
 
 add_custom_target(fuzzers)
-foreach(name checkpoint commands csv floor_plan formula map recording scenario snapshot tracks)
+foreach(name checkpoint commands csv drawing floor_plan formula map recording scenario snapshot
+             tracks)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE flockd_fuzz_support -fsanitize=fuzzer)
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -48,16 +48,28 @@ def closest_approach(path, torus=None):
     apart = shortest(path[:-1, first] - path[:-1, second])
     drift = moves[:, first] - moves[:, second]
     when = -(apart * drift).sum(-1) / np.maximum((drift * drift).sum(-1), 1e-300)
-    return np.linalg.norm(apart + drift * when.clip(0, 1)[..., None], axis=-1).min()
+    return np.linalg.norm(apart + drift * when.clip(0, 1)[..., None], axis=-1).min(
+        initial=np.inf)
 
 
-def assert_safe(path, scenario):
+def assert_within_body_limits(moves, scenario):
+    velocities = moves / scenario.get("dt", 1)
+    assert np.linalg.norm(velocities, axis=-1).max() <= scenario.get("max_speed", 3)
+    assert abs(velocities[..., -1]).max() <= (scenario["safety"].get("max_climb_rate") or np.inf)
+    accelerations = np.diff(velocities, axis=0) / scenario.get("dt", 1)
+    assert np.linalg.norm(accelerations, axis=-1).max() <= scenario["sensing"]["max_acceleration"]
+
+
+def assert_safe(path, scenario, rounding=0):
     safety = scenario["safety"]
     fence = safety.get("geofence")
     wraps = scenario.get("boundary_mode", "wrapping") == "wrapping" and not fence
-    assert closest_approach(path, scenario["world"] if wraps else None) >= safety["min_distance"]
+    assert closest_approach(path, scenario["world"] if wraps else None) >= (
+        safety["min_distance"] - rounding)
     moves = np.diff(path, axis=0)
     moves -= np.round(moves / scenario["world"]) * scenario["world"] * wraps
+    if scenario.get("sensing", {}).get("max_acceleration"):
+        assert_within_body_limits(moves, scenario)
     on_the_way = path[:-1] + moves * np.linspace(0, 1, 9)[:, None, None, None]
     assert not fence or contains(fence, on_the_way).all()
     for zone in safety.get("no_fly", []) + scenario.get("obstacles", []):

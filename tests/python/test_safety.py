@@ -6,11 +6,11 @@ from flights import STILL, assert_safe, ball, box, closest_approach, contains, f
 
 from flockd import CommandError
 
-SEEDS = int(os.environ.get("FLOCKD_SAFETY_SEEDS", 8))  # raise it for a longer search
+SEEDS = int(os.environ.get("FLOCKD_SAFETY_SEEDS", 8))  # for each pilot; 50 gives 200 worlds
 APART = {**STILL, "world": [1000, 700], "safety": {"min_distance": 5}}
 
 
-def random_scenario(random):
+def random_scenario(random, has_body):
     world = random.uniform(150, 300, random.choice([2, 3]))
     flat = len(world) == 2
 
@@ -25,14 +25,18 @@ def random_scenario(random):
               "no_fly": [shape(world * random.uniform(0.2, 0.8, len(world)), 12) for _ in "ab"]}
     if random.random() < 0.7:
         safety["geofence"] = shape(world / 2, 90)
-    imperfect = {"position_error": 3, "delay_ticks": 4, "loss": 0.3, "max_acceleration": 0.5,
-                 "smoothing": 2}
+    imperfect = {"position_error": 3, "delay_ticks": 4, "loss": 0.3, "smoothing": 2}
+    sensing = imperfect if random.random() < 0.5 else {}
+    dt, max_speed = random.choice([0.1, 1, 2]), random.choice([1, 5, 40])
+    if has_body:  # it takes from half a tick to 60 to stop
+        sensing["max_acceleration"] = max_speed / dt / 10 ** random.uniform(-0.3, 1.8)
+    if has_body and not flat:
+        safety["max_climb_rate"] = max_speed * random.uniform(0.1, 1)
     return {
         "world": world.tolist(), "seed": int(random.integers(1000)), "safety": safety,
         "boundary_mode": random.choice(["wrapping", "bounce", "clamp", "soft"]),
-        "dt": random.choice([0.1, 1, 2]), "max_speed": random.choice([1, 5, 40]), "max_force": 1,
+        "dt": dt, "max_speed": max_speed, "max_force": 1, "sensing": sensing,
         "weights": {"separation": 0, "cohesion": 100}, "obstacles": [shape(world / 2, 8)],
-        "sensing": imperfect if random.random() < 0.5 else {},
         "species": [{"name": "near", "count": 25},
                     {"name": "far", "count": 15, "perception_radius": 200,
                      "law": random.choice(["reynolds", "linear", "vicsek", "couzin"])}],
@@ -59,16 +63,21 @@ def into_the_walls(random, world):
     return lambda at: np.tile(heading, (len(at), 1))
 
 
-@pytest.mark.parametrize("pilot", [lambda *_: None, to_one_point, hostile, into_the_walls],
-                         ids=["cohesion", "one_point", "hostile", "walls"])
-def test_the_promise_holds_in_random_worlds(start, pilot):
+PILOTS = {"cohesion": lambda *_: None, "one_point": to_one_point, "hostile": hostile,
+          "walls": into_the_walls}
+
+
+@pytest.mark.parametrize("has_body", [False, True], ids=["ideal", "with_a_body"])
+@pytest.mark.parametrize("pilot", PILOTS)
+def test_the_promise_holds_in_random_worlds(start, pilot, has_body):
     flock, corrections = start(threads=1), 0
     for seed in range(SEEDS):
-        random = np.random.default_rng(seed)
-        scenario = random_scenario(random)
+        random = np.random.default_rng([seed, list(PILOTS).index(pilot)])
+        scenario = random_scenario(random, has_body)
         flock.load_scenario(scenario)
         flock.spawn(5, position=flock.snapshot().positions()[0])
-        assert_safe(fly(flock, 120, pilot(random, scenario["world"])), scenario)
+        assert_safe(fly(flock, 120, PILOTS[pilot](random, scenario["world"])), scenario)
+        assert flock.metrics()["safety_overloads"] == 0
         corrections += flock.metrics()["safety_corrections"]
     assert corrections > 500 * SEEDS
 
@@ -89,33 +98,27 @@ def test_a_wall_takes_only_what_goes_into_it_and_mirrors_nothing(start):
     assert flock.metrics()["safety_corrections"] == 1
 
 
-def test_it_brakes_past_the_bodys_limit_and_says_so(start):
-    flock = start({**APART, "sensing": {"max_acceleration": 0.1}})
-    flock.spawn(position=[999, 300], velocity=[3, 0])
-    flock.step()
-    assert flock.metrics()["safety_overloads"] == 1
-
-
+@pytest.mark.parametrize("limit", [None, 0.5])
 @pytest.mark.parametrize("way", [[1, 0], [0.6, 0.8], [1, 0, 0], [0, 0, 1]])
-def test_two_head_on_swap_places(start, way):
+def test_two_head_on_swap_places(start, way, limit):
     ends = 300 + np.outer([-100, 100], way)
     species = [{"name": name, "waypoints": [end]} for name, end in zip("ab", ends[::-1])]
     flock = start({**APART, "world": [600] * len(way), "species": species, "waypoint_radius": 1,
-                   "weights": {"separation": 0}})
+                   "weights": {"separation": 0}, "sensing": {"max_acceleration": limit}})
     place(flock, ends[:1], species="a"), place(flock, ends[1:], species="b")
-    assert closest_approach(fly(flock, 100)) >= 5
+    assert closest_approach(fly(flock, 150)) >= 5
     assert flock.metrics()["arrived"] == 2
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
-@pytest.mark.parametrize("from_outside", [False, True])
-def test_fifty_on_a_circle_reach_the_far_side(start, dimensions, from_outside):
+@pytest.mark.parametrize("from_outside, limit", [(False, None), (True, None), (False, 0.5)])
+def test_fifty_on_a_circle_reach_the_far_side(start, dimensions, from_outside, limit):
     turns = np.exp(2j * np.pi * np.arange(50) / 50) * 150
     starts = 300 + np.c_[turns.real, turns.imag, np.zeros(50)][:, :dimensions]
     goals = 600 - starts
     species = [{"name": str(i), "waypoints": [goal]} for i, goal in enumerate(goals)]
     flock = start({**APART, "world": [600] * dimensions, "species": species, "waypoint_radius": 1,
-                   "weights": {"separation": 0}})
+                   "weights": {"separation": 0}, "sensing": {"max_acceleration": limit}})
     for i, at in enumerate(starts):
         place(flock, [at], species=str(i))
     path = fly(flock, 400, (lambda at: goals - at) if from_outside else None)
@@ -155,6 +158,33 @@ def test_an_illegal_start_is_refused(flocklab, tmp_path):
                                            "--set", "safety.min_distance=5")
 
 
+U_SHAPE = {"shape": "polygon", "points": [[50, 50], [250, 50], [250, 450], [650, 450], [650, 50],
+                                          [850, 50], [850, 600], [50, 600]]}
+
+
+@pytest.mark.parametrize("limit", [None, 0.2])
+@pytest.mark.parametrize("boundary_mode, safety", [
+    ("bounce", {"geofence": U_SHAPE}), ("wrapping", {"geofence": U_SHAPE}),
+    ("wrapping", {"geofence": box([20, 20], [980, 680])}),
+    ("bounce", {"geofence": box([20, 60], [980, 680]), "no_fly": [box([400, 40], [500, 600])]}),
+])
+def test_routes_stay_inside_the_fence(start, boundary_mode, safety, limit):
+    scenario = {"world": [1000, 700], "boundary_mode": boundary_mode, "count": 12, "goal": "pad",
+                "start": box([80, 80], [160, 160]), "safety": {"min_distance": 2, **safety},
+                "goals": [{"name": "pad", **ball([780, 120], 40)}],
+                "sensing": {"max_acceleration": limit}}
+    flock = start(scenario)
+    assert_safe(fly(flock, 750), scenario)
+    assert flock.metrics()["arrived"] == 12
+
+
+def test_a_goal_beyond_the_fence_is_warned_of(start):
+    reply = start().call("load_scenario", scenario={
+        "count": 3, "goal": "pad", "goals": [{"name": "pad", **ball([450, 200], 20)}],
+        "safety": {"geofence": U_SHAPE}})
+    assert "the goal 'pad' cannot be reached by 3" in reply["warnings"][0]
+
+
 def test_a_source_releases_only_where_there_is_room(start):
     flock = start({**APART, "max_speed": 0.1, "sources": [{**box([0, 0], [30, 30]), "rate": 20}]})
     flock.step(30)
@@ -167,6 +197,7 @@ def test_the_drones_fly_their_circuit_safely(start):
     scenario = flock.get()
     for part in np.array_split(path, 16):
         assert_safe(part, scenario)
+    assert flock.metrics()["safety_overloads"] == 0
     for waypoint in scenario["waypoints"]:
         assert contains(ball(waypoint, scenario["waypoint_radius"]), path).any(axis=0).all()
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 
-@pytest.mark.parametrize("page", ["scenarios.md", "rules.md"])
+@pytest.mark.parametrize("page", ["scenarios.md", "rules.md", "drones.md", "shows.md"])
 def test_the_pages_examples_run(page, studio, root):
     examples = re.findall(r"```json\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)
     assert examples

@@ -79,6 +79,7 @@ class OneAgent {
   FLOCKD_FORMULA Vec3 velocity() const { return thread_.velocity.as<double>(); }
   FLOCKD_FORMULA Vec3 heading() const { return headingOf(thread_.velocity); }
   FLOCKD_FORMULA Vec3 wayTo(Vec3 target) const { return world().space.wayTo(point(), target); }
+  FLOCKD_FORMULA Vec3 wayToSlot(Vec3 slot) const { return wayTo(slot); }
   FLOCKD_FORMULA double energy() const { return thread_.energy(); }
   FLOCKD_FORMULA uint32_t waypoint() const { return thread_.agents().waypoint[thread_.row]; }
   FLOCKD_FORMULA double clearance() const { return thread_.clearance; }

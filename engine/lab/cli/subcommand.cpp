@@ -78,9 +78,9 @@ std::string Option::defaultText() const {
 
 std::vector<Subcommand> allSubcommands() {
   return {
-      runSubcommand(),      benchSubcommand(),   replaySubcommand(),
-      sweepSubcommand(),    divergeSubcommand(), measureSubcommand(),
-      optimizeSubcommand(), tuneSubcommand(),    trainSubcommand(),
+      runSubcommand(),     benchSubcommand(),   replaySubcommand(),   sweepSubcommand(),
+      divergeSubcommand(), measureSubcommand(), optimizeSubcommand(), tuneSubcommand(),
+      trainSubcommand(),   exportSubcommand(),
   };
 }
 

@@ -60,6 +60,7 @@ Subcommand measureSubcommand();
 Subcommand optimizeSubcommand();
 Subcommand tuneSubcommand();
 Subcommand trainSubcommand();
+Subcommand exportSubcommand();
 
 std::vector<Subcommand> allSubcommands();
 

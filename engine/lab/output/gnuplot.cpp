@@ -1,14 +1,8 @@
 #include "engine/lab/output/gnuplot.h"
 
 #include <fmt/core.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <memory>
-#include <system_error>
 
 #include "common/error.h"
-#include "common/files.h"
 #include "common/process.h"
 #include "common/text.h"
 
@@ -30,21 +24,11 @@ std::string terminalFor(const std::filesystem::path& path) {
 }
 
 std::string runGnuplot(const std::string& script) {
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-  const File input(std::tmpfile(), std::fclose), output(std::tmpfile(), std::fclose);
-  if (!input || !output || std::fputs(script.c_str(), input.get()) < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write a temporary file");
-  }
-  std::rewind(input.get());
-
-  const pid_t child =
-      startProgram({"gnuplot", "--default-settings"}, fileno(input.get()), fileno(output.get()),
-                   "--plot and --heatmap need gnuplot (Debian's gnuplot-nox)");
-  int status = 0;
-  if (waitpid(child, &status, 0) < 0 || status != 0) {
-    throw std::runtime_error("gnuplot could not draw the plot");
-  }
-  return readFile(fmt::format("/dev/fd/{}", fileno(output.get())), SIZE_MAX);
+  const std::optional<std::string> plot =
+      filterThrough({"gnuplot", "--default-settings"}, script,
+                    "--plot and --heatmap need gnuplot (Debian's gnuplot-nox)");
+  if (!plot) throw std::runtime_error("gnuplot could not draw the plot");
+  return *plot;
 }
 
 }  // namespace flockd

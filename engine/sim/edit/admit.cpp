@@ -4,8 +4,11 @@
 
 #include "common/error.h"
 #include "engine/sim/edit/evictions.h"
+#include "engine/sim/safety/lenient_scope.h"
 #include "engine/sim/safety/safety.h"
+#include "engine/sim/safety/stopping_paths.h"
 #include "engine/sim/sensing/sensing.h"
+#include "engine/sim/show/fly_show.h"
 #include "engine/sim/state/named_columns.h"
 #include "engine/sim/terrain/terrain.h"
 
@@ -65,10 +68,12 @@ void admit(WorldState& state, const Agents& agents, Past past) {
   for (const auto& table : past) checkAgents(state, *table);
   state.past = withPresentStates(state, std::move(past));
   state.add(agents);
+  requireOnPlan(state);
 }
 
 void requireFreePlaces(WorldState& state) {
   requireSafe(state);
+  LenientScope::refuse(describeUnstoppable(state));
 
   // One that stands on an outline is nudged off it.
   const std::vector<Eviction> evictions = planEvictions(state);

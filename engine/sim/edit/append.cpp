@@ -5,6 +5,7 @@
 #include "engine/sim/device/residence.h"
 #include "engine/sim/edit/evictions.h"
 #include "engine/sim/edit/rearrange.h"
+#include "engine/sim/safety/brakes.h"
 #include "engine/sim/safety/safety.h"
 #include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
@@ -40,7 +41,10 @@ void bringAgesUpToDate(Model& model, uint64_t& ticks_in_model) {
 void append(WorldState& state, const Obstacle& obstacle) {
   const Footprint footprint = footprintWith(state, obstacle);
   fetchAll(state);
-  if (state.model.use_count() != 1 || state.model->terrain.use_count() != 1 ||
+  // Stopping paths, formations and a show would all have to be checked or made anew.
+  const bool is_simple = !brakesAreLimited(state.model->settings) && !state.model->formations &&
+                         !state.model->fenced_terrain;
+  if (!is_simple || state.model.use_count() != 1 || state.model->terrain.use_count() != 1 ||
       !state.model->terrain->append(obstacle.shape))
     return rearrangeWith(state, &Scenery::obstacles, obstacle);
   Model& model = *std::const_pointer_cast<Model>(state.model);  // since no other world has it

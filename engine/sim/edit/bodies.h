@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "engine/sim/neighbours/nearby_places.h"
 #include "engine/sim/state/world_state.h"
-#include "engine/sim/terrain/raster.h"
 
 namespace flockd {
 
@@ -21,19 +21,16 @@ class Bodies {
   bool hasRoomAt(const Place& place, double radius) const;
 
  private:
-  static constexpr uint32_t kNone = UINT32_MAX;
-
   struct Body {
     Place place;
-    uint32_t next;  // in its chain
     double radius;
   };
 
-  Space space_;
-  double reach_;
-  Raster raster_;
-  std::vector<Body> bodies_;
-  std::vector<uint32_t> chains_;  // cells whose indices have the same low bits share one
+  static std::vector<Body> presentIn(const WorldState& state, const Box& region);
+  Bodies(const Space& space, double reach, const std::vector<Body>& present, size_t count);
+
+  NearbyPlaces places_;
+  std::vector<double> radii_;
 };
 
 }  // namespace flockd

@@ -7,6 +7,10 @@
 #include "engine/sim/execution/abandon.h"
 #include "engine/sim/execution/random_streams.h"
 #include "engine/sim/safety/fence.h"
+#include "engine/sim/safety/lenient_scope.h"
+#include "engine/sim/safety/safety.h"
+#include "engine/sim/safety/stopping_paths.h"
+#include "engine/sim/show/fly_show.h"
 #include "engine/sim/state/named_columns.h"
 #include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
@@ -32,11 +36,26 @@ class Placer {
     if (!state.model->space.wraps()) keep_within({{}, state.model->space.size()});
     if (state.model->fence) keep_within(state.model->fence->bounds());
     if (state.model->settings.arena) keep_within(boundsOf(*state.model->settings.arena));
-    if (room_ > 0) {
-      const double spread = isOnePoint() ? elbowRoom() * std::sqrt(tries()) : 0;
-      bodies_.emplace(state, widened(boundsOf(region_), spread), room_, spawn.count);
+    const Box area =
+        widened(boundsOf(region_), isOnePoint() ? elbowRoom() * std::sqrt(tries()) : 0);
+    if (room_ > 0) bodies_.emplace(state, area, room_, spawn.count);
+    const Settings& settings = state.model->settings;
+    if (brakesAreLimited(settings) && !spawn.starts_world) {
+      const double speed = std::min(spawn.velocity ? length(*spawn.velocity) : species_.start_speed,
+                                    species_.max_speed * settings.highestSpeedFactor());
+      paths_ = StoppingPaths::around(state, area, 1.001 * speed, spawn.count);
     }
-    if (state.model->terrain) probeForPaths();
+    if (state.model->terrainOfPaths() != nullptr) probeForPaths();
+  }
+
+  // Once all are placed. A velocity that was asked for is not changed, but refused.
+  void makeStoppable(Agents& agents) {
+    if (!paths_) return;
+    const std::vector<uint32_t> slowed = slowToSafeSpeeds(*state_.model, *paths_, agents);
+    if (slowed.empty() || !spawn_.velocity) return;
+    LenientScope::refuse(nameAll("agent", slowed) +
+                         " would start too fast for the speed limits, or to stop in time within "
+                         "'sensing.max_acceleration'");
   }
 
   // Each agent then depends on those before it.
@@ -118,7 +137,8 @@ class Placer {
       }
       const Place place = state_.model->space.place(point);
       if (isFree(place) && (must_reach_ == nullptr || must_reach_->reachableFrom(place)) &&
-          (!bodies_ || bodies_->hasRoomAt(place, room)))
+          (!bodies_ || bodies_->hasRoomAt(place, room)) &&
+          (!paths_ || paths_->leaveRoomFor({.id = kNobody, .place = place})))
         return place;
     }
     return std::nullopt;
@@ -141,6 +161,7 @@ class Placer {
   Shape region_;
   Box bounds_;
   std::optional<Bodies> bodies_;
+  std::optional<StoppingPaths> paths_;
   const Destination* must_reach_ = nullptr;
   Agent leader_;
   const std::atomic<bool>* abandon_ = AbandonScope::current();
@@ -153,6 +174,7 @@ Agents placeAgents(const WorldState& state, const Spawn& spawn) {
     throw InputError("too_large", "this run has used up its 4,294,967,295 agent ids");
   Agents agents;
   if (spawn.count == 0) return agents;
+  if (state.model->show) return placeOnPads(state, spawn);
   agents.resize(spawn.count, state.model->columns);
   Placer placer(state, spawn);
   std::atomic<uint64_t> fitting = spawn.count;
@@ -174,6 +196,7 @@ Agents placeAgents(const WorldState& state, const Spawn& spawn) {
                          (state.model->fence ? ", or 'safety' rules it out" : ""));
   }
   agents.resize(fitting, state.model->columns);
+  placer.makeStoppable(agents);
   if (Column<float>* placed_at = agents.find(kPlacedAt))
     std::ranges::fill(*placed_at, static_cast<float>(state.time()));
   return agents;

@@ -7,8 +7,11 @@
 #include "engine/sim/edit/evictions.h"
 #include "engine/sim/edit/placement.h"
 #include "engine/sim/measure/gauges.h"
+#include "engine/sim/safety/lenient_scope.h"
 #include "engine/sim/safety/safety.h"
+#include "engine/sim/safety/stopping_paths.h"
 #include "engine/sim/sensing/sensing.h"
+#include "engine/sim/show/fly_show.h"
 #include "engine/sim/state/named_columns.h"
 
 namespace flockd {
@@ -136,6 +139,20 @@ uint64_t plannedAgents(const WorldState& state, const Settings& after,
   return std::reduce(counts.begin(), counts.end());
 }
 
+bool haveSameLimits(const Model& a, const Model& b) {
+  const Settings &one = a.settings, &other = b.settings;
+  return a.terrain == b.terrain && a.space == b.space && one.safety == other.safety &&
+         one.sensing.max_acceleration == other.sensing.max_acceleration && one.dt == other.dt &&
+         one.zones == other.zones &&
+         std::ranges::equal(one.species, other.species, {}, &Species::max_speed,
+                            &Species::max_speed);
+}
+
+void requireFlyable(const WorldState& next, const Model& before) {
+  requireOnPlan(next);
+  if (!haveSameLimits(before, *next.model)) LenientScope::refuse(describeUnstoppable(next));
+}
+
 void swapGrids(WorldState& a, WorldState& b) {
   for (size_t i = 0; i < a.populations.size(); ++i)
     std::swap(a.populations[i].grid, b.populations[i].grid);
@@ -176,6 +193,7 @@ void rearrange(WorldState& state, Settings settings, const std::vector<uint32_t>
       if (next.model->terrain != state.model->terrain ||
           next.model->settings.safety != state.model->settings.safety)
         requireSafe(next);
+      requireFlyable(next, *state.model);
       if (next.model->terrain != state.model->terrain) evict(planEvictions(next));
     } catch (...) {
       swapGrids(state, next);
@@ -186,6 +204,7 @@ void rearrange(WorldState& state, Settings settings, const std::vector<uint32_t>
     if (!next.model->fence) evict(planEvictions(next));
     recount(next, recounted);
     requireSafe(next);
+    requireFlyable(next, *state.model);
   }
   state = std::move(next);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/sim/formations/formations.h"
 #include "engine/sim/lanes/batch.h"
 #include "engine/sim/tasks/own_goals.h"
 
@@ -24,6 +25,12 @@ class OneAgent {
 
   Vec3 heading() const { return headingOf(batch_.agents.velocityOf(row_)); }
   Vec3 wayTo(Vec3 target) const { return world().space.wayTo(point(), target); }
+  Vec3 wayToSlot(Vec3 slot) const {
+    const Formations* safe = batch_.state.model->formations.get();
+    if (safe == nullptr) return wayTo(slot);
+    const uint32_t kind = batch_.agents.species[row_];
+    return safe->wayToSlot(kind, place(), waypoint(), batch_.state.loose_figures[kind]);
+  }
 
   // Surely nothing solid is nearer. It is known for those near solids, and for all with a body.
   double clearance() const { return batch_.clearance[i_]; }

@@ -11,7 +11,7 @@ Scratch& Scratch::ofThisThread() {
     Scratch fresh;
     const auto reserve = [](auto&... lists) { (lists.reserve(kRoom), ...); };
     reserve(fresh.output.claims, fresh.near_solids, fresh.near_goals, fresh.search.runs,
-            fresh.search.windows, fresh.search.hints, fresh.search.shortlist, fresh.safety.offsets,
+            fresh.search.windows, fresh.search.hints, fresh.search.shortlist, fresh.safety.contacts,
             fresh.safety.planes);
     return fresh;
   }();

@@ -63,7 +63,7 @@ struct Scratch {
   struct Safety {
     std::vector<Column<Meeting>> meetings;  // with each population
     std::vector<size_t> firsts;
-    std::vector<Vec3> offsets;
+    std::vector<Contact> contacts;
     std::vector<Plane> planes;
   } safety;
 };

@@ -55,7 +55,8 @@ Inspection inspect(const WorldState& state, uint32_t population, size_t row) {
   Inspection inspection{state.populations[population].grid.agents().get(row)};
   for (const NamedColumn& column : state.populations[population].grid.agents().named)
     inspection.named[column.name] = column.values[row];
-  const bool weighs_rules = state.populations[population].params.law->reads("weights.alignment");
+  const bool weighs_rules =
+      !state.model->show && state.populations[population].params.law->reads("weights.alignment");
   for (const auto& [name, weight] : kRules) {
     if (weighs_rules) inspection.forces[name] = changeByRule(state, population, row, weight) / dt;
   }

@@ -22,8 +22,8 @@ class Fence {
   // A quick test: false if no move of that length can reach it.
   bool mayBeNear(Vec3 point, double distance) const;
 
-  // If the move leaves, a plane that cuts it off.
-  std::optional<Plane> crossedBy(Vec3 from, Vec3 move) const;
+  // If the move leaves, or ends within `spare` of leaving, a plane that cuts it off.
+  std::optional<Plane> crossedBy(Vec3 from, Vec3 move, double spare = 0) const;
 
  private:
   int dimensions_;
@@ -33,7 +33,8 @@ class Fence {
   std::optional<Terrain> polygon_;  // its edges stop a move from either side
 };
 
-// If the move touches something solid, a plane that cuts it off.
-std::optional<Plane> planeOfHit(const Terrain& terrain, Vec3 from, Vec3 move);
+// As Fence::crossedBy, and also for touching something solid. The terrain may be null.
+std::optional<Plane> barrierAcross(const Fence& fence, const Terrain* terrain, Vec3 from, Vec3 move,
+                                   double spare = 0);
 
 }  // namespace flockd

@@ -14,6 +14,11 @@ struct Plane {
   bool allows(Vec3 move, double margin = 0) const { return dot(normal, move) <= room - margin; }
 };
 
+// Another agent, as the safety layer sees it.
+struct Contact {
+  Vec3 offset, velocity;
+};
+
 // The move nearest to `wanted` that stays about `margin` short of every plane. Where there is none
 // the result breaks a plane, so the caller must test it.
 Vec3 nearestAllowed(Vec3 wanted, std::span<const Plane> planes, double margin);

@@ -4,6 +4,7 @@
 
 #include "common/error.h"
 #include "engine/sim/neighbours/search.h"
+#include "engine/sim/safety/brakes.h"
 #include "engine/sim/safety/fence.h"
 #include "engine/sim/safety/safety.h"
 
@@ -22,22 +23,13 @@ void refuseAgents(const WorldState& state, std::string_view where, auto offends)
     }
   }
   if (ids.empty()) return;
-  std::ranges::sort(ids);
-  const size_t named = std::min(ids.size(), kMostNamed);
-  throw InputError(
-      "unsafe",
-      fmt::format("{} {}{} would be {}", ids.size() == 1 ? "agent" : "agents",
-                  fmt::join(std::span(ids).first(named), ", "),
-                  ids.size() > named ? fmt::format(" and {} more", ids.size() - named) : "",
-                  where));
+  throw InputError("unsafe", fmt::format("{} would be {}", nameAll("agent", ids), where));
 }
 
 void refuseClosePairs(Batch& batch, double min_distance) {
   const WorldState& state = batch.state;
   const PerSpecies<float> radius{nullptr, static_cast<float>(1.001 * min_distance)};
-  // Positions that were given exactly min_distance apart have been rounded.
-  const double least =
-      std::max(min_distance - length(state.model->space.quantum()), min_distance / 2);
+  const double least = leastGapOf(state.model->settings);
   std::set<std::tuple<uint32_t, uint32_t, double>> pairs;
   for (const Population& population : state.populations) {
     const Agents& others = population.grid.agents();
@@ -60,6 +52,15 @@ void refuseClosePairs(Batch& batch, double min_distance) {
 }
 
 }  // namespace
+
+std::string nameAll(std::string_view noun, std::vector<uint32_t> numbers) {
+  std::ranges::sort(numbers);
+  const size_t named = std::min(numbers.size(), kMostNamed);
+  return fmt::format(
+      "{}{} {}{}", noun, numbers.size() == 1 ? "" : "s",
+      fmt::join(std::span(numbers).first(named), ", "),
+      numbers.size() > named ? fmt::format(" and {} more", numbers.size() - named) : "");
+}
 
 void requireSafe(WorldState& state) {
   if (!state.model->fence) return;

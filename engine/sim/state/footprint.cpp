@@ -8,6 +8,8 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "engine/sim/formations/formations.h"
+#include "engine/sim/safety/brakes.h"
 #include "engine/sim/state/populations.h"
 #include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
@@ -22,6 +24,8 @@ constexpr uint64_t kPlacingBytes = 48;  // for each agent that keeps others at a
 constexpr uint64_t kClaimBytes = 64;    // for each agent that can arrive, or catch
 constexpr uint64_t kRouteBytes = 160;   // for each agent on a route: RouteMemory, with its copies
 constexpr uint64_t kTaskBytes = 256;    // for its claims, events and earnings of one tick
+constexpr uint64_t kStoppingBytes =
+    256;  // for each agent with limited brakes, while paths are checked
 // With nearest_neighbors: for each agent, and for each of its nearest. Both may have a copy.
 constexpr uint64_t kTreeBytes = 160, kNearestBytes = 9;
 
@@ -51,6 +55,9 @@ Footprint::Footprint(const Settings& settings) : side_(longestSide(settings.worl
       any_species([](const Species& one) { return one.role.mass > 0 || one.role.own_goal; }))
     working_bytes_ += kTaskBytes;
   if (any_species([](const Species& one) { return one.hasRoute(); })) working_bytes_ += kRouteBytes;
+  if (brakesAreLimited(settings)) working_bytes_ += kStoppingBytes;
+  if (settings.show.isOn())  // an old plan stays until the new one is whole
+    working_bytes_ += 2 * (settings.show.sequence.size() + 4) * (sizeof(Vec3) + sizeof(Light));
   const auto nearest = static_cast<uint64_t>(
       std::ranges::max(settings.species, {}, &Species::nearest_neighbors).nearest_neighbors);
   if (nearest > 0) working_bytes_ += kTreeBytes + kNearestBytes * nearest;
@@ -78,7 +85,8 @@ Footprint::Footprint(const Settings& settings) : side_(longestSide(settings.worl
   if (const double sight = sightOf(settings); sight > 0)
     fixed_bytes_ += Occluders::bytesFor(wallsIn(settings), settings.world, sight);
   // Old paths stay until the new ones are whole.
-  fixed_bytes_ += 2 * bytesOfPaths(settings) + kTextCopies * settings.document_bytes;
+  fixed_bytes_ += 2 * (bytesOfPaths(settings) + bytesOfFormations(settings)) +
+                  kTextCopies * settings.document_bytes;
 }
 
 void Footprint::add(const Obstacle& obstacle) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "engine/sim/device/device.h"
+#include "engine/sim/formations/formations.h"
 #include "engine/sim/safety/fence.h"
+#include "engine/sim/show/show.h"
 #include "engine/sim/state/named_columns.h"
 #include "engine/sim/step.h"
 #include "engine/sim/tasks/own_goals.h"
@@ -28,6 +30,19 @@ std::shared_ptr<Terrain> terrainOf(const Settings& settings, const Model* before
     return before->terrain;
   return std::make_shared<Terrain>(settings.space(), std::move(shapes), scenery.map, settings.arena,
                                    sight);
+}
+
+std::shared_ptr<const Terrain> fencedTerrainOf(const Model& model, const Model* before) {
+  const Settings& settings = model.settings;
+  if (!fenceBendsPaths(settings)) return nullptr;
+  const double sight = sightOf(settings);
+  if (before != nullptr && before->fenced_terrain && before->terrain == model.terrain &&
+      before->space == model.space && before->fenced_terrain->sight() == sight &&
+      before->settings.safety.geofence == settings.safety.geofence)
+    return before->fenced_terrain;
+  return std::make_shared<Terrain>(
+      model.space, model.terrain ? model.terrain->shapes() : std::vector<Shape>(),
+      settings.scenery.map, settings.arena, sight, settings.safety.geofence);
 }
 
 std::shared_ptr<const SpeedZones> zonesOf(const Settings& settings, const Model* before) {
@@ -61,8 +76,9 @@ Model::Model(Settings of_settings, const Footprint& of_footprint, Hardware hardw
       footprint(of_footprint),
       populations(settings),
       terrain(terrainOf(settings, before)),
+      fenced_terrain(fencedTerrainOf(*this, before)),
       zones(zonesOf(settings, before)),
-      routes(std::make_shared<Routes>(settings, terrain.get(), zones.get(),
+      routes(std::make_shared<Routes>(settings, terrainOfPaths(), zones.get(),
                                       before != nullptr ? before->routes.get() : nullptr)),
       fence(settings.safety.isOn() ? std::make_shared<Fence>(settings) : nullptr),
       view{.space = space,
@@ -81,6 +97,8 @@ Model::Model(Settings of_settings, const Footprint& of_footprint, Hardware hardw
            .terrain = terrain.get(),
            .routes = routes.get()},
       feature_groups(featureGroupsOf(settings)) {
+  formations = formationsOf(*this, before);
+  show = planShow(*this, before);
   free_shares = freeSharesFor(*this, before);
   for (const Obstacle& obstacle : settings.scenery.obstacles)
     ticks_to_expiry = std::min(ticks_to_expiry, ticksToExpiry(obstacle));

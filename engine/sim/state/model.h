@@ -12,6 +12,8 @@
 namespace flockd {
 
 class Fence;
+class Formations;
+class Show;
 class SpeedZones;
 
 // The settings of a world, and all that follows from them. Any number of worlds, on any threads,
@@ -22,6 +24,9 @@ struct Model {
         const Model* before);
 
   Hardware hardware() const { return {simd, device}; }
+  const Terrain* terrainOfPaths() const {
+    return fenced_terrain ? fenced_terrain.get() : terrain.get();
+  }
 
   Settings settings;  // with the seed and the scenery that a world starts from
   Space space;
@@ -30,10 +35,13 @@ struct Model {
   Columns columns, report_columns;
   Footprint footprint;
   Populations populations;
-  std::shared_ptr<Terrain> terrain;         // null when nothing is solid
-  std::shared_ptr<const SpeedZones> zones;  // null when there are none
+  std::shared_ptr<Terrain> terrain;               // null when nothing is solid
+  std::shared_ptr<const Terrain> fenced_terrain;  // with the geofence, if that can bend a path
+  std::shared_ptr<const SpeedZones> zones;        // null when there are none
   std::shared_ptr<const Routes> routes;
-  std::shared_ptr<const Fence> fence;     // null when safety is off
+  std::shared_ptr<const Fence> fence;            // null when safety is off
+  std::shared_ptr<const Formations> formations;  // null unless there are some, and safety is on
+  std::shared_ptr<const Show> show;              // null when there is none
   std::vector<double> free_shares;        // of each gauge: how much of its area is clear of solids
   uint64_t ticks_to_expiry = UINT64_MAX;  // until the first obstacle's lifetime ends
   StepView view;

@@ -86,6 +86,7 @@ struct Spawn {
   std::optional<Shape> region;   // the species' `start` if there is none
   std::optional<Vec3> velocity;  // a random heading at start_speed if there is none
   bool as_many_as_fit = false;   // then a lack of room is no error
+  bool starts_world = false;     // then safe speeds are picked later, for all species together
 };
 
 struct Inspection {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -124,7 +125,9 @@ struct WorldState {
 
   std::vector<NearestLists> nearest;  // of each population, if any has nearest_neighbors
   QuickestPaths quickest_paths;
-  Faults faults;  // since the settings last changed
+  std::bitset<256> loose_figures;  // of each species; see formations/loose_figure.h
+  double top_speed = 0;            // as a step begins, if brakes are limited
+  Faults faults;                   // since the settings last changed
   LastTurns last_turns;
 
   // Kept so that a step allocates nothing.

@@ -68,12 +68,16 @@ Raster rasterForPaths(const Settings& settings, double body_radius, double field
 // So that a small change of speed needs no new paths.
 double roundedToPowerOfTwo(double value) { return std::ldexp(1, std::ilogb(1.5 * value)); }
 
-// The length of a tick's move, over the species that have a route.
+bool findsPaths(const Settings& settings, const Species& species) {
+  return species.hasRoute() || (species.slots && settings.safety.isOn());
+}
+
+// The length of a tick's move, over the species that find paths.
 std::pair<double, double> leastAndLongestStride(const Settings& settings) {
   const double side = shortestSide(settings.world);
   double least = side / 64, longest = side * 1e-9;
   for (const Species& one : settings.species) {
-    if (!one.hasRoute() || one.max_speed == 0) continue;
+    if (!findsPaths(settings, one) || one.max_speed == 0) continue;
     least = std::min(least, one.max_speed * settings.dt);
     longest = std::max(longest, one.max_speed * settings.dt);
   }
@@ -128,6 +132,19 @@ DistinctLegs plannedLegsOf(const Settings& settings) {
         walls > 0 || !settings.zones.empty() || (leg.queue_weight > 0 && leg.shapes.size() > 1);
     return has_a_choice ? std::optional(planFor(settings, species, fields, walls)) : std::nullopt;
   });
+}
+
+size_t solidsIn(const Settings& settings) {
+  size_t walls = settings.scenery.map ? 1 : 0;
+  if (settings.arena)
+    walls += 1 + builtArena(*settings.arena, settings.space().dimensions()).points.size();
+  for (const Shape& zone : settings.safety.no_fly) walls += 1 + zone.points.size();
+  for (const Obstacle& obstacle : settings.scenery.obstacles)
+    walls += 1 + obstacle.shape.points.size();
+  if (settings.scenery.floor_plan) {
+    for (const Shape& wall : settings.scenery.floor_plan->walls) walls += 1 + wall.points.size();
+  }
+  return walls;
 }
 
 bool areSame(const Walls& a, const Walls& b) {
@@ -188,17 +205,21 @@ double sightOf(const Settings& settings) {
   return sight;
 }
 
+bool fenceBendsPaths(const Settings& settings) {
+  const std::optional<Shape>& fence = settings.safety.geofence;
+  const auto finds_paths = [&](const Species& one) { return findsPaths(settings, one); };
+  return fence && std::ranges::any_of(settings.species, finds_paths) &&
+         (fence->kind == Shape::Kind::kPolygon || settings.space().wraps() ||
+          solidsIn(settings) > 0);
+}
+
 size_t wallsIn(const Settings& settings) {
-  size_t walls = settings.scenery.map ? 1 : 0;
-  if (settings.arena)
-    walls += 1 + builtArena(*settings.arena, settings.space().dimensions()).points.size();
-  for (const Shape& zone : settings.safety.no_fly) walls += 1 + zone.points.size();
-  for (const Obstacle& obstacle : settings.scenery.obstacles)
-    walls += 1 + obstacle.shape.points.size();
-  if (settings.scenery.floor_plan) {
-    for (const Shape& wall : settings.scenery.floor_plan->walls) walls += 1 + wall.points.size();
-  }
-  return walls;
+  return solidsIn(settings) +
+         (fenceBendsPaths(settings) ? 1 + settings.safety.geofence->points.size() : 0);
+}
+
+LatticePlan latticePlanFor(const Settings& settings, const Species& species, double fields) {
+  return planFor(settings, species, fields, static_cast<double>(wallsIn(settings)));
 }
 
 uint64_t bytesOfPaths(const Settings& settings) {

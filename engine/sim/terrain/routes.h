@@ -55,8 +55,14 @@ class Routes {
 // About how far people look for each other; 0 in a world without people.
 double sightOf(const Settings& settings);
 
-// About how many pieces the terrain has.
+// Whether the geofence can lie across somebody's shortest way. Paths then take it for a wall.
+bool fenceBendsPaths(const Settings& settings);
+
+// About how many pieces the terrain of the paths has.
 size_t wallsIn(const Settings& settings);
+
+// For so many fields of a species.
+LatticePlan latticePlanFor(const Settings& settings, const Species& species, double fields);
 
 // The memory that making the Routes of these settings takes. Throws InputError for too many cells.
 uint64_t bytesOfPaths(const Settings& settings);

@@ -40,27 +40,39 @@ void appendWalls(const FloorMap& map, double coat, std::vector<Solid>& solids) {
 }
 
 std::vector<Solid> solidsOf(const Space& space, std::span<const Shape> shapes, const FloorMap* map,
-                            const std::optional<Shape>& arena, double coat) {
+                            const std::optional<Shape>& arena, double coat,
+                            const std::optional<Shape>& fence = {}) {
   std::vector<Solid> solids;
   const double longest = longestSide(space.size()) / kEdgePiecesPerSide;
   if (arena)
     appendArenaWalls(*arena, coat, longest, 2 * length(space.size()), space.dimensions(), solids);
+  if (fence) appendArenaWalls(*fence, coat, longest, 2 * coat, space.dimensions(), solids);
   for (const Shape& shape : shapes) appendSolids(shape, coat, longest, solids);
   if (map != nullptr) appendWalls(*map, coat, solids);
   return solids;
 }
 
+// Agents may stand on a box or a round fence, so the wall is a little farther out.
+Shape builtFence(Shape fence, const Space& space, double coat) {
+  const Box world{{}, space.size()};
+  fence.box =
+      widened({closestPoint(world, fence.box.min), closestPoint(world, fence.box.max)}, 4 * coat);
+  fence.radius = 1.0002 * fence.radius + 4 * coat;
+  return builtArena(fence, space.dimensions());
+}
+
 }  // namespace
 
 Terrain::Terrain(const Space& space, std::vector<Shape> shapes, std::shared_ptr<const FloorMap> map,
-                 const std::optional<Shape>& arena, double sight)
+                 const std::optional<Shape>& arena, double sight, const std::optional<Shape>& fence)
     : shapes_(std::move(shapes)),
       map_(std::move(map)),
       arena_(arena ? std::optional(builtArena(*arena, space.dimensions())) : std::nullopt),
       coat_(std::min(longestSide(space.size()) * 0x1p-22, shortestSide(space.size()) * 1e-3)),
       sight_(sight),
+      fence_(fence ? std::optional(builtFence(*fence, space, coat_)) : std::nullopt),
       // With such cells, one of them lists all that a line of sight can meet.
-      index_(space, solidsOf(space, shapes_, map_.get(), arena_, coat_),
+      index_(space, solidsOf(space, shapes_, map_.get(), arena_, coat_, fence_),
              sight / (2 * kMarginCells)) {
   if (sight > 0) occluders_.emplace(index_);
 }

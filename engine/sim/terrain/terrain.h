@@ -16,8 +16,10 @@ namespace flockd {
 class Terrain {
  public:
   // With a `sight`, it is made for people who look for each other about so far.
+  // A `fence` becomes a thin wall just outside that shape.
   Terrain(const Space& space, std::vector<Shape> shapes, std::shared_ptr<const FloorMap> map,
-          const std::optional<Shape>& arena = {}, double sight = 0);
+          const std::optional<Shape>& arena = {}, double sight = 0,
+          const std::optional<Shape>& fence = {});
   Terrain(const Terrain&) = delete;
   Terrain& operator=(const Terrain&) = delete;
 
@@ -94,6 +96,7 @@ class Terrain {
   std::shared_ptr<const FloorMap> map_;
   std::optional<Shape> arena_;  // as it is built
   double coat_, sight_;
+  std::optional<Shape> fence_;  // likewise
   SolidIndex index_;
   std::optional<Occluders> occluders_;
 };
