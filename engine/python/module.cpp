@@ -60,8 +60,7 @@ using NativeRun = Guarded<LocalRun>;
 // Its sizes never change, so buffers can be checked without waiting for it.
 struct NativeBatch {
   std::unique_ptr<Guarded<WorldBatch>> batch;
-  size_t worlds = 0, agents = 0, width = 0, dimensions = 0;
-  bool steps_quickly = false;
+  WorldBatch::Sizes sizes = {};
 };
 
 // Keeps buffers from being resized or freed while the engine uses them.
@@ -86,9 +85,9 @@ class Buffers {
     return {static_cast<T*>(view.buf), size};
   }
 
-  Outcomes holdOutcomes(const NativeBatch& self, const py::tuple& arrays) {
-    const size_t worlds = self.worlds, agents = worlds * self.agents;
-    return {hold<float>(arrays[0], agents * self.width),
+  Outcomes holdOutcomes(const WorldBatch::Sizes& sizes, const py::tuple& arrays) {
+    const size_t worlds = sizes.worlds, agents = worlds * sizes.agents;
+    return {hold<float>(arrays[0], agents * sizes.width),
             hold<float>(arrays[1], agents),
             hold<bool>(arrays[2], agents),
             hold<bool>(arrays[3], agents),
@@ -173,23 +172,16 @@ py::tuple stateOfRun(NativeRun& self) {
 NativeBatch batchOf(NativeRun& source, size_t worlds, size_t control, int threads) {
   if (control > static_cast<size_t>(Actions::Kind::kVelocity)) throw py::value_error("no control");
   const Run run = takenFrom(source, [](LocalRun& local) { return local.run(); });
-  NativeBatch made;
-  made.batch = Guarded<WorldBatch>::of(threads, [&] {
-    auto batch = std::make_unique<WorldBatch>(run, worlds, static_cast<Actions::Kind>(control));
-    made = {nullptr,
-            worlds,
-            batch->agents(),
-            batch->width(),
-            batch->dimensions(),
-            batch->stepsQuickly()};
-    return batch;
-  });
+  NativeBatch made{Guarded<WorldBatch>::of(threads, [&] {
+    return std::make_unique<WorldBatch>(run, worlds, static_cast<Actions::Kind>(control));
+  })};
+  made.sizes = takenFrom(*made.batch, std::mem_fn(&WorldBatch::sizes));
   return made;
 }
 
 void advance(NativeBatch& self, Buffers& buffers, const py::tuple& arrays, bool gives_way,
              auto begin) {
-  const Outcomes outcomes = buffers.holdOutcomes(self, arrays);
+  const Outcomes outcomes = buffers.holdOutcomes(self.sizes, arrays);
   bool has_begun = false;
   self.batch->use(
       [&](WorldBatch& batch) {
@@ -201,15 +193,16 @@ void advance(NativeBatch& self, Buffers& buffers, const py::tuple& arrays, bool 
 
 void restartBatch(NativeBatch& self, const py::object& seeds, const py::tuple& arrays) {
   Buffers buffers;
-  const auto given = buffers.hold<const uint64_t>(seeds, self.worlds);
+  const auto given = buffers.hold<const uint64_t>(seeds, self.sizes.worlds);
   advance(self, buffers, arrays, true, [&](WorldBatch& batch) { batch.beginRestart(given); });
 }
 
 void stepBatch(NativeBatch& self, const py::object& actions, const py::tuple& arrays) {
   Buffers buffers;
+  const WorldBatch::Sizes& sizes = self.sizes;
   const auto given =
-      buffers.hold<const float>(actions, self.worlds * self.agents * self.dimensions);
-  advance(self, buffers, arrays, !self.steps_quickly,
+      buffers.hold<const float>(actions, sizes.worlds * sizes.agents * sizes.dimensions);
+  advance(self, buffers, arrays, !sizes.steps_quickly,
           [&](WorldBatch& batch) { batch.beginStep(given); });
 }
 

@@ -28,8 +28,7 @@ void requireMemoryForCopies(const Episode& episode, size_t worlds) {
 
 }  // namespace
 
-WorldBatch::WorldBatch(const Run& run, size_t worlds, Actions::Kind control)
-    : control_(control), dimensions_(run.world().space().dimensions()) {
+WorldBatch::WorldBatch(const Run& run, size_t worlds, Actions::Kind control) : control_(control) {
   if (worlds < 1 || worlds > kMostWorlds)
     throw InputError("limit", fmt::format("there must be from 1 to {} worlds", kMostWorlds));
   Run start(run);
@@ -41,7 +40,9 @@ WorldBatch::WorldBatch(const Run& run, size_t worlds, Actions::Kind control)
     stopIfAbandoned();
     slots_.push_back({first});
   }
-  steps_quickly_ = worlds * first.run().world().count() <= kAgentsOfAQuickStep;
+  const World& world = first.run().world();
+  sizes_ = {worlds, first.agents(), first.width(), static_cast<size_t>(world.space().dimensions()),
+            worlds * world.count() <= kAgentsOfAQuickStep};
 }
 
 void WorldBatch::beginRestart(std::span<const uint64_t> seeds) {
@@ -57,16 +58,17 @@ void WorldBatch::beginStep(std::span<const float> actions) {
   const auto wrong =
       std::ranges::find_if_not(actions_, [](float one) { return std::isfinite(one); });
   if (wrong != actions_.end()) {
-    const size_t agent = (wrong - actions_.begin()) / dimensions_;
-    throw InputError("bad_value", fmt::format("the action of agent {} in world {} is {}",
-                                              agent % agents(), agent / agents(), *wrong));
+    const size_t agent = (wrong - actions_.begin()) / sizes_.dimensions;
+    throw InputError("bad_value",
+                     fmt::format("the action of agent {} in world {} is {}", agent % sizes_.agents,
+                                 agent / sizes_.agents, *wrong));
   }
   seeds_.clear();
   is_in_step_ = false;
 }
 
 void WorldBatch::finish(const Outcomes& outcomes) {
-  inParallel(worlds(), 1 + kAgentsForAThread / agents(), [&](size_t begin, size_t end) {
+  inParallel(sizes_.worlds, 1 + kAgentsForAThread / sizes_.agents, [&](size_t begin, size_t end) {
     for (size_t world = begin; world < end; ++world) finishWorld(world, outcomes);
   });
   for (Slot& slot : slots_) slot.phase = Phase::kDue;
@@ -75,9 +77,9 @@ void WorldBatch::finish(const Outcomes& outcomes) {
 
 void WorldBatch::finishWorld(size_t world, const Outcomes& outcomes) {
   Slot& slot = slots_[world];
-  const size_t count = slot.episode.agents();
+  const size_t count = sizes_.agents;
   const auto part_of = [&](auto all, size_t size) { return all.subspan(world * size, size); };
-  const Outcome outcome{part_of(outcomes.observations, count * slot.episode.width()),
+  const Outcome outcome{part_of(outcomes.observations, count * sizes_.width),
                         part_of(outcomes.rewards, count),
                         part_of(outcomes.terminated, count),
                         part_of(outcomes.truncated, count),
@@ -87,9 +89,9 @@ void WorldBatch::finishWorld(size_t world, const Outcomes& outcomes) {
                         outcomes.tick[world],
                         outcomes.seed[world]};
   if (slot.phase == Phase::kDue) {
-    seeds_.empty()
-        ? slot.episode.step(control_, part_of(std::span(actions_), count * dimensions_), outcome)
-        : slot.episode.restart(seeds_[world], outcome);
+    seeds_.empty() ? slot.episode.step(
+                         control_, part_of(std::span(actions_), count * sizes_.dimensions), outcome)
+                   : slot.episode.restart(seeds_[world], outcome);
     slot.phase = Phase::kAdvanced;
   }
   if (slot.phase == Phase::kObserved) return;
@@ -99,9 +101,9 @@ void WorldBatch::finishWorld(size_t world, const Outcomes& outcomes) {
 }
 
 const Run& WorldBatch::runOf(size_t world) const {
-  if (world < worlds()) return slots_[world].episode.run();
+  if (world < sizes_.worlds) return slots_[world].episode.run();
   throw InputError("bad_value",
-                   fmt::format("there is no world {}; they are 0 to {}", world, worlds() - 1));
+                   fmt::format("there is no world {}; they are 0 to {}", world, sizes_.worlds - 1));
 }
 
 void WorldBatch::record(size_t world, const std::string& path) {

@@ -24,13 +24,11 @@ class WorldBatch {
   // Throws InputError, also if there is not the memory.
   WorldBatch(const Run& run, size_t worlds, Actions::Kind control);
 
-  size_t worlds() const { return slots_.size(); }
-  size_t agents() const { return slots_.front().episode.agents(); }
-  size_t width() const { return slots_.front().episode.width(); }
-  size_t dimensions() const { return dimensions_; }
-
-  // Whether a step is so short that it need not give way to a Ctrl-C.
-  bool stepsQuickly() const { return steps_quickly_; }
+  struct Sizes {
+    size_t worlds, agents, width, dimensions;
+    bool steps_quickly;  // then a step need not give way to a Ctrl-C
+  };
+  Sizes sizes() const { return sizes_; }
 
   // These take their input, and finish() does the work. They throw InputError for bad input.
   void beginRestart(std::span<const uint64_t> seeds);
@@ -56,8 +54,8 @@ class WorldBatch {
   void finishWorld(size_t world, const Outcomes& outcomes);
 
   Actions::Kind control_;
-  size_t dimensions_;
-  bool steps_quickly_ = false, is_in_step_ = false;  // the latter: all worlds are at one step
+  Sizes sizes_{};
+  bool is_in_step_ = false;  // all worlds have taken the same number of steps
   std::vector<Slot> slots_;
   std::vector<uint64_t> seeds_;  // of a restart that has begun
   std::vector<float> actions_;   // a copy, since another thread may change the caller's

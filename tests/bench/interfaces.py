@@ -15,7 +15,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FLOCKD_BUILD", ROOT / "build")).resolve()
-sys.path += [str(ROOT / "tests/e2e"), str(ROOT / "protocol/python")]
+sys.path += [str(ROOT / "tests/e2e"), str(BUILD / "python"), str(ROOT / "protocol/python")]
 
 import flockd  # noqa: E402
 from daemon_driver import Daemon  # noqa: E402

@@ -30,9 +30,10 @@ def test_the_nearest_of_each_species_are_observed_however_crowded_the_others(wor
         offsets -= np.round(offsets / world) * world
         lengths = np.linalg.norm(offsets, axis=-1)
         order = np.argsort(np.where(lengths > 0, lengths, np.inf))[:, :6]
-        seen = np.take_along_axis(lengths, order, 1)[..., None] < 50
-        slots = np.concatenate([np.take_along_axis(offsets, order[..., None], 1) / 50,
-                                velocities[rows][order] / top_speed, seen], -1) * seen
+        distances = np.take_along_axis(lengths, order, 1)[..., None]
+        seen = distances < 50
+        slots = np.concatenate([np.take_along_axis(offsets, order[..., None], 1) / distances,
+                                velocities[rows][order] / top_speed, 1 - distances / 50], -1) * seen
         got = observations[:, env.teams["fish"].features[f"nearest.{name}"]].reshape(700, 6, -1)
         np.testing.assert_allclose(got[:, :order.shape[1]], slots, atol=1e-5)
         assert seen.any() and not got[:, order.shape[1]:].any()
@@ -43,7 +44,7 @@ def test_rays_meet_walls_and_obstacles_and_food_is_seen():
                            "obstacles": [{"shape": "circle", "center": [40, 50], "radius": 10}],
                            "food": [{"position": [10, 75]}, {"position": [90, 90]}]})
     assert seen["rays"] == pytest.approx([0.5, 0, 0.75, 0], abs=1e-4)
-    assert seen["food"] == pytest.approx([0, 0.25, 1], abs=1e-6)
+    assert seen["food"] == pytest.approx([0, 1, 0.75], abs=1e-6)
     assert seen["position"] == pytest.approx([-0.8, 0], abs=1e-6)
 
 
@@ -98,8 +99,8 @@ def test_going_to_and_fro_or_against_a_wall_earns_nothing():
 
 
 def test_a_collision_costs_1():
-    env = flockd.FlockEnv(flockd.World("navigation", {"species.agent.rewards.progress": 0,
-                                                      "species.agent.rewards.arrival": 0}), task=True)
+    env = flockd.FlockEnv(flockd.World("navigation", {
+        "species.agent.rewards.progress": 0, "species.agent.rewards.arrival": 0}), task=True)
     seen, collisions = env.reset(seed=1)[0], 0
     for _ in range(100):
         seen, rewards, *_, info = env.step(-seen[:, :2] * 5)

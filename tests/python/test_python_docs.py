@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 
 def blocks(page, language):
     found = re.findall(f"```{language}\n(.*?)```", page.read_text(), re.S)
@@ -8,8 +10,9 @@ def blocks(page, language):
     return found
 
 
-def test_the_python_in_the_docs_runs(start, root):
-    for block in blocks(root / "docs/python.md", "python"):
+@pytest.mark.parametrize("page", ["python.md", "learning.md"])
+def test_the_python_in_the_docs_runs(start, root, page):
+    for block in blocks(root / "docs" / page, "python"):
         exec(block, {})
 
 

@@ -90,7 +90,8 @@ def test_each_agent_gets_a_goal_clear_of_obstacles_and_arrives_once():
 
 
 def test_a_state_file_gives_the_goals(flocklab, tmp_path):
-    (tmp_path / "swap.csv").write_text("x,y,vx,vy,goal_x,goal_y\n-.5,0,0,0,.5,.3\n.5,0,0,0,-.5,-.3\n")
+    (tmp_path / "swap.csv").write_text(
+        "x,y,vx,vy,goal_x,goal_y\n-.5,0,0,0,.5,.3\n.5,0,0,0,-.5,-.3\n")
     flocklab("run", "navigation", "--set", "species.agent.weights.goal=5", "--set", "max_force=0",
              "--init", "swap.csv", "--steps", 300, "--out", "end.csv")
     end = np.genfromtxt(tmp_path / "end.csv", delimiter=",", names=True)

@@ -5,6 +5,7 @@ import itertools
 import multiprocessing
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -49,7 +50,7 @@ def test_copies_and_pickles_have_the_same_future(name):
     world = flockd.World(name)
     world.step(20)
     world.save("kept")
-    copies = [world.copy(), copy.copy(world), copy.deepcopy(world), pickle.loads(pickle.dumps(world))]
+    copies = world.copy(), copy.copy(world), copy.deepcopy(world), pickle.loads(pickle.dumps(world))
     future = hash_after_20(world)
     for other in copies:
         assert hash_after_20(other) == future
@@ -164,6 +165,14 @@ def test_the_native_objects_cannot_be_misused():
                     lambda: env._batch.restart(np.zeros(2, np.uint64), (b"",) * 9)):
         with pytest.raises((flockd.CommandError, TypeError, RuntimeError, IndexError, BufferError)):
             attempt()
+
+
+def test_the_stubs_declare_all_that_the_native_part_has(root):
+    from flockd import _native
+    stubs = (root / "protocol/python/flockd/_native.pyi").read_text()
+    names = [name for owner in (_native, _native.Run, _native.Batch) for name in vars(owner)]
+    assert sorted(re.findall(r"(?:def|class) (\w+)", stubs)) == sorted(
+        name for name in names if not name.startswith("_"))
 
 
 def test_a_closed_world_says_so():

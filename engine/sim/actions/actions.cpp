@@ -1,5 +1,7 @@
 #include "engine/sim/actions/actions.h"
 
+#include <cstring>
+
 #include "common/error.h"
 #include "engine/sim/lanes/batch.h"
 
@@ -17,6 +19,25 @@ AgentSelection::AgentSelection(std::span<const uint32_t> ids)
     uint32_t& chain = chains_[chainOf(id)];
     links_.push_back({id, chain});
     chain = links_.size() - 1;
+  }
+}
+
+bool overrulesLaw(const Batch& batch) {
+  if (batch.back == nullptr) return false;  // `inspect` shows what the law wants
+  if (batch.params[&SpeciesNumbers::max_speed].largest == 0) return true;
+  if (batch.actions == nullptr || batch.actions->kind == Actions::Kind::kAddedAcceleration)
+    return false;
+  return std::ranges::all_of(
+      std::span(&batch.agents.id[batch.first], batch.size),
+      [&](uint32_t id) { return batch.actions->selection.indexOf(id) != AgentSelection::kAbsent; });
+}
+
+void keepVelocities(Batch& batch) {
+  constexpr size_t kPiece = kWidestVectorBytes / sizeof(float);  // which columns have to spare
+  for (int axis = 0; axis < batch.world.space.dimensions(); ++axis) {
+    for (size_t at = 0; at < batch.size; at += kPiece)
+      std::memcpy(&batch.next[axis][at], &batch.agents.velocity[axis][batch.first + at],
+                  kWidestVectorBytes);
   }
 }
 

@@ -69,6 +69,11 @@ struct Actions {
   std::span<float> rewards = {};  // the step writes one for each agent, if there is room
 };
 
+// Whether the actions, or a top speed of 0, overrule all that the law would decide for the batch.
+// The step then keeps the velocities in its place, and searches no neighbours for it.
+bool overrulesLaw(const Batch& batch);
+void keepVelocities(Batch& batch);
+
 // Those of the batch, if it has any.
 void applyActions(Batch& batch);
 

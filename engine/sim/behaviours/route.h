@@ -18,7 +18,7 @@ struct Route {
     if (footing != nullptr) {
       destination->prefetch(*later.footing(), quickest);
     } else {
-      destination->prefetch(later.place(), quickest);
+      destination->prefetch(later.laterAgent().place(), later.place(), quickest);
     }
     const SpeciesParams& species = self.species();
     const auto [direction, is_close] = destination->adviseAt(

@@ -3,6 +3,7 @@
 #define HWY_TARGET_INCLUDE "engine/sim/lanes/law_passes.cpp"
 #include <hwy/foreach_target.h>
 
+#include "engine/sim/actions/actions.h"
 #include "engine/sim/lanes/driver-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -12,10 +13,19 @@ namespace flockd::HWY_NAMESPACE {
 #include "engine/sim/laws/pedestrian.h"
 
 template <int D, class OneLaw>
+void decideUnlessOverruled(Batch& batch) {
+  constexpr auto kDecide = passOf<D, OneLaw>().run;
+  overrulesLaw(batch) ? keepVelocities(batch) : kDecide(batch);
+}
+
+template <int D, class OneLaw>
 LawPasses passesOfLaw() {
   LawPasses passes{};
   if constexpr (D == 2 || !OneLaw::kFacts.is_2d_only) {
     passes.decide = passOf<D, OneLaw>(kHasSums<OneLaw> ? "neighbors" : "");
+    // The others do more than set the next velocity.
+    if constexpr (!kRunsRule<OneLaw> && !OneLaw::kFacts.has_body)
+      passes.decide.run = decideUnlessOverruled<D, OneLaw>;
     if constexpr (requires { typename OneLaw::AfterBehaviours; })
       passes.after_behaviours = passesOf<D>(typename OneLaw::AfterBehaviours(), "separation");
   }

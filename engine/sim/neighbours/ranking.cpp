@@ -91,9 +91,13 @@ namespace flockd {
 void Ranking::start(const Batch& batch, bool after_the_last) {
   goes_on = after_the_last;
   if (goes_on) passed = ranks.back();
-  for (Rank& rank : ranks) {
-    batch.fill(rank.distance2, INFINITY);
-    std::fill_n(rank.number.begin(), batch.size, kNobody);
+  // In pieces of a fixed size, which need no call.
+  constexpr size_t kPiece = kWidestVectorBytes / sizeof(float);
+  for (size_t at = 0; at < batch.size + kPiece; at += kPiece) {
+    for (Rank& rank : ranks) {
+      std::fill_n(&rank.distance2[at], kPiece, INFINITY);
+      std::fill_n(&rank.number[at], kPiece, kNobody);
+    }
   }
   first_number = 0;
 }

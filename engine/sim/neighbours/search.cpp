@@ -76,7 +76,9 @@ struct ListJob {
 template <int D>
 struct Lister {
   HWY_INLINE Lister(const Block& block, const Frame<D>& frame, const ListJob& of_job)
-      : seeker(block, frame, of_job.search), job(of_job) {}
+      : seeker(block, frame, of_job.search), job(of_job) {
+    for (size_t lane = 0; lane < block.size; ++lane) job.lists[lane].clear();
+  }
 
   HWY_INLINE void see(const Pair<D>& pair) {
     uint32_t lanes = bitsOf(hn::And(seeker.block.used(), seeker.finds(pair, pair.distance2)));
@@ -85,7 +87,6 @@ struct Lister {
   HWY_INLINE void finish() {
     for (size_t lane = 0; lane < seeker.block.size; ++lane) {
       if (!job.lists[lane].empty()) job.visit(seeker.block.at + lane, job.lists[lane]);
-      job.lists[lane].clear();
     }
   }
 
@@ -101,7 +102,7 @@ bool findNearestInLanes(Batch& batch, const Search& search, Batch::Values<uint32
 
 template <int D>
 void listInLanes(Batch& batch, const Search& search, const NeighbourVisit& visit) {
-  std::array<std::vector<uint32_t>, kLanes> lists;
+  thread_local std::array<std::vector<uint32_t>, kLanes> lists;  // so that a step allocates nothing
   const ListJob job{search, visit, lists};
   visitNeighbours<D, Lister<D>>(batch, search.observed, search.radius.largest, job);
 }

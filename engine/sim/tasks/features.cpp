@@ -9,7 +9,19 @@ namespace {
 
 using Group = FeatureGroup::Kind;
 
-float withinOne(float value) { return std::min(std::max(value, -1.0F), 1.0F); }
+// In one go and four at a time, since the compiler would branch on each value.
+void keepWithinOne(std::span<float> values) {
+  using Four [[gnu::vector_size(16), gnu::aligned(4)]] = float;
+  constexpr Four kOne{1, 1, 1, 1};
+  const size_t whole = values.size() / 4 * 4;
+  for (size_t at = 0; at < whole; at += 4) {
+    Four& four = *reinterpret_cast<Four*>(&values[at]);
+    const Four low = four < kOne ? four : kOne;
+    four = low > -kOne ? low : -kOne;
+  }
+  for (float& value : values.subspan(whole)) value = value < 1 ? std::max(value, -1.0F) : 1;
+}
+
 float inverseOf(double scale) { return scale > 1e-30 ? static_cast<float>(1 / scale) : 0; }
 
 // The share of a ray that is free, as far as the edges of a walled world go.
@@ -57,6 +69,9 @@ class FeatureWriter {
   }
 
  private:
+  static constexpr size_t kSlot = 2 * D + 1;
+  static constexpr float kTiny = 1e-36F;  // so that a neighbour on the very spot has no direction
+
   float* outOf(const Chosen& one, const FeatureGroup& group) const {
     return &rows_.values[one.in_selection * rows_.width + group.first];
   }
@@ -65,8 +80,7 @@ class FeatureWriter {
     for (const Chosen& one : chosen_) (this->*write)(one.in_batch, outOf(one, group));
   }
   static void put(Vec3 vector, float scale, float* out) {
-    for (int axis = 0; axis < D; ++axis)
-      out[axis] = withinOne(static_cast<float>(vector[axis]) * scale);
+    for (int axis = 0; axis < D; ++axis) out[axis] = static_cast<float>(vector[axis]) * scale;
   }
 
   void writePosition(size_t i, float* out) const {
@@ -96,8 +110,8 @@ class FeatureWriter {
     const auto [x, y] = state_.field.cellAt(batch_.pointOf(i));
     for (int up = -reach; up <= reach; ++up) {
       for (int right = -reach; right <= reach; ++right) {
-        *out++ = withinOne(
-            state_.field.valueLeftIn({x + right, y + up}, state_.progress.tallies.covered_cells));
+        *out++ =
+            state_.field.valueLeftIn({x + right, y + up}, state_.progress.tallies.covered_cells);
       }
     }
   }
@@ -113,7 +127,7 @@ class FeatureWriter {
                 : goalWayOf(batch_.world, batch_.agents, batch_.first + one.in_batch, place);
       float* out = outOf(one, group);
       put(way.direction, 1, out);
-      out[D] = static_cast<float>(std::min(way.distance / batch_.world.diagonal, 1.0));
+      out[D] = static_cast<float>(way.distance / batch_.world.diagonal);
       if (way.has_arrived) rows_.standings[one.in_selection] = Standing::kArrived;
     }
   }
@@ -153,11 +167,11 @@ class FeatureWriter {
       return;
     for (const Chosen& one : chosen_) {
       if (nearest[one.in_batch] == kNobody) continue;
+      const Vec3 offset = batch_.world.space.offset(batch_.placeOf(one.in_batch),
+                                                    food.agents().placeOf(nearest[one.in_batch]));
       float* out = outOf(one, group);
-      put(batch_.world.space.offset(batch_.placeOf(one.in_batch),
-                                    food.agents().placeOf(nearest[one.in_batch])),
-          inverseOf(species_.food_radius), out);
-      out[D] = 1;
+      put(unit(offset), 1, out);
+      out[D] = static_cast<float>(1 - length(offset) / species_.food_radius);
     }
   }
 
@@ -170,27 +184,48 @@ class FeatureWriter {
     for (size_t done = 0; done < std::min(wanted, observed.size()); done += kRanksAtOnce) {
       ranking.start(batch_, /*after_the_last=*/done > 0);
       rankNeighbours(batch_, observed, is_mixed ? membership.bit : kEverySpecies, ranking);
-      for (size_t rank = 0; rank < std::min<size_t>(kRanksAtOnce, wanted - done); ++rank)
-        writeRank(group, done + rank, observed.agents(), ranking.ranks[rank].number);
+      writeRanks(group, done, std::min<size_t>(kRanksAtOnce, wanted - done), observed.agents(),
+                 ranking);
     }
   }
 
-  void writeRank(const FeatureGroup& group, size_t rank, const Agents& others,
-                 const Batch::Values<uint32_t>& rows) const {
+  // A direction and a closeness are far easier to learn from than an offset, which is least where
+  // it matters most. No branch could foresee who has a neighbour, so an empty slot is the first
+  // agent times 0.
+  void writeRanks(const FeatureGroup& group, size_t done, size_t ranks, const Agents& others,
+                  const Ranking& ranking) const {
     const float per_length = inverseOf(species_.perception_radius);
     const float per_speed = inverseOf(batch_.world.species[group.species].max_speed);
-    const Vec3f per_fraction = batch_.world.space.quantum().template as<float>() * per_length;
-    for (const Chosen& one : chosen_) {
-      const uint32_t row = rows[one.in_batch];
-      if (row == kNobody) continue;
-      float* out = outOf(one, group) + rank * (2 * D + 1);
-      for (int axis = 0; axis < D; ++axis) {
-        const auto fractions = static_cast<int32_t>(
-            others.position[axis][row] - batch_.agents.position[axis][batch_.first + one.in_batch]);
-        out[axis] = withinOne(static_cast<float>(fractions) * per_fraction[axis]);
-        out[D + axis] = withinOne(others.velocity[axis][row] * per_speed);
+    std::array<float, D> per_fraction{};
+    std::array<const uint32_t*, D> positions{};
+    std::array<const float*, D> velocities{};
+    for (int axis = 0; axis < D; ++axis) {
+      per_fraction[axis] = static_cast<float>(batch_.world.space.quantum()[axis]) * per_length;
+      positions[axis] = others.position[axis].data();
+      velocities[axis] = others.velocity[axis].data();
+    }
+    for (const Chosen one : chosen_) {
+      const Place here = batch_.placeOf(one.in_batch);
+      float* out = outOf(one, group) + done * kSlot;
+      for (size_t rank = 0; rank < ranks; ++rank, out += kSlot) {
+        const uint32_t number = ranking.ranks[rank].number[one.in_batch];
+        const uint32_t is_seen = number != kNobody ? 1 : 0, row = number * is_seen;
+        const auto seen = static_cast<float>(is_seen);
+        std::array<float, D> offset{};  // in perception radii
+        float distance2 = kTiny;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < D; ++axis) {
+          const auto fractions =
+              static_cast<int32_t>((positions[axis][row] - here[axis]) * is_seen);
+          offset[axis] = static_cast<float>(fractions) * per_fraction[axis];
+          distance2 += offset[axis] * offset[axis];
+          out[D + axis] = velocities[axis][row] * seen * per_speed + 0;
+        }
+        const float distance = std::sqrt(distance2), inverse = 1 / distance;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < D; ++axis) out[axis] = offset[axis] * inverse;
+        out[kSlot - 1] = (1 - distance) * seen;
       }
-      out[size_t{2} * D] = 1;
     }
   }
 
@@ -230,12 +265,17 @@ void observeFeatures(const WorldState& state, const AgentSelection& selection,
   std::ranges::fill(rows.standings, Standing::kGone);
   const auto write = state.model->space.dimensions() == 2 ? writeFeatures<2> : writeFeatures<3>;
   for (uint32_t population = 0; population < state.populations.size(); ++population) {
+    const Column<uint32_t>& ids = state.populations[population].grid.agents().id;
+    if (std::ranges::all_of(
+            ids, [&](uint32_t id) { return selection.indexOf(id) == AgentSelection::kAbsent; }))
+      continue;
     inParallel(state.populations[population].grid.size(), kRowsForAThread,
                [&](size_t begin, size_t end) {
                  Batch batch(state, population);
                  forEachBatch(batch, begin, end, [&](Batch& one) { write(one, selection, rows); });
                });
   }
+  keepWithinOne(rows.values);
 }
 
 }  // namespace flockd

@@ -37,9 +37,10 @@ class Destination {
   // About the length of the shortest path, or with none, of the straight line.
   double distanceFrom(const Place& place) const;
 
-  // Readies the advice at a place.
-  [[gnu::always_inline]] void prefetch(const Place& place, const PathField* quickest) const {
-    if (field_) (quickest != nullptr ? *quickest : *field_).prefetch(place);
+  // These ready the advice, as PathField::prefetch.
+  [[gnu::always_inline]] void prefetch(const Place& later, const Place& soon,
+                                       const PathField* quickest) const {
+    if (field_) (quickest != nullptr ? *quickest : *field_).prefetch(later, soon);
   }
 
   [[gnu::always_inline]] void prefetch(Footing footing, const PathField* quickest) const {
@@ -59,8 +60,8 @@ class Destination {
     const double reach = stride + leg_.body_radius;
     if (field_) {
       const PathField& paths = quickest != nullptr ? *quickest : *field_;
-      if (const auto bearing = paths.bearingFrom(
-              place, footing != nullptr ? *footing : lattice_->footingAt(place))) {
+      if (const auto bearing =
+              footing != nullptr ? paths.bearingFrom(place, *footing) : paths.bearingFrom(place)) {
         if (bearing->direction == Vec3{}) return adviseAtSeed(place, bearing->cell, stride);
         // The cell may be some way off.
         return {bearing->direction,

@@ -170,6 +170,8 @@ class PathField::March {
 PathField::PathField(const Lattice& lattice, std::span<const Seed> seeds)
     : lattice_(lattice), cells_(lattice.size()) {
   March(*this, {}, nullptr).run(seeds);
+  for (uint32_t index = 0; index < lattice.plan().raster.size(); ++index)
+    cells_[index].is_open = lattice.isFree(index) && !isNearWalls(lattice.footingIn(index));
 }
 
 PathField::PathField(const PathField& shortest, std::span<const Seed> seeds,

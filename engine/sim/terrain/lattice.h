@@ -95,10 +95,10 @@ class Lattice {
   }
 
   // Its room holds for any place in the cell.
-  Footing footingAt(const Place& place) const {
-    const uint32_t index = cellAt(place);
+  Footing footingIn(uint32_t index) const {
     return {index, static_cast<float>(cells_[index].clearance - diagonalOf(index) / 2)};
   }
+  Footing footingAt(const Place& place) const { return footingIn(cellAt(place)); }
 
   // The whole cell that a place is in.
   uint32_t cellAt(const Place& place) const {

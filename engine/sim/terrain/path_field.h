@@ -38,16 +38,19 @@ class PathField {
   // Nothing if there is no path.
   [[gnu::always_inline]] std::optional<Bearing> bearingFrom(const Place& place,
                                                             Footing footing) const {
-    if (footing.room < lattice_.plan().radius + lattice_.diagonalOf(footing.cell) / 2)
-      return bearingNearWalls(place, footing.cell);
-    return bearingOf(footing.cell);
+    return isNearWalls(footing) ? bearingNearWalls(place, footing.cell) : bearingOf(footing.cell);
   }
-  std::optional<Bearing> bearingFrom(const Place& place) const {
-    return bearingFrom(place, lattice_.footingAt(place));
+  [[gnu::always_inline]] std::optional<Bearing> bearingFrom(const Place& place) const {
+    const uint32_t index = lattice_.plan().raster.indexAt(place);
+    return cells_[index].is_open ? bearingOf(index) : bearingFrom(place, lattice_.footingAt(place));
   }
 
-  [[gnu::always_inline]] void prefetch(const Place& place) const {
-    const uint32_t index = lattice_.cellAt(place);
+  // First for a place that is needed later, and then for one that is needed soon.
+  [[gnu::always_inline]] void prefetch(const Place& later, const Place& soon) const {
+    const Raster& raster = lattice_.plan().raster;
+    prefetch(raster.indexAt(later));
+    if (cells_[raster.indexAt(soon)].is_open) return;
+    const uint32_t index = lattice_.cellAt(soon);
     __builtin_prefetch(&lattice_[index]);
     prefetch(index);
   }
@@ -65,10 +68,17 @@ class PathField {
   struct Cell {
     float cost = INFINITY;
     Vector3<int8_t> downhill;
+    // It is a whole cell of the raster, and no place in it is near a wall. So most agents need not
+    // read the lattice, which on a large map is in no cache.
+    bool is_open = false;
   };
   static_assert(sizeof(Cell) == kCellBytes);
 
   class March;
+
+  bool isNearWalls(Footing footing) const {
+    return footing.room < lattice_.plan().radius + lattice_.diagonalOf(footing.cell) / 2;
+  }
 
   std::optional<Bearing> bearingOf(uint32_t index) const {
     if (cells_[index].cost == INFINITY) return std::nullopt;

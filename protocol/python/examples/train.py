@@ -1,4 +1,4 @@
-"""Trains one policy for all agents of a task, with evolution strategies (Salimans et al., 2017).
+"""Trains one policy for all agents of a task, by augmented random search (ARS V1).
 
 usage: train.py TASK [GENERATIONS]
 It prints the scores on fresh seeds, and records an episode for flockview.
@@ -12,15 +12,14 @@ from numpy.typing import NDArray
 import flockd
 
 Array = NDArray[np.float32]
-PAIRS, EPISODES, HIDDEN, SPREAD, RATE = 32, 8, 16, 0.1, 0.03
+PAIRS, EPISODES, SPREAD, RATE = 32, 8, 0.1, 0.02
 WORLDS = 2 * PAIRS * EPISODES
 
 
 def act(weights: Array, observations: Array) -> Array:
-    """Each network, with one hidden layer, steers all agents in an equal share of the worlds."""
+    """Each linear policy steers all agents in an equal share of the worlds."""
     rows = observations.reshape(len(weights), -1, observations.shape[2])
-    inner, bias, outer = weights[:, :-3], weights[:, -3:-2], weights[:, -2:].transpose(0, 2, 1)
-    return (np.tanh(rows @ inner + bias) @ outer).reshape(*observations.shape[:2], 2)
+    return (rows @ weights).reshape(*observations.shape[:2], -1)
 
 
 def returns(env: flockd.VectorEnv, policy: Callable[[Array], Array], seeds: list[int]) -> Array:
@@ -35,28 +34,26 @@ def returns(env: flockd.VectorEnv, policy: Callable[[Array], Array], seeds: list
 
 
 def train(env: flockd.VectorEnv, generations: int, random: np.random.Generator) -> Array:
-    weights = random.normal(0, SPREAD, (env.observation_shape[2] + 3, HIDDEN)).astype(np.float32)
-    momentum = np.zeros_like(weights)
+    weights = np.zeros((env.observation_shape[2], env.action_shape[2]), np.float32)
     for _ in range(generations):
         noise = random.standard_normal((PAIRS, *weights.shape), np.float32)
         trials = weights + SPREAD * np.concatenate([noise, -noise])
         seeds = 2 * random.integers(10**6, 10**12, PAIRS * EPISODES).tolist()  # alike in a pair
         scores = returns(env, lambda seen: act(trials, seen), seeds).reshape(2, PAIRS, -1).mean(2)
         gains = scores[0] - scores[1]
-        slope = np.tensordot(gains / (gains.std() + 1e-8), noise, 1) / PAIRS**0.5
-        momentum = 0.8 * momentum + 0.2 * slope
-        weights += RATE * momentum
+        weights += RATE * np.tensordot(gains, noise, 1) / (PAIRS**0.5 * gains.std() + 1e-8)
     return weights[None]
 
 
-def main(task: str, generations: int = 300) -> None:
+def main(task: str, generations: int = 100) -> None:
     random, fresh = np.random.default_rng(1), list(range(WORLDS))
     env = flockd.VectorEnv(task, WORLDS)
     flocking = flockd.VectorEnv(task, WORLDS, control="added_acceleration")
     weights = train(env, generations, random)
+    shape = env.action_shape
     for name, scores in {
-        "random": returns(env, lambda _: 2 * random.random(env.action_shape, np.float32) - 1, fresh),
-        "flocking": returns(flocking, lambda _: np.zeros(env.action_shape, np.float32), fresh),
+        "random": returns(env, lambda _: 2 * random.random(shape, np.float32) - 1, fresh),
+        "flocking": returns(flocking, lambda _: np.zeros(shape, np.float32), fresh),
         "trained": returns(env, lambda seen: act(weights, seen), fresh),
     }.items():
         print(f"{name:9} {scores.mean():8.2f} +- {scores.std() / WORLDS**0.5:.2f}")

@@ -1,7 +1,6 @@
 """A multi-agent environment on any Flock, with one row of each array for each controlled agent."""
 from collections import Counter
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -88,8 +87,9 @@ class FlockEnv:
         self._task = self._task and Task(self.flock)
         info = self._look()
         if not len(self._ids):
-            raise CommandError("no_agents", f"the species '{self.species}' has no agents at tick 0, "
-                               f"so there is nobody to steer; set 'species.{self.species}.count'")
+            name = self.species
+            raise CommandError("no_agents", f"the species '{name}' has no agents at tick 0, so "
+                                            f"there is nobody to steer; set 'species.{name}.count'")
         return self._rows, info
 
     def step(self, actions: ArrayLike) -> tuple[Floats, Floats, Flags, Flags, Json]:
@@ -146,9 +146,11 @@ class FlockEnv:
 
 
 def _value_in(scenario: Json, key: str) -> Any:
-    """Of a dotted key, or None. A species' name may hold dots, so the longest that fits is meant."""
+    """Of a dotted key, or None. A species' name may hold dots, so the longest is tried first."""
     for species in sorted(scenario.get("species") or [], key=lambda one: -len(one["name"])):
         if key.startswith(prefix := f"species.{species['name']}."):
             return _value_in(species, key.removeprefix(prefix))
-    return reduce(lambda owner, name: owner.get(name) if isinstance(owner, dict) else None,
-                  key.split("."), scenario)
+    value: Any = scenario
+    for name in key.split("."):
+        value = value.get(name) if isinstance(value, dict) else None
+    return value

@@ -24,7 +24,7 @@ class _Box:
 
     def contains(self, value: ArrayLike) -> bool:
         array = np.asarray(value)
-        return array.shape == self.shape and bool(np.all((self.low <= array) & (array <= self.high)))
+        return array.shape == self.shape and bool((array.clip(self.low, self.high) == array).all())
 
     __contains__ = contains
 

@@ -24,7 +24,7 @@ class World(Flock):
                  threads: int | None = None) -> None:
         require_native()
         from . import _native
-        given = scenario if isinstance(scenario, dict) else os.fspath(scenario or "")
+        given: str | Json = scenario if isinstance(scenario, dict) else os.fspath(scenario or "")
         self._adopt(_native.start(given, assignments(settings), threads or 0), threads or 0)
         self.status()  # gives the warnings of the start
 
