@@ -6,6 +6,7 @@
 #include "engine/control/run_state.h"
 #include "engine/scenario/spreads.h"
 #include "engine/sim/state/populations.h"
+#include "engine/sim/state/prefetch.h"
 
 namespace flockd {
 namespace {
@@ -108,6 +109,10 @@ void Run::reset(uint64_t seed) { state_->reset(seed); }
 
 void Run::forgetTurns() {
   if (state_->monitors.empty()) state_->world.forgetTurns();
+}
+
+void Run::prefetch(int depth) const {
+  depth == 0 ? prefetchBytes(state_.get(), sizeof(State)) : state_->world.prefetch(depth - 1);
 }
 
 void Run::restore(const Checkpoint& checkpoint) {

@@ -54,6 +54,9 @@ class Run {
   // As World::forgetTurns, unless a monitor may need them.
   void forgetTurns();
 
+  // As World::prefetch, with one depth before those.
+  void prefetch(int depth) const;
+
   // What happened in the last step: a list of objects, each with "event" and "tick".
   Json events() const;
 

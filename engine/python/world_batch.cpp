@@ -9,6 +9,7 @@
 #include "common/json.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/sim/state/model.h"
+#include "engine/sim/state/prefetch.h"
 
 namespace flockd {
 namespace {
@@ -69,7 +70,13 @@ void WorldBatch::beginStep(std::span<const float> actions) {
 
 void WorldBatch::finish(const Outcomes& outcomes) {
   inParallel(sizes_.worlds, 1 + kAgentsForAThread / sizes_.agents, [&](size_t begin, size_t end) {
-    for (size_t world = begin; world < end; ++world) finishWorld(world, outcomes);
+    for (size_t world = begin; world < end; ++world) {
+      for (int depth = 0; depth <= kPrefetchDepths; ++depth) {
+        const size_t later = world + 1 + kPrefetchDepths - depth;
+        if (later < end) slots_[later].episode.run().prefetch(depth);
+      }
+      finishWorld(world, outcomes);
+    }
   });
   for (Slot& slot : slots_) slot.phase = Phase::kDue;
   is_in_step_ = true;

@@ -20,6 +20,7 @@
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/safety/stopping_paths.h"
 #include "engine/sim/sensing/sensing.h"
+#include "engine/sim/state/prefetch.h"
 #include "engine/sim/step.h"
 #include "engine/sim/tasks/features.h"
 #include "engine/sim/terrain/routes.h"
@@ -242,6 +243,7 @@ void World::observe(const AgentSelection& selection, const FeatureRows& rows) co
 
 const CoverField& World::field() const { return state_->field; }
 void World::forgetTurns() { dropTurnsInBuffers(*state_); }
+void World::prefetch(int depth) const { flockd::prefetch(*state_, depth); }
 
 std::vector<Stranded> World::stranded() const {
   if (state_->device) return {};  // it has no routes

@@ -99,6 +99,8 @@ class World {
   // The last tick then has no `turn_rate`. Observing it costs less.
   void forgetTurns();
 
+  void prefetch(int depth) const;  // as in state/prefetch.h
+
   std::vector<Stranded> stranded() const;
   std::string describeUnstoppable() const;  // as in safety/stopping_paths.h
   const Faults& faults() const;             // of users' formulas, since the settings last changed
