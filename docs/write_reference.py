@@ -17,6 +17,48 @@ BIN = Path(os.environ.get("FLOCKD_BUILD", DOCS.parent / "build")).resolve() / "b
 
 Declared = dict[str, Any]
 
+CONVENTIONS = """\
+## Units
+
+flockd has no fixed units. Choose a unit of *length* and a unit of *time*, and use them for every
+key. A *tick* is one step of the simulation, and lasts `dt` units of time.
+
+| Defaults of | Length | Time |
+| --- | --- | --- |
+| flocks | arbitrary; the world is 1000 by 700 | ticks, since `dt` is 1 |
+| pedestrians and drone shows | metres | seconds; `dt` is 0.05 |
+
+The tables below give each key's unit in brackets. Angles are in degrees, except for `noise` and
+the angles in formulas, which are in radians. A daemon's `rate` is in ticks per second of real time,
+and does not affect the results.
+
+## Axes
+
+A *point* is `[x, y]`, or `[x, y, z]` in 3-D. The world runs from `origin` to `origin + world`.
+
+| Where | Which way is up |
+| --- | --- |
+| 3-D worlds | z is up, and the axes are right-handed. |
+| 2-D worlds in `flockview` and `flockweb` | x points right and y points **down**, as on a screen. |
+| The same, with a `floor_plan` | y points **up**, as on a plan. |
+| Heat maps | y points up, or down with a grid `map`. A 3-D world is seen from above. |
+| The command `picture` | y points up. A 3-D world is seen from above. |
+
+The first row of a grid `map` has the lowest y. There is no gravity unless you add a `force`.
+
+## Shapes
+
+| Shape | Example | Worlds |
+| --- | --- | --- |
+| circle | `{"shape": "circle", "center": [400, 350], "radius": 60}` | 2-D |
+| sphere | `{"shape": "sphere", "center": [400, 350, 100], "radius": 60}` | 3-D |
+| box | `{"shape": "box", "min": [0, 0], "max": [200, 100]}` | 2-D, or 3-D with three numbers |
+| polygon | `{"shape": "polygon", "points": [[0, 0], [90, 0], [0, 60]]}` | 2-D |
+
+A box is parallel to the axes. A polygon has 3 to 10,000 points, and may be concave. At least part
+of a shape must lie in the world. An obstacle, goal, source, zone or gauge has its own keys in the
+same object as its shape."""
+
 
 def output_of(program: str, *words: str) -> str:
     return subprocess.run([program, *words], executable=BIN / program, check=True, text=True,
@@ -69,10 +111,10 @@ def default(key: Declared) -> str:
 
 def key_table(keys: Iterable[Declared]) -> str:
     def row(key: Declared) -> list[str]:
-        laws = f" Under {code(key['laws'])}." if key.get("laws") else ""
+        laws = f" Laws: {code(key['laws'])}." if key.get("laws") else ""
         return [code([key["name"]]), allowed(key), default(key), key["meaning"] + laws]
 
-    return table(["Key", "Takes", "Default", "Meaning"], map(row, keys))
+    return table(["Key", "Type and unit", "Default", "Meaning"], map(row, keys))
 
 
 def command_section(command: Declared) -> str:
@@ -95,24 +137,26 @@ def page(declared: Declared) -> str:
     keys = declared["keys"]
     return "\n\n".join([
         "# Reference",
-        "`docs/write_reference.py` writes this page from the `describe` command and from `--help`."
-        "\nRun it after changing a declaration; a test fails until then.",
-        "[Scenario keys](#scenario-keys) · [Metrics](#metrics) · [Commands](#commands) · "
-        "[Limits](#limits) · [Programs](#programs)",
+        "`docs/write_reference.py` generates this page from the `describe` command and from "
+        "`--help`.\nRun it after changing a declaration; a test fails until then.",
+        "[Units](#units) · [Axes](#axes) · [Shapes](#shapes) · [Scenario keys](#scenario-keys) · "
+        "[Metrics](#metrics) ·\n[Commands](#commands) · [Limits](#limits) · [Programs](#programs)",
+        CONVENTIONS,
         "## Scenario keys",
-        "### Of the world", key_table(key for key in keys if not key["per_species"]),
-        "### Of a species",
-        "At the top level of a scenario these apply to every species.",
+        "### World keys", key_table(key for key in keys if not key["per_species"]),
+        "### Species keys",
+        "At the top level of a scenario, these keys apply to every species.",
         key_table(key for key in keys if key["per_species"]),
-        *(f"### Of each {kind}\n\n{key_table(own)}" for kind, own in declared["things"].items()),
+        *(f"### {kind.capitalize()} keys\n\n{key_table(own)}"
+          for kind, own in declared["things"].items()),
         "## Metrics",
         table(["Metric", "Unit", "Meaning"],
               ([code([metric["name"]]), metric.get("unit", ""), metric["meaning"]]
                for metric in declared["metrics"] + declared["place_metrics"])),
         "## Commands", *map(command_section, declared["commands"]),
         "## Limits",
-        "Most follow the daemon's memory or its limit on open files, so ask `flockctl describe` "
-        "for their\nvalues. [server.md](server.md#limits) explains them.",
+        "Most limits depend on the daemon's memory or its limit on open files. `flockctl describe` "
+        "gives\ntheir values, and [server.md](server.md#limits) explains them.",
         "\n".join(f"- `{name}`" for name in declared["limits"]),
         "## Programs", *help_sections()]) + "\n"
 
