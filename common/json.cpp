@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
 #include <vector>
 
 #include "common/assignment.h"
@@ -13,42 +12,63 @@ template class nlohmann::basic_json<>;
 namespace flockd {
 namespace {
 
-// The library's own tree builder, refusing what would overflow the stack or lose a value.
-class GuardedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
+// Builds a tree from the parser's events, refusing what would overflow the stack or lose a value.
+class GuardedBuilder final : public Json::json_sax_t {
  public:
-  GuardedBuilder(Json& value, size_t max_depth)
-      : json_sax_dom_parser(value), max_depth_(max_depth) {}
+  GuardedBuilder(Json& root, size_t max_depth) : next_(&root), max_depth_(max_depth) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): the parser fixes these names
-  bool start_object(size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
-  bool start_array(size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
-  bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
-  bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
-  // NOLINTEND(readability-identifier-naming)
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(int64_t value) override { return add(value); }
+  bool number_unsigned(uint64_t value) override { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+  bool string(std::string& value) override { return add(value); }
+  bool binary(Json::binary_t& value) override { return add(value); }
+  bool start_object(size_t /*size*/) override { return enter(Json::object()); }
+  bool start_array(size_t /*size*/) override { return enter(Json::array()); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
 
-  bool key(std::string& name) {
-    if (!keys_.back().insert(name).second) {
+  bool key(std::string& name) override {
+    const auto [member, is_new] = open_.back()->emplace(name, nullptr);
+    if (!is_new) {
       throw InputError("bad_json", fmt::format("the key '{}' is given twice", excerpt(name)));
     }
-    return json_sax_dom_parser::key(name);
+    next_ = &*member;
+    return true;
+  }
+
+  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    const std::string_view what = error.what();
+    throw InputError("bad_json",
+                     fmt::format("broken JSON: {}", what.substr(what.find(' ') + 1, 300)));
   }
 
  private:
-  bool enter() {
-    if (keys_.size() == max_depth_) {
+  bool add(Json value) {
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    return true;
+  }
+
+  bool enter(Json container) {
+    if (open_.size() == max_depth_) {
       throw InputError("limit", fmt::format("JSON may nest at most {} deep", max_depth_));
     }
-    keys_.emplace_back();
+    add(std::move(container));
+    open_.push_back(next_);
     return true;
   }
 
   bool leave() {
-    keys_.pop_back();
+    open_.pop_back();
     return true;
   }
 
+  Json* next_;  // where a value goes
   size_t max_depth_;
-  std::vector<std::set<std::string>> keys_;
+  std::vector<Json*> open_;  // the objects and arrays around it, from the outermost
 };
 
 }  // namespace
@@ -56,14 +76,8 @@ class GuardedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
 Json parseJson(std::string_view text, int max_depth) {
   Json value;
   GuardedBuilder builder(value, max_depth);
-  try {
-    Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
-                    /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    throw InputError("bad_json",
-                     fmt::format("broken JSON: {}", what.substr(what.find(' ') + 1, 300)));
-  }
+  Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
+                  /*ignore_comments=*/true);
   return value;
 }
 
