@@ -1,8 +1,13 @@
 find_package(OpenGL REQUIRED)
-find_package(SFML 2.5 REQUIRED COMPONENTS graphics)
 find_package(X11 REQUIRED)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
-find_file(FLOCKD_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts
+# Later versions report events and keys in other ways.
+find_package(SFML 2.5 QUIET COMPONENTS graphics)
+pkg_check_modules(IMGUI IMPORTED_TARGET imgui>=1.86 imgui<1.91)
+if(NOT SFML_FOUND OR NOT IMGUI_FOUND)
+  message(FATAL_ERROR "flockview needs SFML 2.5 or 2.6 (not SFML 3) and Dear ImGui 1.86 to 1.90. "
+                      "Install those, or leave flockview out with -DFLOCKD_VIEWER=OFF.")
+endif()
+find_file(FLOCKD_VIEWER_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
 
 # All that needs no window.
@@ -67,7 +72,7 @@ add_executable(
   ui/widgets.cpp
   viewer.cpp
   x11.cpp)
-target_compile_definitions(flockview PRIVATE FLOCKD_FONT="${FLOCKD_FONT}")
+target_compile_definitions(flockview PRIVATE FLOCKD_FONT="${FLOCKD_VIEWER_FONT}")
 target_link_libraries(flockview PRIVATE flockd_viewer_core sfml-graphics PkgConfig::IMGUI
                                         OpenGL::GL X11::X11)
 set_source_files_properties(x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
