@@ -12,13 +12,19 @@ function(flockd_add_precompiled name)
     <fmt/core.h> <common/json.h> ${ARGN})
 endfunction()
 
+function(flockd_reuse_precompiled name target)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS) # CMake 4 would warn of each target
+    target_precompile_headers(${target} REUSE_FROM ${name})
+  endif()
+endfunction()
+
 # Gives the headers to each target of a folder and of those below it.
 function(flockd_use_precompiled name folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
     if(type MATCHES "STATIC_LIBRARY|OBJECT_LIBRARY|EXECUTABLE")
-      target_precompile_headers(${target} REUSE_FROM ${name})
+      flockd_reuse_precompiled(${name} ${target})
     endif()
   endforeach()
   get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)

@@ -1,6 +1,7 @@
 #include "engine/lab/output/heat_map.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numbers>
@@ -45,9 +46,9 @@ std::vector<Vec3> outlineOf(const Shape& shape) {
 }
 
 // The layers of a gnuplot `plot` command, each with its data.
-class Drawing {
+class PlotLayers {
  public:
-  explicit Drawing(const Space& space) : origin_(space.origin()), size_(space.size()) {}
+  explicit PlotLayers(const Space& space) : origin_(space.origin()), size_(space.size()) {}
 
   void addDensities(const DensityMap& map) {
     const Vec3 first = origin_ + map.middleOf(0), cell = map.cellSize();
@@ -114,7 +115,7 @@ void appendMapWalls(const FloorMap& map, std::vector<Shape>& walls) {
   }
 }
 
-void drawScenery(const World& world, Drawing& drawing) {
+void drawScenery(const World& world, PlotLayers& layers) {
   const Scenery scenery = world.scenery();
   std::vector<Shape> walls, goals, gauges;
   if (scenery.floor_plan) walls = scenery.floor_plan->walls;
@@ -123,9 +124,9 @@ void drawScenery(const World& world, Drawing& drawing) {
   // In 3-D there may be agents above and below an obstacle.
   const char* style =
       world.space().dimensions() == 2 ? "filledcurves closed fillstyle solid 1" : "lines";
-  drawing.addShapes(walls, fmt::format("{} linecolor '{}'", style, kWallColor));
+  layers.addShapes(walls, fmt::format("{} linecolor '{}'", style, kWallColor));
   if (const std::optional<Shape>& arena = world.settings().arena)
-    drawing.addShapes({*arena}, fmt::format("lines linewidth 2.5 linecolor '{}'", kWallColor));
+    layers.addShapes({*arena}, fmt::format("lines linewidth 2.5 linecolor '{}'", kWallColor));
 
   Names gauge_names;
   for (const Gauge& gauge : world.settings().gauges) {
@@ -135,9 +136,9 @@ void drawScenery(const World& world, Drawing& drawing) {
       gauges.back() = {.kind = Shape::Kind::kPolygon,
                        .points = {(*gauge.line)[0], (*gauge.line)[1]}};
   }
-  drawing.addPlaces(gauges, gauge_names, kGaugeColor);
+  layers.addPlaces(gauges, gauge_names, kGaugeColor);
   for (const Goal& goal : scenery.goals) goals.push_back(goal.shape);
-  drawing.addPlaces(goals, goalLabels(scenery.goals), kGoalColor);
+  layers.addPlaces(goals, goalLabels(scenery.goals), kGoalColor);
 }
 
 double checkedWindow(double window) {
@@ -181,9 +182,9 @@ void HeatMap::writePicture(const World& world, const std::string& title) const {
   const double scale = std::min(kMapWidth / size.x, kMapHeight / size.y);
   const double densest = std::ranges::max(map_.densities());
   const bool rows_go_down = world.settings().scenery.map != nullptr;
-  Drawing drawing(map_.space());
-  drawing.addDensities(map_);
-  drawScenery(world, drawing);
+  PlotLayers layers(map_.space());
+  layers.addDensities(map_);
+  drawScenery(world, layers);
   const std::string script = fmt::format(
       "set terminal {} size {:.0f},{:.0f} noenhanced background '#ffffff'{}"
       "set title {}\nset cblabel 'agents per area'\nset cbrange [0:{}]\n"
@@ -193,7 +194,7 @@ void HeatMap::writePicture(const World& world, const std::string& title) const {
       plotText(fmt::format("{}: highest density, as a mean over {} units of time",
                            std::filesystem::path(title).filename().string(), window_)),
       densest > 0 ? densest : 1, low.x, high.x, rows_go_down ? high.y : low.y,
-      rows_go_down ? low.y : high.y, drawing.script());
+      rows_go_down ? low.y : high.y, layers.script());
   writeFile(path_, runGnuplot(script));
 }
 
