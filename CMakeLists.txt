@@ -19,6 +19,11 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
+# From version 12.2 on, <fmt/core.h> gives fmt::format only on request.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
 flockd_add_precompiled(flockd_headers)
 
 add_subdirectory(common)

@@ -13,7 +13,7 @@ namespace {
 // A checkpoint has the scenario as it is now, and the one that `reset` starts from.
 constexpr std::array kScenarios{"live", "given"};
 
-const Json& memberOrNull(const Json& object, const std::string& name) {
+const Json& memberOrNull(const Json& object, std::string_view name) {
   static const Json kNull;
   return object.contains(name) ? object[name] : kNull;
 }

@@ -1,6 +1,6 @@
 # The files of kernels/ are compiled twice: here for Thrust's TBB system, and in cuda/ by nvcc.
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
-find_path(THRUST_INCLUDE_DIR thrust/version.h REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
+find_path(THRUST_INCLUDE_DIR thrust/version.h PATH_SUFFIXES cccl REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
 
 add_library(flockd_gpu devices.cpp ${kernels})
 target_link_libraries(flockd_gpu PUBLIC flockd_control PRIVATE TBB::tbb)

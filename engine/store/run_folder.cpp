@@ -97,7 +97,10 @@ std::vector<RunFolder> runsIn(const fs::path& runs) {
 
 RunFolder newRunIn(const fs::path& runs) {
   if (fs::create_directories(runs)) fs::permissions(runs, fs::perms::owner_all);
-  const std::string name = fmt::format("{:%Y-%m-%d_%H%M%S}", fmt::localtime(std::time(nullptr)));
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  const std::string name = fmt::format("{:%Y-%m-%d_%H%M%S}", local);
   RunFolder folder;
   do {
     folder.path = unusedName(runs / name);

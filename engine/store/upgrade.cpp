@@ -1,6 +1,7 @@
 #include "engine/store/upgrade.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/error.h"
 #include "common/json.h"

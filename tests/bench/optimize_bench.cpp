@@ -4,6 +4,7 @@
 //   optimize_bench [RUNS] [rotated | shifted | plain] [DIMENSIONS] [PAGMO'S POPULATION]
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pagmo/algorithms/cmaes.hpp>
 #include <pagmo/algorithms/de1220.hpp>
 #include <pagmo/algorithms/sade.hpp>

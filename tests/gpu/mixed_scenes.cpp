@@ -73,7 +73,7 @@ struct Parts {
     }
     for (const char* relation : {"chases", "flees", "keeps_clear_of"}) {
       const std::string other = species();
-      if (oneIn(3) && other != keys["name"]) keys[relation] = Json::array({other});
+      if (oneIn(3) && keys["name"] != other) keys[relation] = Json::array({other});
     }
     if (oneIn(2)) keys["noise"] = random.uniform(0, 2);
     if (oneIn(3)) keys["energy_use"] = random.uniform(0, 0.01);

@@ -21,7 +21,7 @@ void expectAsStored(const std::string& name, const Json& entry) {
   SCOPED_TRACE(name);
   Run there(entry.contains("scenario") ? entry["scenario"] : shippedScenario(name), testedDevice());
   advance(there, entry["steps"].get<int>());
-  EXPECT_EQ(there.stateHash(), entry["hash"]);
+  EXPECT_EQ(there.stateHash(), entry["hash"].get<std::string>());
   Run here(there.checkpoint());
   EXPECT_EQ(send(there, R"({"cmd": "metrics"})"), send(here, R"({"cmd": "metrics"})"));
 }

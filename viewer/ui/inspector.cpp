@@ -1,6 +1,7 @@
 #include "viewer/ui/inspector.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numbers>

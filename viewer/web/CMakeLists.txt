@@ -1,4 +1,4 @@
-find_package(Boost 1.74 QUIET)
+find_package(Boost 1.74 CONFIG QUIET)
 find_program(ESBUILD esbuild)
 if(NOT Boost_FOUND OR NOT ESBUILD)
   message(WARNING "flockweb is left out, since it needs Boost and esbuild")

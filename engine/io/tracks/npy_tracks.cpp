@@ -1,5 +1,6 @@
 // NumPy's .npy: a magic word, a version, a Python dict that describes the array, and its bytes.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

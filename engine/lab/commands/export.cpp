@@ -1,5 +1,6 @@
 // flocklab export: a run as the files that a real fleet flies.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/error.h"
 #include "common/files.h"

@@ -1,5 +1,6 @@
 // flocklab sweep: a run for every combination of values, and every seed.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,5 +1,6 @@
 // flocklab train: fits the neural law's weights to a formula of the metrics.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "engine/lab/experiment/setup.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/error.h"
 #include "common/files.h"

@@ -1,6 +1,7 @@
 #include "engine/lab/parallel/ranks.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <thread>

@@ -1,6 +1,7 @@
 #include "engine/lab/sweep/sweep_grid.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

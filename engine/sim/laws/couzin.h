@@ -6,7 +6,7 @@ struct Couzin {
   static constexpr LawFacts kFacts{
       .name = "couzin",
       .keys = "separation_radius alignment_radius cohesion_radius fov",
-      .defaults = {{{"alignment_radius", 0.6, &NumericKeys::perception_radius}}},
+      .defaults = defaultsOf({{"alignment_radius", 0.6, &NumericKeys::perception_radius}}),
       .has_constant_speed = true,
       .has_bell_noise = true,
       .separates_all_round = true};

@@ -1,3 +1,5 @@
+#include "engine/sim/laws/defaults.h"
+
 // The laws. Populations are stepped and searched in this order, which decides bits, so a new law
 // goes last.
 #include "engine/sim/laws/couzin.h"

@@ -6,7 +6,8 @@ struct Linear {
       .keys =
           "separation_radius alignment_radius cohesion_radius fov weights.separation "
           "weights.alignment weights.cohesion min_speed max_force steering_force",
-      .defaults = {{{"separation_radius", 1, &NumericKeys::perception_radius}, {"max_force", 1}}},
+      .defaults =
+          defaultsOf({{"separation_radius", 1, &NumericKeys::perception_radius}, {"max_force", 1}}),
       .accelerates = true};
 
   struct Sums {

@@ -9,7 +9,7 @@ struct Neural {
       .keys =
           "separation_radius alignment_radius cohesion_radius fov min_speed max_force "
           "steering_force network",
-      .defaults = {{{"weights.chase", 0}, {"weights.flee", 0}}},
+      .defaults = defaultsOf({{"weights.chase", 0}, {"weights.flee", 0}}),
       .accelerates = true};
 
   using SumsAs = Linear<D>;

@@ -10,12 +10,12 @@ struct Pedestrian {
   static constexpr LawFacts kFacts{
       .name = "pedestrian",
       .keys = "weights.separation weights.queue body_radius time_gap reaction_time",
-      .defaults = {{{"perception_radius", 2},
-                    {"max_speed", 1.34},
-                    {"min_speed", 0},
-                    {"noise", 0.5},
-                    {"weights.party", 0.6},
-                    {"body_radius", 0.16}}},
+      .defaults = defaultsOf({{"perception_radius", 2},
+                              {"max_speed", 1.34},
+                              {"min_speed", 0},
+                              {"noise", 0.5},
+                              {"weights.party", 0.6},
+                              {"body_radius", 0.16}}),
       .dt = 0.05,
       .is_2d_only = true,
       .has_body = true};

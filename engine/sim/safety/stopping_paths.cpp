@@ -1,6 +1,7 @@
 #include "engine/sim/safety/stopping_paths.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/sim/safety/fence.h"
 #include "engine/sim/safety/safety.h"
