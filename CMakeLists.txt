@@ -7,6 +7,13 @@ option(FLOCKD_PYTHON "Build the Python package, with its native part" ON)
 option(FLOCKD_TESTS "Build the tests and benchmarks" ON)
 option(FLOCKD_WERROR "Treat warnings as errors" OFF)
 
+# -DFLOCKD_POSTPONE="CUDA;VIEWER" turns options off until CMake runs again. deploy/run.sh uses it to
+# build a first few programs before the libraries of the others are installed.
+foreach(part IN LISTS FLOCKD_POSTPONE)
+  set(FLOCKD_${part} OFF)
+endforeach()
+unset(FLOCKD_POSTPONE CACHE)
+
 include(cmake/Toolchain.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)

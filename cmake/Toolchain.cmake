@@ -22,10 +22,14 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 # The libraries also go into the Python module. Hidden symbols keep their calls direct.
 add_compile_options(-fPIC -fvisibility=hidden)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-if(CMAKE_UNITY_BUILD)
-  # These take the sources of a target for headers of one file.
-  add_compile_options(-Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-endif()
 if(FLOCKD_WERROR)
   add_compile_options(-Werror)
+endif()
+
+# A unity build compiles each target as one file, which is quickest for a build made only once.
+if(CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+  # Sources that are joined give false alarms of these two kinds.
+  add_compile_options(-Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()

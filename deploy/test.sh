@@ -4,9 +4,11 @@ set -euo pipefail
 # shellcheck source=deploy/setup.sh
 source "$(dirname "$(realpath "$0")")/setup.sh"
 
+lock_build
 install_packages run test
 configure "$FLOCKD_BUILD" -DFLOCKD_TESTS=ON "$@"
 compile "$FLOCKD_BUILD"
+leave_build
 
 cd "$root"
 status=0

@@ -1,5 +1,6 @@
 """deploy/run.sh with the real programs. Only its installing and building are stood in for."""
 import json
+import os
 import signal
 import subprocess
 
@@ -22,13 +23,37 @@ def script(site, root):
     def start(*words):
         started.append(subprocess.Popen([root / "deploy/run.sh", *words], cwd=site.folder,
                                         env=site.env, stdout=subprocess.PIPE,
-                                        stderr=subprocess.PIPE, text=True))
+                                        stderr=subprocess.PIPE, text=True, start_new_session=True))
         return started[-1]
 
     yield start
     for process in started:
         process.terminate()
         process.communicate(timeout=PATIENCE)
+
+
+# It "builds" a named program by linking to the real one. A build of everything waits for a file.
+SLOW_CMAKE = """#!/bin/bash
+echo "$*" >> asked
+[[ $1 == --build ]] || exit 0
+for name in "${@:6}"; do ln -sf "$REAL_PROGRAMS/$name" "$2/bin"; done
+[[ $5 != --target ]] || exit 0
+until [[ -e go-on ]]; do sleep 0.05; done
+echo everything is built >> asked
+"""
+
+
+@pytest.fixture
+def asked_of_cmake(site, script):
+    """Makes it a first run, in an empty build folder."""
+    (site.folder / "build/bin").mkdir(parents=True)
+    site.env.update(FLOCKD_BUILD=str(site.folder / "build"), REAL_PROGRAMS=str(site.bin_dir))
+    cmake = site.folder / "bin/cmake"
+    cmake.unlink()
+    cmake.write_text(SLOW_CMAKE)
+    cmake.chmod(0o755)
+    yield lambda: (site.folder / "asked").read_text().splitlines()
+    (site.folder / "go-on").touch()
 
 
 def answers(site, *words):
@@ -57,6 +82,32 @@ def test_with_web_it_starts_both_and_the_daemons_end_stops_the_gateway(site, scr
     site.run("flockctl", "--control", f"ipc://{site.folder}/other", "shutdown")
     process.communicate(timeout=PATIENCE)  # the gateway holds these pipes too
     assert process.returncode == 0
+
+
+def test_a_first_run_shows_the_flock_and_then_builds_the_rest_despite_ctrl_c(site, script,
+                                                                             asked_of_cmake):
+    process = script()
+    assert Peer(json.loads(process.stdout.readline())["watch_url"]).frame()
+    wait_for(lambda: len(asked_of_cmake()) == 5, "the build of everything")
+    first_setup, first_build, next_build, full_setup, _ = asked_of_cmake()
+    assert "-DFLOCKD_POSTPONE=CUDA;MPI;PYTHON;VIEWER" in first_setup
+    assert first_build.endswith("--target flockd flockweb")
+    assert next_build.endswith("--target flockctl")
+    assert "POSTPONE" not in full_setup
+
+    os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+    assert any("Waiting for the build" in line for line in process.stderr)
+    assert not answers(site) and process.poll() is None
+    (site.folder / "go-on").touch()
+    assert process.wait(PATIENCE) == 0
+    assert asked_of_cmake()[-1] == "everything is built"
+
+
+def test_a_first_run_builds_everything_before_it_refuses_a_device(site, script, asked_of_cmake):
+    (site.folder / "go-on").touch()
+    process = script("--device", "absent")
+    assert process.wait(PATIENCE) == 2
+    assert asked_of_cmake()[-1] == "everything is built"
 
 
 def test_a_bad_scenario_is_refused_before_anything_starts(script):
