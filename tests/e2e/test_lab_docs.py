@@ -26,5 +26,7 @@ def test_the_pages_commands_run_and_draw_its_plots(page, root, bin_dir, tmp_path
 
 
 def test_the_page_on_crowds_shows_the_shipped_scenario(root):
-    scenario = (root / "deploy/scenarios/school.json").read_text()
-    assert scenario in (root / "docs/crowds.md").read_text() and len(scenario.splitlines()) < 20
+    scenario = json.loads((root / "deploy/scenarios/school.json").read_text())
+    del scenario["view"]
+    shown, = re.findall(r"```json\n(.*?)```", (root / "docs/crowds.md").read_text(), re.DOTALL)
+    assert json.loads(shown) == scenario and len(shown.splitlines()) < 20
