@@ -51,6 +51,7 @@ add_executable(
   draw/scenery_painter.cpp
   draw/silhouettes.cpp
   draw/sprites.cpp
+  draw/task_painter.cpp
   draw/texture.cpp
   input.cpp
   keys.cpp

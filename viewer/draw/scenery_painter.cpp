@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "viewer/draw/task_painter.h"
 #include "viewer/model/numbers.h"
 #include "viewer/sketch.h"
 
@@ -160,6 +161,7 @@ void SceneryPainter::drawBelowAgents(const Session& session, const Canvas& canva
   drawBounds(session, canvas);
   for (const SceneSpecies& species : scene.species) drawRoute(species, scene, canvas);
   canvas.list().PushClipRect(toImGui(world.min), toImGui(world.max));
+  drawTaskScenery(*session.watched.frame, scene, canvas);
   for (const SceneThing& zone : scene.zones) canvas.thing(zone, zonePaint(palette::kYellow));
   if (scene.geofence) canvas.thing(*scene.geofence, {kClear, palette::kAmber.faded(0.8F)});
   for (const SceneThing& zone : scene.no_fly) canvas.thing(zone, zonePaint(palette::kRed));

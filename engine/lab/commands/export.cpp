@@ -113,8 +113,7 @@ Json exportToSkybrush(const ExportOptions& options, const Json& scenario, Run& r
   }
   check->requireHolds(
       "Set 'safety.min_distance', 'safety.max_climb_rate' and 'sensing.max_acceleration', so that "
-      "the "
-      "drones keep to them. For those that are unset, the limits are Skybrush's defaults.");
+      "the drones keep to them. For those that are unset, the limits are Skybrush's defaults.");
   writeSkybrush(flight, options.out);
   Json report = reportOnExport(flight, *check);
   report.update(

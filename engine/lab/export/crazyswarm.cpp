@@ -153,6 +153,7 @@ size_t CrazyswarmCurves::mostPieces() const {
 
 void CrazyswarmCurves::write(const fs::path& folder) const {
   fs::create_directory(folder);
+  // No file of an earlier export may stay, even if writing fails: its drone could hit the others.
   for (const fs::path& old : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
     if (isDroneFile(old)) fs::remove(old);
   }
