@@ -151,7 +151,7 @@ Json addToList(const Request& request, const char* key, const Json& entry, Json 
 
 // By its value, since the list that `reset` starts from may have it at another place.
 Json removeFromList(const Request& request, const char* key, size_t index) {
-  const Json entry = request.run.bare.keys[key][index];
+  const Json entry = request.run.bare->keys[key][index];
   const auto edit = [&](Plan& plan) {
     Json& list = plan.keys[key];
     if (const auto at = std::find(list.begin(), list.end(), entry); at != list.end())

@@ -92,7 +92,7 @@ uint32_t speciesMeant(const Request& request) {
 
 // A scenario with no list of species keeps its keys at the top level.
 std::string keyOfSpecies(const Run::State& run, const Species& species, const std::string& key) {
-  return run.bare.keys.contains("species") ? "species." + species.name + "." + key : key;
+  return run.bare->keys.contains("species") ? "species." + species.name + "." + key : key;
 }
 
 Json sendingTo(const Run::State& run, const Species& species, const std::string& goal,

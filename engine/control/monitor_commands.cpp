@@ -58,7 +58,7 @@ Json adjustKey(const Request& request) {
   const Json& command = request.command;
   checkAdjustment(command);
   const std::string key = command["key"];
-  Json keys = resolvedKeys(request.run.bare.keys, request.run.world.settings());
+  Json keys = resolvedKeys(request.run.bare->keys, request.run.world.settings());
   const Json& before = findKey(keys, key).value;
   if (!before.is_number()) {
     throw InputError("bad_value", fmt::format("adjust needs a number, but '{}' is {}", excerpt(key),

@@ -134,7 +134,7 @@ Checkpoint Run::checkpoint() const {
   const Progress& progress = state_->world.progress();
   Json live = state_->live().scenario(true);
   for (const char* key : kFixedKeys) live.erase(key);
-  Json run{{"given", state_->given.scenario(true)},
+  Json run{{"given", state_->given->scenario(true)},
            {"live", std::move(live)},
            {"monitors_held", state_->monitors.held()},
            {"next_thing_id", state_->next_thing_id},

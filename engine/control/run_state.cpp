@@ -72,15 +72,15 @@ Run::State::State(Plan of_given, const Plan& live, uint64_t of_next_thing_id,
     : given(std::move(of_given)),
       bare(live.withoutScenery()),
       world(make(live.settings())),
-      timeline(std::make_shared<Timeline>(*bare.timeline, world.settings().variables)),
-      monitors(bare.keys, world.settings()),
+      timeline(std::make_shared<Timeline>(*bare->timeline, world.settings().variables)),
+      monitors(bare->keys, world.settings()),
       next_thing_id(of_next_thing_id) {}
 
-Run::State::State(Plan of_given, std::shared_ptr<const Beginning> of_beginning)
-    : given(std::move(of_given)),
-      bare(given.withoutScenery()),
-      beginning(std::move(of_beginning)),
-      world(beginning->model, seedOf(given.keys)),
+Run::State::State(const State& before, std::optional<uint64_t> seed)
+    : given(seed ? before.given.withSeed(*seed) : before.given),
+      bare(seed ? before.beginning->bare.withSeed(*seed) : SharedPlan(given->withoutScenery())),
+      beginning(before.beginning),
+      world(beginning->model, seed ? *seed : seedOf(given->keys)),
       timeline(beginning->timeline),
       monitors(beginning->monitors),
       next_thing_id(beginning->next_thing_id) {}
@@ -90,7 +90,7 @@ Run::State Run::State::start(const Json& scenario, const std::function<World(Set
   const Plan plan = Plan::read(scenario, next_id);
   State state(plan, plan, next_id, make);
   state.beginning = std::make_shared<Beginning>(
-      Beginning{state.world.model(), state.timeline, state.monitors, next_id});
+      Beginning{state.bare, state.world.model(), state.timeline, state.monitors, next_id});
   state.begin();
   return state;
 }
@@ -106,20 +106,19 @@ void Run::State::restart(const Json& scenario) {
                   [&](Settings settings) { return World(std::move(settings), world.hardware()); }));
 }
 
-void Run::State::reset(const Json& seed) {
-  Plan plan = given;
-  if (!seed.is_null()) plan.keys["seed"] = seed;
+void Run::State::reset(std::optional<uint64_t> seed) {
   if (!beginning) {
     uint64_t next_id = 1;
-    numberThings(plan.scenery, next_id);
-    const auto model = modelOf(plan.settings(), world.hardware(), world.model().get());
+    numberThings(editGivenScenery(), next_id);
+    const auto model = modelOf(given->settings(), world.hardware(), world.model().get());
     beginning = std::make_shared<Beginning>(
-        Beginning{model,
-                  std::make_shared<Timeline>(*plan.timeline, model->settings.variables),
-                  {plan.keys, model->settings},
+        Beginning{SharedPlan(given->withoutScenery()),
+                  model,
+                  std::make_shared<Timeline>(*given->timeline, model->settings.variables),
+                  {given->keys, model->settings},
                   next_id});
   }
-  State fresh(std::move(plan), beginning);
+  State fresh(*this, seed);
   fresh.begin();
   replaceBy(std::move(fresh));
 }
@@ -130,29 +129,34 @@ void Run::State::replaceBy(State fresh) {
 }
 
 Plan Run::State::live() const {
-  Plan plan = bare;
+  Plan plan = *bare;
   plan.scenery = world.scenery();
   return plan;
+}
+
+Scenery& Run::State::editGivenScenery() {
+  beginning = nullptr;
+  return given.editScenery();
 }
 
 // All that can be refused comes before the first change.
 void Run::State::change(const std::vector<Edit>& edits, Origin origin, const Names& recounted) {
   Plan plan = live();
   for (const Edit& edit : edits) edit(plan);
-  Plan new_bare = plan.withoutScenery();
+  SharedPlan new_bare(plan.withoutScenery());
   Settings settings = std::move(plan).settings();
   const bool same_variables = settings.variables == world.settings().variables;
-  auto new_timeline = new_bare.timeline == bare.timeline && same_variables
+  auto new_timeline = new_bare->timeline == bare->timeline && same_variables
                           ? timeline
-                          : std::make_shared<Timeline>(*new_bare.timeline, settings.variables);
+                          : std::make_shared<Timeline>(*new_bare->timeline, settings.variables);
   std::optional<Monitors> new_monitors;
   if (!same_variables || !monitors.suit(settings) ||
-      monitorsIn(new_bare.keys) != monitorsIn(bare.keys))
-    new_monitors.emplace(new_bare.keys, settings).takeOverFrom(monitors);
+      monitorsIn(new_bare->keys) != monitorsIn(bare->keys))
+    new_monitors.emplace(new_bare->keys, settings).takeOverFrom(monitors);
   const std::vector<uint32_t> indices = speciesToRecount(world.settings(), settings, recounted);
-  std::optional<Plan> new_given;
+  std::optional<SharedPlan> new_given;
   if (origin == Origin::kOutside)
-    new_given = withEditsThatFit(given, edits, new_bare, settings.scenery);
+    new_given.emplace(withEditsThatFit(*given, edits, *new_bare, settings.scenery));
 
   world.configure(std::move(settings), indices);
   faults = {};

@@ -10,8 +10,8 @@
 #include "engine/control/monitors.h"
 #include "engine/control/plan_edits.h"
 #include "engine/control/run.h"
+#include "engine/control/shared_plan.h"
 #include "engine/control/timeline.h"
-#include "engine/scenario/plan.h"
 
 // The inside of a Run, for the files that implement its commands.
 namespace flockd {
@@ -26,21 +26,23 @@ struct Run::State {
 
   // What follows from the given plan. It is kept so that `reset` reads and derives nothing.
   struct Beginning {
+    SharedPlan bare;  // but for the seed
     std::shared_ptr<const Model> model;
     std::shared_ptr<const Timeline> timeline;
     Monitors monitors;
     uint64_t next_thing_id;
   };
-  State(Plan of_given, std::shared_ptr<const Beginning> of_beginning);
+  State(const State& before, std::optional<uint64_t> seed);  // from its beginning
 
   // A new run from tick 0.
   static State start(const Json& scenario, const std::function<World(Settings)>& make);
   void restart(const Json& scenario);
-  void reset(const Json& seed);  // null keeps the seed
+  void reset(std::optional<uint64_t> seed);
   void replaceBy(State fresh);
   void begin();
 
   Plan live() const;
+  Scenery& editGivenScenery();
 
   // Edits the live plan, and from outside the given one too, as far as that can take it. Species
   // that are new or whose `count` changes are brought to it, and so are those in `recounted`.
@@ -67,8 +69,8 @@ struct Run::State {
   // Those on points, and one on the agents that cannot stop in time, as in a save of model 1.
   std::vector<std::string> describeUnsafe() const;
 
-  Plan given;  // what `reset` starts from
-  Plan bare;   // the live plan without its scenery, which the world holds
+  SharedPlan given;  // what `reset` starts from
+  SharedPlan bare;   // the live plan without its scenery, which the world holds
   std::shared_ptr<const Beginning> beginning;  // null if it has not been made since `given` changed
   World world;
   std::shared_ptr<const Timeline> timeline;

@@ -15,14 +15,16 @@ namespace {
 using enum Field::Type;
 
 Json restartWith(Run::State& run, const Json& values) {
-  Json scenario = run.given.scenario(true);
+  Json scenario = run.given->scenario(true);
   for (const auto& [key, value] : values.items()) setKey(scenario, key, value);
   run.restart(scenario);
   return withPathWarnings(run);
 }
 
 Json resetRun(const Request& request) {
-  request.run.reset(request.command.value("seed", Json()));
+  const Json& command = request.command;
+  request.run.reset(command.contains("seed") ? std::optional(command["seed"].get<uint64_t>())
+                                             : std::nullopt);
   return withPathWarnings(request.run);
 }
 
@@ -46,14 +48,14 @@ Json loadAnother(const Request& request) {
 Json getScenario(const Request& request) {
   Json reply;
   reply["scenario"] = resolvedScenario(request.run.live());
-  reply["given"] = request.run.given.scenario(false);
+  reply["given"] = request.run.given->scenario(false);
   return reply;
 }
 
 // Setting a count brings the flock to it, even where the key had that value already.
 Names speciesCounted(const Run::State& run, const Json& values) {
   Names names;
-  const Json& keys = run.bare.keys;
+  const Json& keys = run.bare->keys;
   const std::vector<Species>& species = run.world.settings().species;
   for (size_t i = 0; i < species.size(); ++i) {
     const bool inherits = !keys.contains("species") || keys["species"].is_null() ||
@@ -108,9 +110,9 @@ Json setKeys(const Request& request) {
       items.begin(), items.end(), [](const auto& item) { return isVariableKey(item.key()); });
   Variables variables = run.world.settings().variables;
   if (sets_variables) {
-    Json changed = run.bare.keys;
+    Json changed = run.bare->keys;
     setVariables(changed, values);
-    if (restartingValues(changed) != restartingValues(run.bare.keys)) {
+    if (restartingValues(changed) != restartingValues(run.bare->keys)) {
       if (request.origin == Origin::kOutside) return restartWith(run, values);
       throw InputError("bad_value", "a run may not change a variable that its world or seed uses");
     }

@@ -79,16 +79,14 @@ struct ThingCommands {
       checkThingCount(
           kind, 1 + (std::is_same_v<T, Food> ? run.world.things().food.size()
                                              : run.world.settings().scenery.obstacles.size()));
-      std::vector<T>& given = listOf<T>(run.given.scenery);
-      const bool stays = origin == Origin::kOutside && given.size() < mostThingsOf(kind);
-      if (stays) {
-        run.beginning = nullptr;
-        given.push_back(thing);
-      }
+      std::vector<T>* given =
+          origin == Origin::kOutside ? &listOf<T>(run.editGivenScenery()) : nullptr;
+      const bool stays = given != nullptr && given->size() < mostThingsOf(kind);
+      if (stays) given->push_back(thing);
       try {
         run.world.add(thing);
       } catch (...) {
-        if (stays) given.pop_back();
+        if (stays) given->pop_back();
         throw;
       }
     } else {
