@@ -15,7 +15,7 @@ target_sources(flockd_common PRIVATE formula.cpp ${language})
 target_include_directories(flockd_common SYSTEM PRIVATE ${PEGTL_INCLUDE_DIR})
 
 find_library(GEOS_LIBRARY geos_c REQUIRED)
-target_sources(flockd_common PRIVATE floor_plan.cpp outlines.cpp wkt_text.cpp)
+target_sources(flockd_common PRIVATE floor_plan.cpp geometry.cpp outlines.cpp wkt_text.cpp)
 target_link_libraries(flockd_common PRIVATE ${GEOS_LIBRARY})
 
 # Apart, because the libraries that others embed must not log.

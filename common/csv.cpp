@@ -250,7 +250,8 @@ bool CsvReader::next() {
     if (rows.empty()) return false;
     state_->row = std::move(rows.front());
     rows.pop_front();
-  } while (state_->row.cells == header());  // files that were joined repeat it
+    // Files that were joined repeat the header. With no names required, it may be a row of data.
+  } while (state_->required_columns > 0 && state_->row.cells == header());
   state_->requireSoundQuotes();
   if (state_->row.cells.size() > header().size()) {
     throw error(

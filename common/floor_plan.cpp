@@ -98,13 +98,13 @@ void appendWalls(Geos& geos, const Geos::Geometry& solid, Holes more_holes, int 
 
 // GEOS sees only the holes that the cut meets, or each hole would take its time at every cut.
 void appendHalves(Geos& geos, const Ring& outline, const Holes& holes, int cuts, FloorPlan& plan) {
-  Box low = boundsOfRing(outline), high = low;
+  Box low = boundsOf(outline), high = low;
   const int axis = low.max.x - low.min.x > low.max.y - low.min.y ? 0 : 1;
   const double cut = low.max[axis] = high.min[axis] = (low.min[axis] + high.max[axis]) / 2;
   if (cut == low.min[axis] || cut == high.max[axis]) return;  // a speck
   Holes below, met, above;
   for (const Ring* hole : holes) {
-    const Box bounds = boundsOfRing(*hole);
+    const Box bounds = boundsOf(*hole);
     (bounds.max[axis] < cut ? below : bounds.min[axis] > cut ? above : met).push_back(hole);
   }
   const Geos::Geometry polygon = geos.polygonOf(outline, met);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "common/geometry.h"
 #include "common/shape.h"
 #include "common/wkt_text.h"
 
@@ -22,12 +23,6 @@ struct Edge {
     return cross(to - from, other.from - from).z * cross(to - from, other.to - from).z < 0;
   }
 };
-
-inline Box boundsOfRing(const Ring& ring) {
-  const auto [left, right] = std::ranges::minmax(ring, {}, &Vec3::x);
-  const auto [low, high] = std::ranges::minmax(ring, {}, &Vec3::y);
-  return {{left.x, low.y}, {right.x, high.y}};
-}
 
 // The calls of the GEOS library. Each throws InputError where GEOS fails.
 class Geos {

@@ -81,6 +81,12 @@ Json parseJson(std::string_view text, int max_depth) {
   return value;
 }
 
+const Json& memberOrNull(const Json& object, std::string_view name) {
+  static const Json kNull;
+  const auto found = object.find(name);
+  return found == object.end() ? kNull : *found;
+}
+
 uint64_t bytesInMemory(const Json& value) {
   constexpr uint64_t kBlockBytes = 48, kMemberBytes = 80;
   if (value.is_string())

@@ -16,6 +16,9 @@ namespace flockd {
 // Comments are allowed. Throws InputError for broken text, a repeated key or too deep a nesting.
 Json parseJson(std::string_view text, int max_depth = kMaxJsonDepth);
 
+// Null if it is absent, or if `object` is no object.
+const Json& memberOrNull(const Json& object, std::string_view name);
+
 // About what a copy of it takes.
 uint64_t bytesInMemory(const Json& value);
 

@@ -66,4 +66,8 @@ Json decodeMessage(std::span<const std::string_view> parts, int max_depth) {
   return value;
 }
 
+Json errorReply(const std::string& code, const std::string& message) {
+  return {{"ok", false}, {"error", {{"code", code}, {"message", message}}}};
+}
+
 }  // namespace flockd

@@ -20,4 +20,6 @@ std::vector<std::string> encodeMessage(Json value);
 // Throws InputError for broken text, or unless each binary part is named exactly once.
 Json decodeMessage(std::span<const std::string_view> parts, int max_depth = kMaxJsonDepth);
 
+Json errorReply(const std::string& code, const std::string& message);
+
 }  // namespace flockd

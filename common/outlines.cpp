@@ -64,7 +64,7 @@ void appendPieces(Geos& geos, const Geos::Geometry& solid, double least_area,
       continue;
     }
     Box low = geos.boundsOf(polygon), high = low;
-    const Box hole = boundsOfRing(rings[1]);
+    const Box hole = boundsOf(rings[1]);
     low.max.x = high.min.x = (hole.min.x + hole.max.x) / 2;
     if (low.max.x <= hole.min.x || low.max.x >= hole.max.x)
       throw InputError("bad_value", "that cut is too narrow");
@@ -78,7 +78,7 @@ void appendPieces(Geos& geos, const Geos::Geometry& solid, double least_area,
 Shape wallBetween(Vec3 from, Vec3 to, double thickness) {
   const double half = thickness / 2;
   if (from.x == to.x || from.y == to.y) {
-    const Box line = boundsOfRing({from, to});
+    const Box line = boxAround(from, to);
     return boxShape({line.min - Vec3{half, half}, line.max + Vec3{half, half}});
   }
   const Vec3 ahead = unit(to - from) * half, aside{-ahead.y, ahead.x};
@@ -90,7 +90,7 @@ Shape wallBetween(Vec3 from, Vec3 to, double thickness) {
 std::optional<std::vector<Shape>> shapeWithout(const Shape& shape, const Box& gap) {
   if (shape.kind == Shape::Kind::kBox) return boxWithout(shape.box, gap);
   const Ring outline = closedOutline(shape);
-  if (thicknessOf(commonPart(boundsOfRing(outline), gap)) <= 0) return std::nullopt;
+  if (thicknessOf(commonPart(boundsOf(outline), gap)) <= 0) return std::nullopt;
   Geos geos;
   const Geos::Geometry solid = geos.polygonOf(outline, {});
   if (!geos.isValid(solid.get()))

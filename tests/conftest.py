@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -9,6 +10,10 @@ BUILD = Path(os.environ.get("FLOCKD_BUILD", ROOT / "build")).resolve()
 
 # The package with its native part. Without Python's headers, the build has made none.
 sys.path[:0] = [str(BUILD / "python"), str(ROOT / "protocol/python")]
+
+# Tests send these. Under nohup or in the background, they would be ignored here and in children.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

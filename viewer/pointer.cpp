@@ -135,7 +135,7 @@ void Pointer::biteWalls(Drag& drag, Pixel from, RemoteControl& remote) const {
     const Vec3 point =
         session_.camera.unproject(from + (at_ - from) * (float(stop) / float(stops)));
     const std::optional<Box> bite = wallBiteAt(session_, point);
-    if (!bite || clampedTo(*drag.bite, point) == point) continue;
+    if (!bite || closestPoint(*drag.bite, point) == point) continue;
     remote.cutWalls(*bite, Channel::ignore);  // the scene may still show a wall that has gone
     drag.bite = bite;
   }
@@ -150,7 +150,7 @@ void Pointer::beginTool(Drag& drag) {
   if (const HitTarget hit = hitTest(at_, /*movable_only=*/true); hit.thing) {
     drag.kind = hit.kind;
     drag.id = hit.thing->id;
-    drag.center = middleOf(boxAround(hit.thing->shape));
+    drag.center = middleOf(boundsOf(hit.thing->shape));
   }
 }
 

@@ -34,7 +34,8 @@ std::vector<std::string> firstPlotsOf(const Scene& scene) {
 void Session::followScene() {
   const Scene& scene = watched.scene;
   if (draws(tool) && camera.hasDepth()) tool = Tool::kAdd;
-  const bool is_new = std::exchange(scenario_number_, watched.scenario_number) != scenario_number_;
+  const bool is_new = scenario_number_ != watched.scenario_number;
+  scenario_number_ = watched.scenario_number;
   if (is_new) {
     tools = toolSettingsFor(scene);
     species = 0;

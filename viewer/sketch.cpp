@@ -55,7 +55,9 @@ double snapStep(const Session& session) {
 std::optional<Box> wallBiteAt(const Session& session, Vec3 place) {
   const Scene& scene = session.watched.scene;
   if (const std::optional<Box> square = mapWallAt(scene.map, place)) return square;
-  const auto is_under = [&](const SceneThing& wall) { return encloses(wall.shape.points, place); };
+  const auto is_under = [&](const SceneThing& wall) {
+    return polygonContains(wall.shape.points, place);
+  };
   const auto is_winding = [&](const SceneThing& obstacle) {
     return obstacle.shape.points.size() > kMostCornersErasedWhole && is_under(obstacle);
   };
@@ -77,7 +79,7 @@ Vec3 Sketch::snapped(Pixel at) const {
       place[axis] = std::round((origin[axis] + place[axis]) / step) * step - origin[axis];
     }
   }
-  return clampedTo({{}, world}, place);
+  return closestPoint(Box{{}, world}, place);
 }
 
 void Sketch::press(Tool tool, Pixel at, bool is_free) {
@@ -121,7 +123,7 @@ Box Sketch::doorAt(Vec3 place) const { return squareAround(place, session_.tools
 
 // A drag along a line has no area, so its box gets some depth: a door's reaches through the wall.
 Box Sketch::boxTo(Vec3 corner) const {
-  Box box = boxAround(std::array{corners_[0], corner});
+  Box box = boxAround(corners_[0], corner);
   const double least = session_.tools.thickness * (tool_ == Tool::kDoor ? 4 : 1);
   const int thin = box.max.x - box.min.x < box.max.y - box.min.y ? 0 : 1;
   const double lack = std::max(0.0, least - (box.max[thin] - box.min[thin]));
@@ -180,7 +182,8 @@ Draft Sketch::draft(Tool tool, Pixel at) const {
   Draft draft{.color = colorOfTool(tool), .cursor = corner};
   const bool has_begun = tool == tool_ && !corners_.empty();
   if (!has_begun || (tool != Tool::kPolygon && corner == corners_[0])) {
-    draft.label = fmt::format("{:.6g}, {:.6g}", place.x, place.y);
+    const int decimals = std::max(0, int(std::ceil(-std::log10(snapStep(session_)) - 1e-9)));
+    draft.label = fmt::format("{0:.{2}f}, {1:.{2}f}", place.x, place.y, decimals);
     if (tool == Tool::kDoor) draft.shapes = {shapeOf(doorAt(corner))};
     return draft;
   }

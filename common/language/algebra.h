@@ -58,10 +58,11 @@ class Algebra {
   Graph& graph;
   int dimensions;
 
- private:
   bool isZero(const Value& value) const {
     return !value.isVector() && graph.valueOf(value.factor) == 0;
   }
+
+ private:
   void requireSameType(const Value& a, const Value& b, const char* doing) const;
 };
 

@@ -2,10 +2,11 @@
 #include <numeric>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "engine/control/measuring.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/values.h"
-#include "engine/sim/terrain/geometry.h"
+#include "engine/scenario/variables.h"
 
 namespace flockd {
 namespace {
@@ -28,7 +29,9 @@ Json spawnAgents(const Request& request) {
   if (command.contains("region")) {
     if (command.contains("position"))
       throw InputError("bad_value", "spawn takes either 'position' or 'region'");
-    spawn.region = readShape(command["region"], space, "region");
+    const Json region =
+        valueWithNumbers(command["region"], {.type = kShape}, world.settings().variables, "region");
+    spawn.region = readShape(region, space, "region");
   } else if (command.contains("position")) {
     spawn.region =
         ballAt(readPosition(command["position"], space, "position"), command.value("radius", 0.0));

@@ -5,13 +5,13 @@
 #include <map>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "common/outlines.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/checks.h"
 #include "engine/scenario/floor_map.h"
 #include "engine/scenario/things.h"
 #include "engine/sim/execution/abandon.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -6,7 +6,6 @@
 #include "common/all_or_nothing.h"
 #include "common/error.h"
 #include "engine/control/run_state.h"
-#include "engine/scenario/values.h"
 
 namespace flockd {
 namespace {

@@ -78,8 +78,11 @@ void History::noteSteps(uint64_t steps, uint64_t tick) try {
 void History::noteCommand(const CommandSpec& spec, const Json& command, uint64_t tick) try {
   const bool restarted = tick < log_.tick();
   log_.noteCommand(log_.isEmpty() ? std::vector<std::string>() : encodeMessage(command), tick);
-  if (!spec.takes_step)
+  if (spec.takes_step) {
+    gesture_.clear();
+  } else {
     noteEdit(spec, command, restarted || (spec.restarts != nullptr && spec.restarts(command)));
+  }
   moveTip(restarted);
 } catch (const std::bad_alloc&) {
   *this = History(tick, room_bytes_);
@@ -119,7 +122,8 @@ void History::noteKeyframe(Keyframe state) {
 
 void History::noteEdit(const CommandSpec& spec, const Json& command, bool replaces_run) {
   const Json gesture = command.value("undo", Json(true));
-  if (gesture == false || log_.isEmpty()) return;
+  if (gesture == false) gesture_.clear();
+  if (gesture == false || !log_.holds(log_.now() - 1)) return;
   undone_.clear();
   if (!done_.empty() && !gesture_.empty() && gesture == gesture_) {
     done_.back().last = log_.now();
@@ -231,7 +235,12 @@ History::Jump History::takenBack(const Run& run, const std::deque<UndoStep>& ste
     if (frameOf(past.world()) != frame) return whole;
     reversals.emplace_back(before, past.checkpoint());
   }
-  return {reversed(run, reversals), std::nullopt};
+  try {
+    return {reversed(run, reversals), std::nullopt};
+  } catch (const InputError& error) {
+    if (error.code() != "off_plan") throw;
+    return whole;  // drones cannot jump to another plan in the air
+  }
 }
 
 void History::load(Run& run, Checkpoint state) {

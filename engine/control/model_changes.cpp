@@ -9,14 +9,9 @@
 namespace flockd {
 namespace {
 
-const Json& memberOf(const Json& object, const char* name) {
-  static const Json kNone;
-  return object.contains(name) ? object[name] : kNone;
-}
-
 bool resets(const Json& command) {
-  const Json& values = memberOf(command, "values");
-  return memberOf(command, "cmd") == "reset" || values.contains("seed") ||
+  const Json& values = memberOrNull(command, "values");
+  return memberOrNull(command, "cmd") == "reset" || values.contains("seed") ||
          values.contains("world") || values.contains("map") || values.contains("map.cell_size") ||
          values.contains("map.rows");
 }
@@ -25,13 +20,13 @@ bool resets(const Json& command) {
 bool editsKeys(const Json& command) {
   static const std::set<Json> kNames{"set",      "adjust",      "add_species", "remove_species",
                                      "add_goal", "remove_goal", "add_monitor", "remove_monitor"};
-  return kNames.contains(memberOf(command, "cmd"));
+  return kNames.contains(memberOrNull(command, "cmd"));
 }
 
 // Whether the scenario that `reset` starts from may take one part of it, and refuse another.
 bool isCompoundEdit(const Json& command) {
-  const Json& values = memberOf(command, "values");
-  return memberOf(command, "cmd") == "add_species" || values.size() > 1 ||
+  const Json& values = memberOrNull(command, "values");
+  return memberOrNull(command, "cmd") == "add_species" || values.size() > 1 ||
          (values.size() == 1 && values.front().is_array());
 }
 
@@ -67,7 +62,7 @@ void ModelUsage::noteMembers(const Json& value) {
     has_routes_ |=
         (is_key("goal") && member.is_string()) || (is_key("waypoints") && !member.empty());
   }
-  const Json& condition = memberOf(value, "when");
+  const Json& condition = memberOrNull(value, "when");
   if (!condition.is_string()) return;
   chains_comparisons_ |= Formula::chainsComparisons(condition);
   for (const char* call : {"log(", "log2(", "ln("})

@@ -22,7 +22,9 @@ constexpr size_t kMostWithTails = 5000;
 class Painter {
  public:
   Painter(const World& world, int longer_side)
-      : size_(world.space().size()), pixel_(std::max(size_.x, size_.y) / longer_side) {
+      : size_(world.space().size()),
+        pixel_(std::max(size_.x, size_.y) / longer_side),
+        is_y_up_(size_.z > 0 || world.settings().scenery.floor_plan) {
     picture.width = std::max(static_cast<int>(std::lround(size_.x / pixel_)), 1);
     picture.height = std::max(static_cast<int>(std::lround(size_.y / pixel_)), 1);
     picture.pixels.resize(size_t{3} * picture.width * picture.height);
@@ -37,7 +39,8 @@ class Painter {
     };
     for (int y = index(box.min.y, picture.height); y <= index(box.max.y, picture.height); ++y) {
       stopIfAbandoned(abandon_);
-      uint8_t* row = &picture.pixels[size_t{3} * picture.width * (picture.height - 1 - y)];
+      const int from_top = is_y_up_ ? picture.height - 1 - y : y;
+      uint8_t* row = &picture.pixels[size_t{3} * picture.width * from_top];
       for (int x = index(box.min.x, picture.width); x <= index(box.max.x, picture.width); ++x) {
         const Vec3 point{(x + 0.5) * pixel_, (y + 0.5) * pixel_, size_.z / 2};
         const double opacity = std::clamp<double>(opacity_at(point), 0, 1);
@@ -66,6 +69,7 @@ class Painter {
  private:
   Vec3 size_;
   double pixel_;
+  bool is_y_up_;
   const std::atomic<bool>* abandon_ = AbandonScope::current();
 };
 

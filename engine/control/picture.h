@@ -12,7 +12,8 @@ struct Picture {
   std::vector<uint8_t> pixels;  // red, green and blue, from the top row
 };
 
-// From above, with y upwards. In 3-D the solids and goals are those at half the world's height.
+// From above. As in the viewer, y is upwards only in 3-D and on a floor plan. In 3-D the solids and
+// goals are those at half the world's height.
 Picture pictureOf(const World& world, int longer_side);
 
 }  // namespace flockd

@@ -13,11 +13,6 @@ namespace {
 // A checkpoint has the scenario as it is now, and the one that `reset` starts from.
 constexpr std::array kScenarios{"live", "given"};
 
-const Json& memberOrNull(const Json& object, std::string_view name) {
-  static const Json kNull;
-  return object.contains(name) ? object[name] : kNull;
-}
-
 // Things have ids, and species and gauges have names.
 const Json& identityOf(const Json& entry) {
   return memberOrNull(entry, entry.contains("id") ? "id" : "name");
@@ -36,16 +31,25 @@ std::optional<Identities> identitiesIn(const Json& list) {
   return entries;
 }
 
+// A group of keys, or a list of named entries. The run may have added to it since an edit made it.
+bool isCollection(const std::string& name, const Json& value) {
+  return value.is_object() ? !value.contains("shape") : name != "species" && identitiesIn(value);
+}
+
 // Undoes in `now` what differs between `before` and `after`. Null stands for an absent member.
 void revert(Json& now, const Json& before, const Json& after) {
   if (before == after) return;
   if (now.is_object() && before.is_object() && after.is_object()) {
     for (const auto& item : before.items())
       revert(now[item.key()], item.value(), memberOrNull(after, item.key()));
-    std::erase_if(now.get_ref<Json::object_t&>(), [&](const auto& member) {
-      return member.second.is_null() ||
-             (after.contains(member.first) && !before.contains(member.first));
-    });
+    for (const auto& [name, added] : after.items()) {
+      if (before.contains(name) || !now.contains(name)) continue;
+      const bool is_collection = isCollection(name, added);
+      if (is_collection) revert(now[name], Json(added.type()), added);
+      if (!is_collection || now[name].empty()) now.erase(name);
+    }
+    std::erase_if(now.get_ref<Json::object_t&>(),
+                  [](const auto& member) { return member.second.is_null(); });
     return;
   }
   const auto present = identitiesIn(now), old = identitiesIn(before), edited = identitiesIn(after);

@@ -28,11 +28,6 @@ std::vector<uint32_t> speciesToRecount(const Settings& before, const Settings& a
   return indices;
 }
 
-const Json& monitorsIn(const Json& keys) {
-  static const Json kNone;
-  return keys.contains("monitors") ? keys["monitors"] : kNone;
-}
-
 size_t lastingThingsIn(const World& world) {
   return world.settings().scenery.obstacles.size() + world.things().sources.size();
 }
@@ -151,7 +146,7 @@ void Run::State::change(const std::vector<Edit>& edits, Origin origin, const Nam
                           : std::make_shared<Timeline>(*new_bare->timeline, settings.variables);
   std::optional<Monitors> new_monitors;
   if (!same_variables || !monitors.suit(settings) ||
-      monitorsIn(new_bare->keys) != monitorsIn(bare->keys))
+      memberOrNull(new_bare->keys, "monitors") != memberOrNull(bare->keys, "monitors"))
     new_monitors.emplace(new_bare->keys, settings).takeOverFrom(monitors);
   const std::vector<uint32_t> indices = speciesToRecount(world.settings(), settings, recounted);
   std::optional<SharedPlan> new_given;

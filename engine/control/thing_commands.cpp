@@ -5,10 +5,10 @@
 #include <set>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "engine/control/run_state.h"
 #include "engine/scenario/checks.h"
 #include "engine/scenario/things.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

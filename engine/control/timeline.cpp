@@ -24,8 +24,24 @@ std::optional<uint64_t> takeTicks(Json& entry, const char* name, double least,
   return ticks.get<uint64_t>();
 }
 
+void putNumbersInArguments(Json& command, const Variables& variables) {
+  const CommandSpec* named = findCommand(runCommands(), command);
+  if (named == nullptr) return;
+  for (const Field& argument : named->arguments) {
+    // A thing keeps its formulas too.
+    if (argument.type == Field::Type::kShape || !command.contains(argument.name)) continue;
+    const std::string name(argument.name);
+    command[name] = valueWithNumbers(command[name], argument, variables, name);
+  }
+  if (!command.contains("commands")) return;
+  for (Json& part : command["commands"]) putNumbersInArguments(part, variables);
+}
+
 // A `set` keeps its formulas, so that the keys follow the variables. This copy is for its checks.
 Json withNumbersToSet(Json command, const Variables& variables) {
+  if (command.contains("commands")) {
+    for (Json& part : command["commands"]) part = withNumbersToSet(part, variables);
+  }
   if (variables.empty() || !command.contains("values")) return command;
   for (const auto& item : command["values"].items()) {
     if (item.key().starts_with("species.")) continue;
@@ -94,14 +110,7 @@ double Timeline::agentsAdded(uint64_t ticks) const {
 }
 
 const CommandSpec& checkOwnCommand(Json& command, const Variables& variables) {
-  if (const CommandSpec* named = findCommand(runCommands(), command)) {
-    for (const Field& argument : named->arguments) {
-      // A thing keeps its formulas too.
-      if (argument.type == Field::Type::kShape || !command.contains(argument.name)) continue;
-      const std::string name(argument.name);
-      command[name] = valueWithNumbers(command[name], argument, variables, name);
-    }
-  }
+  putNumbersInArguments(command, variables);
   const CommandSpec& spec = checkCommand(runCommands(), command);
   if (!spec.changes_world)
     throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));

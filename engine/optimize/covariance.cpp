@@ -11,12 +11,7 @@ namespace {
 
 // The weights of the better half of a generation, and the learning rates that suit them.
 struct Rates {
-  Rates(size_t generation, double n) : weights(generation / 2) {
-    const double top = exact::log(static_cast<double>(weights.size()) + 0.5);
-    for (size_t rank = 0; rank < weights.size(); ++rank)
-      weights[rank] = top - exact::log(static_cast<double>(rank + 1));
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    for (double& weight : weights) weight /= total;
+  Rates(size_t generation, double n) : weights(rankWeights(generation)) {
     parents = 1 / dot(weights, weights);
     size_path = (parents + 2) / (n + parents + 5);
     damping = 1 + size_path + 2 * std::max(0.0, std::sqrt((parents - 1) / (n + 1)) - 1);

@@ -18,7 +18,7 @@ struct DifferentialParams {
     return {std::clamp(new_scale, 0.3, 1.0), std::clamp(new_crossing, 0.0, 1.0)};
   }
 
-  // Short member_params succeed more often but gain less, so long ones count for more.
+  // Short steps succeed more often but gain less, so long ones count for more.
   void learnFrom(const DifferentialParams& success) {
     constexpr double kRate = 0.02;
     scale += kRate * (success.scale / scale) * (success.scale - scale);

@@ -12,8 +12,6 @@ constexpr double kLearningRate = 0.4;    // the newest generation's share of the
 constexpr size_t kKeptGenerations = 12;  // older ones have under 1% of it
 constexpr double kAveragedShare = 0.25;  // the result is the mean of the centres in this last part
 
-using Point = std::vector<double>;
-
 // A sum of steps with random factors has their covariance, so no matrix is needed.
 class Bell {
  public:
@@ -25,16 +23,10 @@ class Bell {
     addSteps(population, population.ranking(), weights, 1);
   }
 
-  const Point& centre() const { return centre_; }
+  const Vector& centre() const { return centre_; }
 
   void follow(const Population& population) {
-    std::vector<double> weights(population.size() / 2);
-    double total = 0;
-    for (size_t rank = 0; rank < weights.size(); ++rank) {
-      total += weights[rank] =
-          exact::log((static_cast<double>(weights.size()) + 0.5) / static_cast<double>(rank + 1));
-    }
-    for (double& weight : weights) weight /= total;
+    const Vector weights = rankWeights(population.size());
     const std::vector<uint32_t> ranking = population.ranking();
     // From the old centre, so that the bell stays long on a slope.
     addSteps(population, ranking, weights, kLearningRate);
@@ -52,9 +44,9 @@ class Bell {
   }
 
  private:
-  Point meanOf(const Population& population, const std::vector<uint32_t>& ranking,
-               const std::vector<double>& weights) const {
-    Point mean(centre_.size());
+  Vector meanOf(const Population& population, const std::vector<uint32_t>& ranking,
+                const std::vector<double>& weights) const {
+    Vector mean(centre_.size());
     for (size_t rank = 0; rank < weights.size(); ++rank) {
       for (size_t d = 0; d < mean.size(); ++d)
         mean[d] += weights[rank] * population.points[ranking[rank]][d];
@@ -66,20 +58,20 @@ class Bell {
                 const std::vector<double>& weights, double share) {
     for (auto& step : steps_) step.first *= 1 - share;
     for (size_t rank = 0; rank < weights.size(); ++rank) {
-      Point& step = steps_.emplace_back(share * weights[rank], centre_).second;
+      Vector& step = steps_.emplace_back(share * weights[rank], centre_).second;
       for (size_t d = 0; d < step.size(); ++d) step[d] -= population.points[ranking[rank]][d];
     }
   }
 
-  Point centre_;
-  std::deque<std::pair<double, Point>> steps_;  // each with its weight
+  Vector centre_;
+  std::deque<std::pair<double, Vector>> steps_;  // each with its weight
 };
 
 }  // namespace
 
 void evolve(Search& search, Population& population) {
   Bell bell(population, search.dimensions());
-  Point settled(search.dimensions());
+  Vector settled(search.dimensions());
   double averaged = 0;
   while (search.before(1)) {
     bell.follow(population);

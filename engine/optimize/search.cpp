@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "common/exact_math.h"
+
 namespace flockd::optimize {
 
 std::vector<uint32_t> Population::ranking() const {
@@ -157,6 +159,16 @@ void fillCoarsely(Random& random, std::span<float> shares) {
     shares[i] = static_cast<float>(bits >> 16) * 0x1p-16F;
     shares[std::min(i + 1, shares.size() - 1)] = static_cast<float>(bits & 0xFFFF) * 0x1p-16F;
   }
+}
+
+Vector rankWeights(size_t generation) {
+  Vector weights(generation / 2);
+  const double top = exact::log(static_cast<double>(weights.size()) + 0.5);
+  for (size_t rank = 0; rank < weights.size(); ++rank)
+    weights[rank] = top - exact::log(static_cast<double>(rank + 1));
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return weights;
 }
 
 }  // namespace flockd::optimize

@@ -107,4 +107,7 @@ inline double mutationStep(Random& random) {
 // this takes half the bits that Random::uniform does.
 void fillCoarsely(Random& random, std::span<float> shares);
 
+// For the better half of a generation, the best first, as in CMA-ES. They add up to 1.
+Vector rankWeights(size_t generation);
+
 }  // namespace flockd::optimize

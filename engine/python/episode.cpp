@@ -44,6 +44,8 @@ void Episode::restart(uint64_t seed, const Outcome& outcome) {
 
 void Episode::step(Actions::Kind kind, std::span<const float> values, const Outcome& outcome) {
   if (has_ended_) return restart(seedAfter(run_.world().seed()), outcome);
+  if (values.size() != learners_.size() * run_.world().space().dimensions())
+    throw InputError("bad_value", "a task may not change its world between 2-D and 3-D");
   const Actions actions{learners_, kind, values, outcome.rewards};
   run_.step(&actions);
   run_.forgetTurns();

@@ -129,11 +129,6 @@ Json LocalRun::load(const std::string& name) {
   return {{"count", run_.world().count()}};
 }
 
-Json LocalRun::snapshot() {
-  const flatbuffers::DetachedBuffer bytes = encodeState(run_.world());
-  Json reply;
-  reply["snapshot"] = Json::binary({bytes.data(), bytes.data() + bytes.size()});
-  return reply;
-}
+Json LocalRun::snapshot() { return snapshotReply(run_.world()); }
 
 }  // namespace flockd

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "common/geometry.h"
+#include "engine/scenario/drawings/drawing.h"
 #include "engine/scenario/things.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {
@@ -27,22 +28,13 @@ void requireAtMost(size_t count, size_t most, const std::string& key) {
                      fmt::format("'{}' may have at most {} entries, not {}", key, most, count));
 }
 
-void checkIsSpecies(const Settings& settings, const std::string& name, const std::string& key) {
-  try {
-    settings.speciesNamed(name);
-  } catch (const InputError& error) {
-    throw error.within(key);
-  }
-}
-
 void checkLooks(const Settings& settings, const Species& species, const std::string& prefix) {
   const std::string &name = species.name, &color = species.color;
   checkName(name, prefix + "name");
   require(std::ranges::count(settings.species, name, &Species::name) == 1,
           "two species have the name '{}'", name);
-  const bool is_color = color.size() == 7 && color[0] == '#' &&
-                        color.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
-  require(is_color, "'{}color' must be like #56b4e9, not '{}'", prefix, excerpt(color));
+  require(parseLight(color).has_value(), "'{}color' must be like #56b4e9, not '{}'", prefix,
+          excerpt(color));
 }
 
 void checkMotion(const Settings& settings, const Species& species, const std::string& prefix) {
@@ -59,7 +51,7 @@ void checkMotion(const Settings& settings, const Species& species, const std::st
 
 void checkRelations(const Settings& settings, const Species& species, const std::string& prefix) {
   const auto check = [&](const Names& names, const char* key) {
-    for (const std::string& name : names) checkIsSpecies(settings, name, prefix + key);
+    for (const std::string& name : names) speciesIn(settings, name, prefix + key);
   };
   check(species.chases, "chases");
   check(species.flees, "flees");
@@ -120,7 +112,7 @@ void checkSettings(const Settings& settings, bool lists_species) {
     if (goal.label) checkName(*goal.label, "goals.label");
   }
   for (const Source& source : settings.scenery.sources) {
-    if (source.species) checkIsSpecies(settings, *source.species, "a source's species");
+    if (source.species) speciesIn(settings, *source.species, "a source's species");
   }
 }
 
@@ -155,6 +147,14 @@ void checkThingCount(std::string_view kind, size_t count) {
 void checkThingCounts(const Scenery& scenery) {
   forEachKind([](const char* kind, const auto& things) { checkThingCount(kind, things.size()); },
               scenery);
+}
+
+uint32_t speciesIn(const Settings& settings, const std::string& name, const std::string& key) {
+  try {
+    return settings.speciesNamed(name);
+  } catch (const InputError& error) {
+    throw error.within(key);
+  }
 }
 
 void checkSpeciesCount(size_t count) {

@@ -17,6 +17,9 @@ void checkName(const std::string& name, const std::string& key);
 // Of something that formulas name. `what` says what it is.
 void checkFormulaName(const std::string& name, const std::string& what);
 
+// The index of the species that `key` names.
+uint32_t speciesIn(const Settings& settings, const std::string& name, const std::string& key);
+
 void checkSpeciesCount(size_t count);
 size_t mostThingsOf(std::string_view kind);
 void checkThingCount(std::string_view kind, size_t count);

@@ -6,11 +6,11 @@
 
 #include "common/error.h"
 #include "common/exact_math.h"
+#include "common/geometry.h"
 #include "common/json.h"
 #include "engine/scenario/show_keys.h"
 #include "engine/scenario/values.h"
 #include "engine/scenario/variables.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {
@@ -49,10 +49,6 @@ void checkSource(const Json& figure, const std::string& key) {
     refuse("'{}.count' is for a text or a picture, and not for points");
   if (figure.contains("colors") && figure["colors"].size() != figure.value("points", Json()).size())
     refuse("'{}.colors' must have one colour for each of its 'points'");
-}
-
-Box boxOfPoints(const std::vector<Vec3>& points) {
-  return boundsOf({.kind = Shape::Kind::kPolygon, .points = points});
 }
 
 // Turns two coordinates from the first towards the second.
@@ -171,14 +167,14 @@ double FigureDesign::scaleFor(const Settings& settings, Vec3 size, double spacin
 
 void FigureDesign::place(const Settings& settings, double spacing,
                          std::vector<Vec3>& points) const {
-  const auto [low, high] = boxOfPoints(points);
+  const auto [low, high] = boundsOf(points);
   const double scale = scaleFor(settings, high - low, spacing);
   for (Vec3& point : points) {
     point = (point - (low + high) / 2) * scale;
     rotate(point.z, point.y, placing_->tilt);
     rotate(point.x, point.y, placing_->turn);
   }
-  const Box bounds = boxOfPoints(points);
+  const Box bounds = boundsOf(points);
   const Vec3 center = placing_->center.value_or(settings.show.isOn() ? footOfFigures(settings) -
                                                                            Vec3{0, 0, bounds.min.z}
                                                                      : settings.world / 2);

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "common/json.h"
 #include "engine/scenario/checks.h"
 #include "engine/scenario/values.h"
 #include "engine/sim/measure/gauges.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -237,9 +237,6 @@ Json resolvedKeys(const Json& keys, const Settings& settings) {
   scenario["origin"] = toJson(settings.origin, space.dimensions());
   writeKeys(settings, worldKeys(), space, scenario);
   const Given top = givenAtTop(numbers);
-  for (const auto& [name, value] : top) {
-    if (name.starts_with("view.")) memberAt(scenario, name) = *value;  // no Settings hold those
-  }
   writeKeys(readSpecies({}, top, space, ""), speciesKeys(), space, scenario);
   Json& list = scenario["species"] = Json::array();
   for (const Species& species : settings.species) {
@@ -247,6 +244,9 @@ Json resolvedKeys(const Json& keys, const Settings& settings) {
     writeKeys(species, speciesKeys(), space, list.back());
   }
   resolveView(numbers, scenario);
+  for (const auto& [name, value] : top) {
+    if (name.starts_with("view.")) memberAt(scenario, name) = *value;  // with a show's defaults
+  }
   return scenario;
 }
 

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/language/assembly.h"
 #include "common/text.h"
+#include "engine/scenario/rule_keys.h"
 #include "engine/scenario/rule_scope.h"
 
 namespace flockd {
@@ -150,7 +151,7 @@ Node RuleCompiler::inOwnRegister(Node node) {
 void RuleCompiler::setMotion(const std::string& text, RuleScope::Place place,
                              const std::string& key) {
   const Value value = scope_.translate(text, place, key);
-  if (!value.isVector() && graph_.valueOf(value.factor) != 0) {
+  if (!value.isVector() && !algebra_.isZero(value)) {
     throw InputError("bad_formula",
                      fmt::format("{}: '{}' is a number, and must be a vector", key, excerpt(text)));
   }
@@ -182,7 +183,7 @@ RuleTraits RuleCompiler::traitsFor(std::span<const Node> results) const {
   const auto is_needed = [&](Node node) { return std::ranges::binary_search(needed, node); };
   const auto is_sum = [&](Node node) { return (graph_[node].stages & language::kOfSums) != 0; };
   return {.has_sums = std::ranges::any_of(needed, is_sum),
-          .needs_places = !totals_.empty() || !at_nearest_.empty(),
+          .collects_neighbours = !totals_.empty() || !at_nearest_.empty(),
           .needs_velocities = std::ranges::any_of(
               std::span(scope_.fixed).subspan(kVelocityRegisters, 3), is_needed),
           .needs_ids = is_needed(scope_.fixed[kIdRegister]) ||
@@ -302,7 +303,7 @@ void compileRules(Settings& settings, bool lists_species) {
     try {
       // Also under another law, so that a mistake never lies in wait.
       const auto law = species.formula != RuleTexts() ? compileLaw(settings, species) : nullptr;
-      if (factsOf(species.law).reads("formula.sums")) species.law_rule = law;
+      if (species.law == formulaLaw()) species.law_rule = law;
       if (species.force) species.force_rule = compileForce(settings, species);
       if (species.formula.state) species.start_rule = compileStart(settings, species);
     } catch (const InputError& error) {

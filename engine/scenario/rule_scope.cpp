@@ -98,9 +98,7 @@ std::optional<RuleScope::Value> RuleScope::find(std::string_view name, Place pla
   const auto refuse = [&](const char* why) {
     return InputError("bad_formula", fmt::format(fmt::runtime(why), name));
   };
-  const bool has_prefix = name.starts_with(kVariablePrefix);
-  const auto variable =
-      settings_.variables.find(std::string(name.substr(has_prefix ? kVariablePrefix.size() : 0)));
+  const auto variable = settings_.variables.find(withoutVariablePrefix(name));
   if (!definitions_.contains(name)) {
     if (variable != settings_.variables.end()) return algebra.constant(variable->second);
     const auto found = numericKeys().find(name);

@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "common/json.h"
 #include "engine/scenario/figure_design.h"
 #include "engine/scenario/figures.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {
@@ -41,10 +41,18 @@ void checkKeysOfShow(const Settings& settings) {
   requireOfShow(settings.count() >= 1 && settings.count() <= kMostShowDrones,
                 fmt::format("needs a 'count' from 1 to {}", kMostShowDrones));
   const Species& drones = settings.species[0];
-  requireOfShow(!drones.formation && !drones.hasRoute() && !drones.formula.state &&
-                    drones.own_keys.empty() && drones.start_delay == 0 && settings.zones.empty(),
-                "flies its own plan, so it can have no 'formation', 'goal', 'waypoints', "
-                "'formula.state', 'start_delay', 'zones' or spreads");
+  const std::initializer_list<std::pair<const char*, bool>> unplanned{
+      {"'formation'", drones.formation.has_value()},
+      {"'goal', 'own_goal' or 'waypoints'", drones.hasRoute() || drones.role.own_goal},
+      {"'formula.state' or 'force'", drones.formula.state || drones.force},
+      {"'mass' or 'friction'", drones.role.mass > 0 || drones.role.friction > 0},
+      {"'max_turn_rate'", drones.max_turn_rate.has_value()},
+      {"'sensing.smoothing'", settings.sensing.smoothing > 0},
+      {"'start_delay'", drones.start_delay != 0},
+      {"'zones'", !settings.zones.empty()},
+      {"spreads", !drones.own_keys.empty()}};
+  for (const auto& [keys, is_set] : unplanned)
+    requireOfShow(!is_set, fmt::format("flies its own plan, so it can have no {}", keys));
   requireOfShow(std::min({*settings.safety.min_distance, *settings.safety.max_climb_rate,
                           *settings.sensing.max_acceleration, drones.max_speed}) >= 1e-6,
                 "needs a 'safety.min_distance', 'safety.max_climb_rate', 'max_speed' and "

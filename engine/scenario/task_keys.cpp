@@ -7,9 +7,10 @@
 
 #include "common/error.h"
 #include "common/exact_math.h"
+#include "common/geometry.h"
+#include "engine/scenario/checks.h"
 #include "engine/sim/actions/actions.h"
 #include "engine/sim/tasks/cover_field.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {
@@ -30,14 +31,6 @@ std::vector<Vec3> rayDirections(uint64_t count, int dimensions) {
         {level * exact::cos(number * turn), level * exact::sin(number * turn), up});
   }
   return directions;
-}
-
-uint32_t speciesIn(const Settings& settings, const std::string& name, const std::string& key) {
-  try {
-    return settings.speciesNamed(name);
-  } catch (const InputError& error) {
-    throw error.within(key);
-  }
 }
 
 void checkRole(const Settings& settings, const Species& species, const std::string& prefix) {

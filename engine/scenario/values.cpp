@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "common/json.h"
 #include "engine/scenario/rule_keys.h"
 #include "engine/scenario/spreads.h"
 #include "engine/scenario/weights.h"
 #include "engine/scenario/zones.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

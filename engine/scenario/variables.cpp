@@ -20,17 +20,13 @@ using enum Field::Type;
 
 constexpr size_t kMostVariables = 256;
 
-std::string withoutPrefix(const std::string& name) {
-  return name.starts_with(kVariablePrefix) ? name.substr(kVariablePrefix.size()) : name;
-}
-
 double valueOfFormula(const std::string& text, const Variables& variables, const std::string& key) {
   stopIfAbandoned();
   try {
     const Names used = Formula::namesIn(text);
     std::vector<double> values;
     for (const std::string& name : used) {
-      const auto found = variables.find(withoutPrefix(name));
+      const auto found = variables.find(withoutVariablePrefix(name));
       if (found == variables.end()) {
         Names known;
         for (const auto& variable : variables) known.push_back(variable.first);
@@ -103,7 +99,7 @@ void readVariable(const Json& all, const std::string& name, size_t depth, Variab
     throw error.within(key);
   }
   for (const std::string& other : used)
-    readVariable(all, withoutPrefix(other), depth + 1, variables);
+    readVariable(all, withoutVariablePrefix(other), depth + 1, variables);
   const double number = valueOfFormula(value, variables, key);
   variables[name] = number;
 }
@@ -126,6 +122,10 @@ Variables readVariables(const Json& scenario) {
   Variables variables;
   for (const auto& item : all->items()) readVariable(*all, item.key(), 0, variables);
   return variables;
+}
+
+std::string withoutVariablePrefix(std::string_view name) {
+  return std::string(name.substr(name.starts_with(kVariablePrefix) ? kVariablePrefix.size() : 0));
 }
 
 Variables byFormulaName(const Variables& variables) {

@@ -19,6 +19,8 @@ bool isVariableKey(std::string_view key);
 // A variable may be a formula of the others.
 Variables readVariables(const Json& scenario);
 
+std::string withoutVariablePrefix(std::string_view name);
+
 // Each variable under both of its names in a formula: "width" and "variables.width".
 Variables byFormulaName(const Variables& variables);
 

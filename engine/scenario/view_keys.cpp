@@ -19,8 +19,7 @@ constexpr size_t kMostViewNames = 64;
 
 // Null if it is not given.
 const Json& viewMember(const Json& owner, std::string_view name) {
-  static const Json kAbsent;
-  return owner.contains("view") && owner["view"].contains(name) ? owner["view"][name] : kAbsent;
+  return memberOrNull(memberOrNull(owner, "view"), name);
 }
 
 // Species, variables and gauges come and go during a run, so a viewer passes over those it lacks.

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "common/json.h"
 #include "engine/scenario/key.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/show_keys.h"
 #include "engine/scenario/variables.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

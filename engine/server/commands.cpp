@@ -38,10 +38,6 @@ const Json& description() {
   return kDescription;
 }
 
-Json errorReply(const std::string& code, const std::string& message) {
-  return {{"ok", false}, {"error", {{"code", code}, {"message", message}}}};
-}
-
 Json errorReply(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);

@@ -4,6 +4,7 @@
 #include <exception>
 #include <string>
 
+#include "common/message.h"
 #include "engine/control/command.h"
 
 namespace flockd {
@@ -27,6 +28,5 @@ const Json& description();
 
 // The reply that reports an exception.
 Json errorReply(const std::exception_ptr& failure);
-Json errorReply(const std::string& code, const std::string& message);
 
 }  // namespace flockd

@@ -80,7 +80,7 @@ void Publisher::publishDue(const Run& run, bool paused, Clock::time_point next_s
 }
 
 void Publisher::sendState(const Run& run) {
-  if (stream_.wants(kStateTopic) && run.world().count() <= kMaxAgentsInState) {
+  if (stream_.wants(kStateTopic) && fitsInState(run.world())) {
     unlessOutOfMemory([&] {
       if (!stream_.makeRoom(kStateTopic, stateBytes(run.world()))) return;
       stream_.send(kStateTopic, encodeState(run.world()));

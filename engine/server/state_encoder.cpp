@@ -1,7 +1,11 @@
 #include "engine/server/state_encoder.h"
 
+#include <fmt/core.h>
+
 #include <chrono>
 
+#include "common/error.h"
+#include "common/json.h"
 #include "engine/sim/state/model.h"
 #include "engine/sim/world.h"
 #include "protocol/snapshot.h"
@@ -86,6 +90,24 @@ flatbuffers::DetachedBuffer encodeState(const World& world) {
                                     now / std::chrono::microseconds(1), energy, waypoint, party,
                                     named, world_corner));
   return builder.Release();
+}
+
+bool fitsInState(const World& world) {
+  return world.count() <= kMaxAgentsInState && stateBytes(world) < FLATBUFFERS_MAX_BUFFER_SIZE;
+}
+
+Json snapshotReply(const World& world) {
+  if (!fitsInState(world)) {
+    throw InputError(
+        "limit",
+        fmt::format(
+            "a snapshot holds at most {} agents and 2 GB, and the world has {} agents; use `save`",
+            kMaxAgentsInState, world.count()));
+  }
+  const flatbuffers::DetachedBuffer state = encodeState(world);
+  Json reply;
+  reply["snapshot"] = Json::binary(std::vector(state.data(), state.data() + state.size()));
+  return reply;
 }
 
 }  // namespace flockd

@@ -47,7 +47,7 @@ void Stepper::step() {
   reportState();
   tick_due_ = paced ? std::max(tick_due_ + period, end - kLongestCatchUp) : end;
   if (!run_.run().warnings().empty() && end - warned_at_ > std::chrono::seconds(1)) {
-    logWarningsOf(run_.run());  // at most once a second; the events report every warning
+    logWarningsOf(run_.run());  // at most once a second
     warned_at_ = end;
   }
   publisher_.afterStep(run_.run(), paced ? run_.rate() : 0);

@@ -39,18 +39,7 @@ class SteppingLoop::Host : public RunHost {
     return reply;
   }
 
-  Json snapshot() override {
-    const World& world = loop_.run_.run().world();
-    if (world.count() > kMaxAgentsInState) {
-      throw InputError("limit",
-                       fmt::format("a snapshot holds {} agents at most, not {}; use `save`",
-                                   kMaxAgentsInState, world.count()));
-    }
-    const flatbuffers::DetachedBuffer state = encodeState(world);
-    Json reply;
-    reply["snapshot"] = Json::binary(std::vector(state.data(), state.data() + state.size()));
-    return reply;
-  }
+  Json snapshot() override { return snapshotReply(loop_.run_.run().world()); }
 
  private:
   SteppingLoop& loop_;

@@ -51,9 +51,9 @@ PassTable passesFor(const Model& model, const PopulationParams& population) {
   add({applyActions}, /*is_inspected=*/false);
   add({pushBodies, isPushed}, /*is_inspected=*/false);
   for (const Pass& limit : common.limits) add(limit, /*is_inspected=*/false);
+  add({holdWaiting, mayWait}, /*is_inspected=*/false);
   if (brakesAreLimited(model.settings) || model.settings.safety.max_climb_rate)
     add({keepWithinBodyLimits}, /*is_inspected=*/false);
-  add({holdWaiting, mayWait}, /*is_inspected=*/false);
   add({move}, /*is_inspected=*/false);
   if (world.has_fence || world.terrain != nullptr)
     add({world.has_fence ? keepSafe : stopAtSolids}, /*is_inspected=*/false);
@@ -147,7 +147,7 @@ bool finishesQuickly(WorldState& state) {
   const bool reviews_routes = checksProgressAt(state, tick) || watchesQueuesAt(state, tick);
   return prepareToSettle(state) <= kMostSettled &&
          (state.count() <= kMostSettled || !reviews_routes) &&
-         (state.count() <= kMostSlots || agentsWithoutSlots(state) <= kMostSlots);
+         (state.count() <= kMostSlots || agentsToPair(state) <= kMostSlots);
 }
 
 // An end that is not quick may give way or fail, and so needs a copy to go back to.

@@ -30,7 +30,7 @@ void applyLoad(PositionedRun& at, const JournalEntry& entry, const Json& command
 void applyEntry(PositionedRun& at, const JournalEntry& entry) {
   Json command = entry.command();
   const CommandSpec* spec = findCommand(allCommands(), command);
-  // The entry's moment already holds the whole effect of a progress mark or a change of pace.
+  // The entry's position already holds the whole effect of a progress mark or a change of pace.
   if (command.is_null() || (spec != nullptr && spec->onlyPaces())) return;
   const Json name = command.contains("cmd") ? command["cmd"] : Json();
   try {

@@ -206,3 +206,9 @@ def test_tuning_addresses_a_species_whose_name_extends_another(lab):
 def test_tuning_names_a_fault_and_writes_nothing(lab, tmp_path, words, cause):
     assert cause in lab(f"{TUNE} {words}", status=2)
     assert not (tmp_path / "best.json").exists()
+
+
+def test_tuning_passes_over_settings_that_have_no_room(lab):
+    best = lab(f"{TUNE} --set world=[3,3] --set law=pedestrian --set perception_radius=1 "
+               "--vary count=1:200 --minimize=-count")["best"]["values"]
+    assert 10 < best["count"] < 200

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import optimize as solver
+from scipy.sparse.csgraph import connected_components
 
 CIRCLE = "--var a=-2:2 --var b=-2:2"
 NIST_SETS = """Bennett5 BoxBOD Chwirut1 Chwirut2 DanWood ENSO Eckerle4 Gauss1 Gauss2 Gauss3 Hahn1
@@ -113,8 +115,6 @@ def test_a_fit_reaches_the_certified_error_of_nist(optimize, tmp_path, name):
 
 def shortest_tour(km):
     """Exact: an integer program over the links, with a cut for each loop that it finds."""
-    solver = pytest.importorskip("scipy.optimize")
-    from scipy.sparse.csgraph import connected_components
     a, b = np.triu_indices(len(km), 1)
     rules = [solver.LinearConstraint([(a == t) | (b == t) for t in range(len(km))], 2, 2)]
     while True:
@@ -219,3 +219,15 @@ def test_a_fault_in_an_array_is_named(optimize, tmp_path, formula, words, cause)
     (tmp_path / "mixed.csv").write_text(",A,B\nB,1,0\nA,0,1\n")
     (tmp_path / "bad.csv").write_text("0,1,2\n1,0,far\n2,1,0\n")
     assert cause in optimize(formula, f"--table km=km.csv {words}", status=2)
+
+
+def test_equal_rows_of_a_table_all_count(optimize, tmp_path):
+    (tmp_path / "c.csv").write_text("4,1,7\n4,1,7\n2,6,3\n")
+    assert optimize("match(c, w)", "--order w=3 --table c=c.csv")["best"]["value"] == 8
+
+
+@pytest.mark.parametrize("text", ["Ada,1,2,3\nBen,1,3,2\nCem,1,2,3\n", "1,NA,3\n4,5,6\n7,8,9\n",
+                                  '"1,234",5,1\n6,7,1\n1,1,1\n'])
+def test_a_doubtful_first_row_of_a_table_is_named(optimize, tmp_path, text):
+    (tmp_path / "c.csv").write_text(text)
+    assert "row 1" in optimize("match(c, w)", "--order w=3 --table c=c.csv", status=2)

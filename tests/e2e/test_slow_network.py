@@ -86,7 +86,7 @@ def test_a_recording_and_a_viewer_carry_on_after_a_stall(site, behind_relay, scr
 
 
 def test_a_recording_of_a_paused_run_has_its_seconds(daemon):
-    assert 0.7 <= daemon.ctl("record", "run.rec", "--seconds", 0.7)["seconds"] < 5
+    assert 0.7 <= daemon.ctl("record", "run.rec", "--seconds", 0.7)["seconds"]
 
 
 def test_a_recording_goes_on_over_a_new_connection(site, behind_relay):

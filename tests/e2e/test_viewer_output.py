@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
+import flockd
 from daemon_driver import PATIENCE, wait_for
 from viewer_driver import HEIGHT, STAGE_BOTTOM, WIDTH, pixel_of
 
@@ -133,6 +134,19 @@ def test_a_signal_leaves_no_unfinished_file(site, daemon, screen, number, left):
     assert screen.process.wait(PATIENCE) != 0
     assert [path.name for path in folder.iterdir()] == left
     assert all(probe(folder / name)[2] > 0 for name in left)
+
+
+@pytest.mark.parametrize("task, share", [("coverage", 0.05), ("navigation", 0.01)])
+def test_an_episode_plays_with_its_field_and_own_goals(site, screen, task, share):
+    env = flockd.VectorEnv(task, 3, {"view.size": 0.01, "species.agent.body_radius": 0})
+    env.reset(seed=1)
+    with env.recording(site.folder / "episode.flockrec", world=2):
+        for _ in range(10):
+            env.step(np.ones(env.action_shape))
+    screen.open("episode.flockrec", "--bare")
+    screen.await_title("tick 10")
+    ground = sum(bytes.fromhex("0d1322"))
+    wait_for(lambda: (screen.picture().sum(axis=2) > ground + 20).mean() > share)
 
 
 def test_each_kind_of_thing_is_drawn_where_it_is(start_daemon, screen):

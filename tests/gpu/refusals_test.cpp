@@ -32,6 +32,7 @@ TEST(DeviceRefuses, WhatItCannotComputeByName) {
          "'zones'"},
         {R"({"gauges": [{"name": "door", "line": [[9, 9], [9, 20]]}]})", "'gauges'"},
         {R"({"mass": 1, "body_radius": 1})", "'mass'"},
+        {R"({"body_radius": 1})", "'body_radius'"},
         {R"({"catchers": 2})", "'catchers'"},
         {R"({"own_goal": {"shape": "circle", "center": [9, 9], "radius": 9}})", "'own_goal'"},
         {R"({"field": {"cell_size": 10}})", "'field'"},

@@ -125,6 +125,8 @@ def test_a_minute_of_ten_drones_fits_a_crazyflie(export, start, tmp_path, flight
     ("crazyswarm", FLIGHTS["circuit"], ["--pieces", 2], "limit 0.05    BROKEN"),
     ("skybrush", {**FLIGHTS["show"], "safety": {"min_distance": 0.7}}, [], "cannot have points"),
     ("crazyswarm", {**ROOM, "timeline": [{"tick": 9, "cmd": "spawn"}]}, [], "drones come or go"),
+    ("skybrush", {**ROOM, "timeline": [{"tick": 9, "cmd": "set", "values": {"safety.no_fly": [
+        ball([0, 0, 2.95], 0.04)]}}]}, [], "the 'safety' keys change"),
     ("skybrush", {"count": 2}, [], "give the drones an --altitude"),
     ("skybrush", FLIGHTS["show"], ["--rate", 3], "whole number of milliseconds"),
 ])
@@ -141,7 +143,7 @@ def test_a_flat_flock_flies_at_an_altitude_in_the_colour_of_its_species(export, 
 
 
 def test_only_an_earlier_export_is_replaced(export, tmp_path):
-    export({**FLIGHTS["show"], "count": 12}, "crazyswarm", "curves")
+    assert export({**FLIGHTS["show"], "count": 12}, "crazyswarm", "curves")["drones"] == 12
     export(FLIGHTS["show"], "crazyswarm", "curves")
     assert len(list((tmp_path / "curves").iterdir())) == 10
     (tmp_path / "curves/notes.txt").write_text("mine")

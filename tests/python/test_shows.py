@@ -146,6 +146,8 @@ def test_a_hasty_show_says_which_change_needs_how_long(start):
     ({"world": [500, 500]}, "needs a 3-D"),
     ({"show": {"sequence": [{"figure": "ward"}]}}, "did you mean 'word'"),
     ({"show": {"grid_spacing": 2}}, "'show.grid_spacing' of at least"),
+    ({"max_turn_rate": 5}, "no 'max_turn_rate'"),
+    ({"obstacles": [{**ball([500, 500, 50], 5), "lifetime": 9}]}, "no obstacle can have a"),
     ({"species": [{"name": "a"}, {"name": "b"}]}, "only one species"),
     ({"safety": {"no_fly": [ball([0, 0, 0], 5)]}}, "the pad of drone"),
     ({"figures": [{"name": "word", "text": "HI", "center": [0, 80, 40]}],
@@ -174,3 +176,14 @@ def test_a_show_goes_on_exactly_from_a_save_on_any_processor(flocklab):
     flocklab("run", "light-show", "--steps", 250, "--save", "half.save", "--simd", "portable",
              "--set", "count=700", "--set", "show.stretch=true", "--threads", 1)
     assert flocklab("run", "--load", "half.save", "--steps", 150)["state_hash"] == whole["state_hash"]
+
+
+def test_viewers_see_a_show_in_its_colours_from_the_audiences_side(start):
+    view = start("light-show").get()["view"]
+    assert (view["camera"], view["color_by"], view["yaw"]) == ("flock", "light", 0)
+
+
+def test_an_edit_that_restarted_a_show_can_be_undone(start):
+    flock = start(show())
+    flock.set(count=50), flock.step(40), flock.undo()
+    assert len(flock.snapshot()) == 40

@@ -100,3 +100,10 @@ def test_a_stored_command_still_applies_and_a_warning_names_the_drones(bin_dir, 
     assert "agent 4 could not stop" in first.stderr and "agent 4 could not stop" in second.stderr
     metrics = json.loads(second.stdout)["metrics"]
     assert metrics["safety_overloads"] == 1 and metrics["centroid"][0] < 115
+
+
+def test_one_that_is_told_to_wait_brakes_within_the_limit(start):
+    flock = start(SLOW_BRAKES)
+    flock.spawn(position=[100, 100], velocity=[3, 0])
+    flock.set(start_delay=100)
+    assert_safe(fly(flock, 40), SLOW_BRAKES)

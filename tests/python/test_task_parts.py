@@ -120,3 +120,9 @@ def test_each_cell_pays_once():
 def test_keys_that_do_not_fit_are_refused(keys, words):
     with pytest.raises(flockd.CommandError, match=words):
         flockd.World({**INERT, **keys})
+
+
+def test_own_goals_lie_inside_the_geofence():
+    world = flockd.World({**INERT, "count": 50, "own_goal": EVERYWHERE,
+                          "safety": {"geofence": {**EVERYWHERE, "max": [40, 100]}}})
+    assert world.snapshot().named["goal_x"].max() <= 40

@@ -130,3 +130,27 @@ def test_the_example_learns_and_records_an_episode(root, bin_dir, tmp_path):
     random, flocking, trained = (float(line.split()[1]) for line in printed.splitlines())
     assert trained > max(random, flocking) + 1
     assert (tmp_path / "navigation.flockrec").stat().st_size > 1000
+
+
+def test_a_reset_during_a_recording_keeps_it_or_is_refused(tmp_path):
+    env, options = flockd.VectorEnv("search", 2), {"noise": 0.1}
+    env.reset(options=options)
+    sizes = []
+    for steps in 0, 20:
+        with env.recording(tmp_path / "episode.flockrec"):
+            env.reset(options=options)
+            for actions in actions_for(env, steps):
+                env.step(actions)
+            with pytest.raises(flockd.CommandError, match="during a recording"):
+                env.reset()
+        sizes.append((tmp_path / "episode.flockrec").stat().st_size)
+    assert sizes[1] > sizes[0] + 2000
+
+
+def test_a_task_that_turns_into_3d_is_refused():
+    env = flockd.VectorEnv({"count": 4, "timeline": [
+        {"tick": 1, "cmd": "load_scenario", "scenario": {"count": 4, "world": [500] * 3}}]}, 2)
+    env.reset()
+    with pytest.raises(flockd.CommandError, match="between 2-D and 3-D"):
+        for actions in actions_for(env, 3):
+            env.step(actions)

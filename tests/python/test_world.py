@@ -203,3 +203,16 @@ def test_without_the_native_part_a_daemon_still_serves(root, start):
     done = run_python("import flockd; print(flockd.start().step(2)); flockd.World()",
                       root / "protocol/python")
     assert done.stdout == "2\n" and "needs the package's native part" in done.stderr
+
+
+def test_a_picture_has_y_downwards_as_the_viewer_has():
+    picture = flockd.World({"count": 0, "map": {"rows": ["@@", ".."]}}).picture()
+    assert picture[10, 10].sum() > picture[-10, 10].sum()
+
+
+def test_a_timelines_region_and_batch_may_hold_formulas():
+    spawn = {"cmd": "spawn", "count": "n", "region": {"shape": "circle", "center": ["n", 9],
+                                                      "radius": 1}}
+    world = flockd.World({"count": 0, "variables": {"n": 3},
+                          "timeline": [{"tick": 0, "cmd": "batch", "commands": [spawn]}]})
+    assert world.snapshot().x == pytest.approx([3] * 3, abs=1)

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "common/geometry.h"
 #include "engine/sim/execution/random_streams.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -20,8 +20,8 @@ void DensityOverlay::draw(const Session& session, const Canvas& canvas) {
   const CrowdDensity density(*session.watched.frame, session.marks, session.camera,
                              are_people ? kBlurOfPeople : species.perception_radius / 2);
   // For other agents the scale only grows, so that the colours do not flicker.
-  if (std::exchange(scenario_number_, session.watched.scenario_number) != scenario_number_)
-    top_ = 0;
+  const uint64_t scenario = session.watched.scenario_number;
+  if (std::exchange(scenario_number_, scenario) != scenario) top_ = 0;
   const float peak = std::ranges::max(density.cells);
   top_ = are_people ? kTopOfPeople : std::max(top_, peak > 0 ? roundLength(1.5 * peak) : 0);
   if (!(peak > 0)) return;

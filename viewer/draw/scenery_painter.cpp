@@ -25,7 +25,7 @@ void drawGrid(const Canvas& canvas, double spacing, Color color, Vec3 origin = {
   const Box world{{}, camera.world()}, seen = camera.visibleBox();
   if (!(spacing > 0)) return;
   while (spacing * camera.zoom() < kLeastGridPixels) spacing *= 2;
-  const Box area{clampedTo(world, seen.min), clampedTo(world, seen.max)};
+  const Box area{closestPoint(world, seen.min), closestPoint(world, seen.max)};
   for (int axis = 0; axis < 2; ++axis) {
     const double first =
         std::ceil((origin[axis] + area.min[axis]) / spacing) * spacing - origin[axis];
@@ -80,7 +80,7 @@ void drawRoute(const SceneSpecies& species, const Scene& scene, const Canvas& ca
 // What sticks out of one edge of a wrapping world comes in at the other.
 void drawObstacle(const SceneThing& obstacle, bool wraps, const Canvas& canvas) {
   const Vec3 world = canvas.camera().world();
-  const Box bounds = boxAround(obstacle.shape);
+  const Box bounds = boundsOf(obstacle.shape);
   std::vector<Vec3> shifts{{}};
   for (int axis = 0; axis < (world.z > 0 ? 3 : 2) && wraps; ++axis) {
     for (Vec3 shift : std::vector(shifts)) {
@@ -139,7 +139,7 @@ void drawNames(const std::vector<SceneThing>& things, const std::string& fallbac
   const Viewport& viewport = canvas.camera().viewport();
   for (const SceneThing& thing : things) {
     const std::string& name = thing.name.empty() ? fallback : thing.name;
-    const Box box = boxAround(thing.shape);
+    const Box box = boundsOf(thing.shape);
     const Projection seen = canvas.camera().project(middleOf(box));
     if (seen.scale == 0 || !viewport.contains(seen.at)) continue;
     const ImVec2 size = ImGui::CalcTextSize(name.c_str());

@@ -57,7 +57,8 @@ Color silhouettePixel(AgentShape shape, Pixel point, float size) {
   float cover = 0, shade = 1;
   for (const Part& part : partsOfShapes()[static_cast<size_t>(shape)]) {
     const double distance = distanceToOutline(part.points, place);
-    const double outside = (encloses(part.points, place) ? -distance : distance) - part.radius;
+    const double outside =
+        (polygonContains(part.points, place) ? -distance : distance) - part.radius;
     const float share = std::clamp(0.5F - static_cast<float>(outside) * size, 0.0F, 1.0F);
     if (share == 0) continue;
     shade += (part.shade - shade) * share / std::max(cover, share);

@@ -257,7 +257,7 @@ Json RemoteControl::pointAnywhere(Vec3 position) const {
 }
 
 Json RemoteControl::point(Vec3 position) const {
-  return pointAnywhere(clampedTo({{}, watched_.scene.world}, position));
+  return pointAnywhere(closestPoint(Box{{}, watched_.scene.world}, position));
 }
 
 Json RemoteControl::points(std::span<const Vec3> positions) const {

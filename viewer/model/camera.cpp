@@ -99,7 +99,7 @@ Vec3 Camera::unproject(Pixel at, Vec3 level_with) const {
 }
 
 Box Camera::visibleBox() const {
-  if (!hasDepth()) return boxAround(std::array{unproject(viewport_.min), unproject(viewport_.max)});
+  if (!hasDepth()) return boxAround(unproject(viewport_.min), unproject(viewport_.max));
   const double reach = 1.1 * distance();
   return {target_ - Vec3{reach, reach, reach}, target_ + Vec3{reach, reach, reach}};
 }
@@ -150,7 +150,7 @@ void Camera::settle() {
   }
   const double whole = zoomToFit({{}, world_});
   zoom_ = std::clamp(zoom_, whole * kLeastZoom, whole * kMostZoom);
-  target_ = clampedTo({{}, world_}, target_);
+  target_ = closestPoint(Box{{}, world_}, target_);
   projector_.zoom = static_cast<float>(zoom_);
   projector_.recession = (forward / distance()).as<float>();
 }

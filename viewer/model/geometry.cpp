@@ -23,53 +23,7 @@ std::array<Vec3, 8> cornersOf(const Box& box) {
   return corners;
 }
 
-Vec3 clampedTo(const Box& box, Vec3 point) {
-  for (int axis = 0; axis < 3; ++axis) {
-    point[axis] = std::max(box.min[axis], std::min(point[axis], box.max[axis]));
-  }
-  return point;
-}
-
-Box boxAround(std::span<const Vec3> points) {
-  if (points.empty()) return {};
-  Box box{points.front(), points.front()};
-  for (const Vec3 point : points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = std::min(box.min[axis], point[axis]);
-      box.max[axis] = std::max(box.max[axis], point[axis]);
-    }
-  }
-  return box;
-}
-
-Box boxAround(const Shape& shape) {
-  if (shape.kind == Shape::Kind::kBox) return shape.box;
-  if (shape.kind == Shape::Kind::kPolygon) return boxAround(shape.points);
-  const Vec3 reach{shape.radius, shape.radius, shape.radius};
-  return {shape.center - reach, shape.center + reach};
-}
-
-bool encloses(std::span<const Vec3> polygon, Vec3 point) {
-  bool inside = false;
-  for (size_t i = 0; i < polygon.size(); ++i) {
-    const Vec3 from = polygon[i], to = polygon[(i + 1) % polygon.size()];
-    if (spansHeight(from, to, point.y) && crossingAt(from, to, point.y) > point.x) inside = !inside;
-  }
-  return inside;
-}
-
 // Cuts the plane into slabs at each corner, and pairs off the edges that cross each slab.
-double distanceToOutline(std::span<const Vec3> polygon, Vec3 point) {
-  double least = INFINITY;
-  for (size_t i = 0; i < polygon.size(); ++i) {
-    const Vec3 edge = polygon[(i + 1) % polygon.size()] - polygon[i], offset = point - polygon[i];
-    const double along =
-        edge == Vec3{} ? 0 : std::clamp(dot(offset, edge) / dot(edge, edge), 0.0, 1.0);
-    least = std::min(least, length(offset - edge * along));
-  }
-  return least;
-}
-
 std::vector<Trapezoid> trapezoidsOf(std::span<const Vec3> polygon) {
   std::vector<double> heights;
   for (const Vec3 point : polygon) heights.push_back(point.y);

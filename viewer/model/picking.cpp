@@ -9,16 +9,16 @@ namespace {
 constexpr double kPickSlack = 3;
 
 bool liesUnder(const Shape& shape, const Camera& camera, Pixel at) {
-  const Box box = boxAround(shape);
+  const Box box = boundsOf(shape);
   const Vec3 point = camera.unproject(at, middleOf(box));
   const double scale = camera.project(middleOf(box)).scale;
   if (scale == 0) return false;
   switch (shape.kind) {
     case Shape::Kind::kBall:
       return length(point - shape.center) <= shape.radius + kPickSlack / scale;
-    case Shape::Kind::kBox: return length(point - clampedTo(box, point)) <= kPickSlack / scale;
+    case Shape::Kind::kBox: return length(point - closestPoint(box, point)) <= kPickSlack / scale;
     case Shape::Kind::kPolygon:
-      return encloses(shape.points, point) ||
+      return polygonContains(shape.points, point) ||
              distanceToOutline(shape.points, point) <= kPickSlack / scale;
   }
   return false;

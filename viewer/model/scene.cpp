@@ -11,15 +11,9 @@ namespace flockd::viewer {
 namespace {
 
 // Null if it is absent, and null iterates as an empty list.
-const Json& memberOf(const Json& object, const char* name) {
-  static const Json kAbsent;
-  const auto found = object.find(name);
-  return found == object.end() ? kAbsent : *found;
-}
-
 template <class T>
 T memberOr(const Json& object, const char* name, T fallback) {
-  const Json& member = memberOf(object, name);
+  const Json& member = memberOrNull(object, name);
   return member.is_null() ? fallback : member.get<T>();
 }
 
@@ -32,7 +26,7 @@ std::vector<std::string> namesOf(const Json& object, const char* name) {
 }
 
 std::optional<double> numberOf(const Json& object, const char* name) {
-  const Json& member = memberOf(object, name);
+  const Json& member = memberOrNull(object, name);
   return member.is_null() ? std::nullopt : std::optional(member.get<double>());
 }
 
@@ -116,15 +110,15 @@ SceneSpecies readSpecies(const Json& item, Vec3 origin) {
                        .max_speed = largestOf(item.at("max_speed")),
                        .perception_radius = item.at("perception_radius"),
                        .separation_radius = item.at("separation_radius"),
-                       .chases = !memberOf(item, "chases").empty(),
+                       .chases = !memberOrNull(item, "chases").empty(),
                        .loops = memberOr(item, "loop_waypoints", false),
-                       .waypoints = readPoints(memberOf(item, "waypoints"), origin)};
+                       .waypoints = readPoints(memberOrNull(item, "waypoints"), origin)};
   if (species.law == "pedestrian")
     species.body_radius = largestOf(memberOr(item, "body_radius", Json(0)));
-  if (const Json& home = memberOf(item, "home"); !home.is_null())
+  if (const Json& home = memberOrNull(item, "home"); !home.is_null())
     species.home = readPoint(home) - origin;
-  species.shape = choiceOf<AgentShape>(memberOf(item, "view"), "shape", kAgentShapeNames);
-  species.drawn_length = numberOf(memberOf(item, "view"), "size");
+  species.shape = choiceOf<AgentShape>(memberOrNull(item, "view"), "shape", kAgentShapeNames);
+  species.drawn_length = numberOf(memberOrNull(item, "view"), "size");
   return species;
 }
 
@@ -148,7 +142,8 @@ void readSettings(const Json& object, const std::string& prefix,
   for (const auto& [name, value] : object.items()) {
     const std::string key = prefix + name;
     if (value.is_object()) readSettings(value, key + ".", settings);
-    if (memberOf(value, "max").is_number()) settings[key] = spreadText(value);
+    if (key != "variables" && memberOrNull(value, "max").is_number())
+      settings[key] = spreadText(value);
     if (value.is_number()) settings[key] = value.get<double>();
     if (value.is_boolean()) settings[key] = value.get<bool>();
     if (value.is_string()) settings[key] = value.get<std::string>();
@@ -184,37 +179,37 @@ const SceneSpecies& Scene::speciesAt(size_t index) const {
 
 Scene readScene(const Json& reply) {
   const Json& scenario = reply.at("scenario");
-  const Json& safety = memberOf(scenario, "safety");
-  const Json& map = memberOf(scenario, "map");
-  const Json& given = memberOf(reply, "given");
+  const Json& safety = memberOrNull(scenario, "safety");
+  const Json& map = memberOrNull(scenario, "map");
+  const Json& given = memberOrNull(reply, "given");
   const Vec3 origin = scenario.contains("origin") ? readPoint(scenario["origin"]) : Vec3{};
   Scene scene{.description = textOf(scenario, "description"),
               .world = readPoint(scenario.at("world")),
               .origin = origin,
-              .obstacles = readThings(memberOf(scenario, "obstacles"), origin),
-              .goals = readThings(memberOf(scenario, "goals"), origin),
-              .sources = readThings(memberOf(scenario, "sources"), origin),
-              .no_fly = readThings(memberOf(safety, "no_fly"), origin),
-              .zones = readZones(memberOf(scenario, "zones"), origin),
-              .gauges = readThings(memberOf(scenario, "gauges"), origin),
+              .obstacles = readThings(memberOrNull(scenario, "obstacles"), origin),
+              .goals = readThings(memberOrNull(scenario, "goals"), origin),
+              .sources = readThings(memberOrNull(scenario, "sources"), origin),
+              .no_fly = readThings(memberOrNull(safety, "no_fly"), origin),
+              .zones = readZones(memberOrNull(scenario, "zones"), origin),
+              .gauges = readThings(memberOrNull(scenario, "gauges"), origin),
               .map = {namesOf(map, "rows"), memberOr(map, "cell_size", 1.0)},
-              .has_floor_plan = !memberOf(scenario, "floor_plan").is_null(),
-              .walls = readWalls(memberOf(scenario, "floor_plan")),
+              .has_floor_plan = !memberOrNull(scenario, "floor_plan").is_null(),
+              .walls = readWalls(memberOrNull(scenario, "floor_plan")),
               .lists_species = given.contains("species"),
               .file_text = toText(given, 2) + "\n"};
-  if (const Json& arena = memberOf(scenario, "arena"); !arena.is_null())
+  if (const Json& arena = memberOrNull(scenario, "arena"); !arena.is_null())
     scene.arena = readThing(arena, origin);
-  if (const Json& fence = memberOf(safety, "geofence"); !fence.is_null()) {
+  if (const Json& fence = memberOrNull(safety, "geofence"); !fence.is_null()) {
     scene.geofence = readThing(fence, origin);
   }
-  for (const auto& variable : memberOf(scenario, "variables").items())
+  for (const auto& variable : memberOrNull(scenario, "variables").items())
     scene.variables.push_back("variables." + variable.key());
   readSettings(scenario, "", scene.settings);
   for (const Json& item : scenario.at("species")) {
     const SceneSpecies& species = scene.species.emplace_back(readSpecies(item, origin));
     readSettings(item, "species." + species.name + ".", scene.settings);
   }
-  scene.view = readView(memberOf(scenario, "view"), scene.speciesAt(0).law == "pedestrian");
+  scene.view = readView(memberOrNull(scenario, "view"), scene.speciesAt(0).law == "pedestrian");
   return scene;
 }
 
@@ -223,15 +218,15 @@ DaemonDescription readCatalogue(const Json& reply) {
   for (const Json& key : reply.at("keys")) {
     if (auto parameter = readParameter(key)) catalogue.parameters.push_back(std::move(*parameter));
   }
-  for (const Json& scenario : memberOf(reply, "scenarios")) {
+  for (const Json& scenario : memberOrNull(reply, "scenarios")) {
     catalogue.scenarios.push_back({scenario.at("name"), textOf(scenario, "description")});
   }
   for (const char* list : {"metrics", "place_metrics"}) {
-    for (const Json& metric : memberOf(reply, list))
+    for (const Json& metric : memberOrNull(reply, list))
       catalogue.metrics.push_back(
           {metric.at("name"), textOf(metric, "meaning"), textOf(metric, "unit")});
   }
-  for (const Json& blank : memberOf(reply, "blank_worlds"))
+  for (const Json& blank : memberOrNull(reply, "blank_worlds"))
     catalogue.blank_worlds.push_back({blank.at("name"), toText(blank.at("scenario"))});
   return catalogue;
 }
@@ -253,10 +248,10 @@ Inspection readInspection(uint32_t id, const Json& reply, Vec3 origin) {
                    .own = memberOr(reply, "own", std::map<std::string, double>()),
                    .radii = reply.at("radii").get<std::map<std::string, double>>(),
                    .neighbors = reply.at("neighbors").get<std::vector<uint32_t>>()};
-  if (const Json& energy = memberOf(reply, "energy"); !energy.is_null()) {
+  if (const Json& energy = memberOrNull(reply, "energy"); !energy.is_null()) {
     agent.energy = energy.get<double>();
   }
-  for (const auto& sum : memberOf(reply, "sums").items()) {
+  for (const auto& sum : memberOrNull(reply, "sums").items()) {
     for (const Json& part : sum.value())
       agent.sums[sum.key()].push_back(part.is_null() ? NAN : part.get<double>());
   }

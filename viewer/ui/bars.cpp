@@ -75,7 +75,7 @@ void showExports(Session& session) {
   if (showToggle("Help", session.look.help)) session.look.help = !session.look.help;
 }
 
-void showColorKey(Coloring coloring, const ViewFrame& frame) {
+void showColorKey(Coloring coloring, const ViewFrame& frame, bool is_y_up) {
   if (coloring >= Coloring::kState && indexOfState(coloring) < frame.states.size()) {
     const ViewState& state = frame.states[indexOfState(coloring)];
     return showRamp(fmt::format("{:.10} {:.3g}", state.name, state.low), speedColor,
@@ -90,7 +90,7 @@ void showColorKey(Coloring coloring, const ViewFrame& frame) {
   float turn = 0;
   for (const char* arrow : {"→", "↘", "↓", "↙", "←", "↖", "↑", "↗"}) {
     ImGui::SameLine(0, em(turn == 0 ? 0.5F : 0.05F));
-    showText(arrow, headingColor(turn));
+    showText(arrow, headingColor(is_y_up ? -turn : turn));
     turn += 0.125F;
   }
 }
@@ -163,7 +163,7 @@ void showStatusBar(const Session& session, const Viewport& place) {
     const float key_at = place.size().x - em(24);
     showStatistics(session, em(watched.watch_only ? 11.5F : 7), key_at);
     ImGui::SameLine(key_at);
-    showColorKey(session.coloring, *watched.frame);
+    showColorKey(session.coloring, *watched.frame, watched.scene.has_floor_plan);
     ImGui::SameLine(place.size().x - em(11));
     showScale(session.camera, watched.scene.view);
   }

@@ -3,12 +3,9 @@
 #include <utility>
 
 #include "common/json.h"
+#include "common/message.h"
 
 namespace flockd::web {
-
-Json refusalReply(const std::string& code, const std::string& message) {
-  return {{"ok", false}, {"error", {{"code", code}, {"message", message}}}};
-}
 
 Channel::Channel(Address control, Timeouts timeouts, int rest)
     : control_(std::move(control)), timeouts_(timeouts), rest_(rest) {}
@@ -31,7 +28,7 @@ void Channel::poll() {
     ready_at_ = Clock::now() + std::min(rest_ * (Clock::now() - sent_at_), kLongestRest);
   } catch (const std::runtime_error& error) {
     client_.reset();
-    reply = refusalReply("away", error.what());
+    reply = errorReply("away", error.what());
   }
   std::exchange(handler_, nullptr)(std::move(*reply));
 }

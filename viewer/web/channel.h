@@ -8,8 +8,6 @@
 
 namespace flockd::web {
 
-Json refusalReply(const std::string& code, const std::string& message);
-
 // Sends the daemon one command at a time, and never waits. It connects when it is first used.
 class Channel {
  public:

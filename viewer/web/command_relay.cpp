@@ -20,11 +20,11 @@ constexpr int kRestOfWatchers = 4;
 
 Message replyMessage(Json reply) {
   if (!detachBinaries(reply).empty())
-    reply = refusalReply("unsupported", "the reply has arrays, which flockweb does not carry");
+    reply = errorReply("unsupported", "the reply has arrays, which flockweb does not carry");
   Message message = jsonMessage("reply", std::move(reply));
   if (message->bytes.size() <= kMostReplyBytes) return message;
   return replyMessage(
-      refusalReply("limit", fmt::format("the reply has more than {} bytes", kMostReplyBytes)));
+      errorReply("limit", fmt::format("the reply has more than {} bytes", kMostReplyBytes)));
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ bool CommandRelay::serve(const std::shared_ptr<Visitor>& visitor) {
   try {
     channel->send(checkedCommand(visitor->takeCommand(), visitor->role()), answer);
   } catch (const InputError& error) {
-    answer(refusalReply(error.code(), error.what()));
+    answer(errorReply(error.code(), error.what()));
   }
   return true;
 }

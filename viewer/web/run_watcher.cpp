@@ -88,7 +88,7 @@ void RunWatcher::takeStatus(const Json& status) {
   }
   step_ms_ = status.value("recent_step_ms", 0.0);
   Json news{{"live", true}, {"gateway_memory_bytes", residentBytes()}};
-  for (const char* name : {"instance", "tick_rate", "watch_only", "pause_reason", "starting"}) {
+  for (const char* name : {"instance", "tick_rate", "watch_only", "pause_reason"}) {
     if (status.contains(name)) news[name] = status[name];
   }
   news_[kStatus] = jsonMessage("status", news);  // even if unchanged, as a sign of life
@@ -114,6 +114,7 @@ void RunWatcher::takeDescription(Json reply) {
 // the time, and the frames have them.
 void RunWatcher::takeScenario(Json reply) {
   scene_due_ = Clock::now() + kScenePeriod;
+  measured_tick_.reset();  // a paused run may have changed at the same tick
   Json& scenario = reply.at("scenario");
   const Json map = std::move(scenario["map"]), plan = std::move(scenario["floor_plan"]);
   for (const char* unused : {"map", "floor_plan", "food", "attractors", "timeline"})

@@ -118,6 +118,7 @@ class System : public Device {
         return "a spread of '" + std::string(species.own_keys[0].key->name) + "'";
       if (species.start_delay > 0) return "'start_delay'";
       if (species.role.mass > 0) return "'mass'";
+      if (species.body_radius > 0) return "'body_radius'";
       if (species.role.friction > 0) return "'friction'";
       if (species.role.catchers > 1) return "'catchers'";
       if (species.role.on_catch != OnCatch::kLeave) return "'on_catch'";

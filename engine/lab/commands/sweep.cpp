@@ -52,6 +52,10 @@ class Sweep {
     for (const auto& variable : byFormulaName(settingsOf(base_).variables))
       inputs.push_back(variable.first);
     derived_.emplace(options.derived, inputs);
+    for (const SweepGrid::Axis& axis : grid_.axes()) {
+      if (std::ranges::count(derived_->names(), axis.key) > 0)
+        throw InputError("usage", fmt::format("the name '{}' is taken", excerpt(axis.key)));
+    }
     metrics_.insert(metrics_.end(), derived_->names().begin(), derived_->names().end());
     // A varied `count` already has a column of that name.
     for (const SweepGrid::Axis& axis : grid_.axes()) std::erase(metrics_, axis.key);
@@ -166,11 +170,7 @@ class Sweep {
     measured[kStoppedColumn] = finished ? 1 : 0;
     if (!finished) measured.erase("time");  // it would read as the time that the run needed
     derived_->addTo(measured);
-    std::vector<double> values;
-    for (const std::string& name : table_->metrics()) {
-      const Json value = measured.value(name, Json());
-      values.push_back(value.is_null() ? NAN : value.get<double>());
-    }
+    const std::vector<double> values = numbersOf(measured, table_->metrics());
     return fmt::format("{},{}\n", csvNumbers(values), result.at("state_hash").get<std::string>());
   }
 

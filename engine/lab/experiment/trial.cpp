@@ -119,8 +119,24 @@ std::string runTrial(const std::string& task, const std::atomic<bool>* abandon) 
   return result;
 }
 
+std::vector<double> numbersOf(const Json& values, const std::vector<std::string>& names) {
+  std::vector<double> numbers;
+  for (const std::string& name : names) {
+    const Json& value = memberOrNull(values, name);
+    numbers.push_back(value.is_null() ? NAN : value.get<double>());
+  }
+  return numbers;
+}
+
 std::function<std::string(const std::string&)> interruptibleTrials() {
-  return [abandon = &interruption()](const std::string& task) { return runTrial(task, abandon); };
+  return [abandon = &interruption()](const std::string& task) {
+    try {
+      return runTrial(task, abandon);
+    } catch (const InputError& error) {
+      if (error.isTemporary()) throw;
+      return toText(Json{{"refused", error.what()}});
+    }
+  };
 }
 
 }  // namespace flockd

@@ -48,6 +48,10 @@ class Trials {
 // If `abandon` turns true, it gives an empty text.
 std::string runTrial(const std::string& task, const std::atomic<bool>* abandon = nullptr);
 
+// Those of a result's `values` that have these names. One that is null or absent is NaN.
+std::vector<double> numbersOf(const Json& values, const std::vector<std::string>& names);
+
+// For a search. One that cannot run gives only `refused`, which is the cause.
 // Trials that Ctrl-C or SIGTERM abandons. mpirun kills the job a second after it forwards the
 // signal, or as soon as a rank dies. So no rank may die of the signal, or wait to finish its run.
 std::function<std::string(const std::string&)> interruptibleTrials();

@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t kLargeFleet = 200;  // is sampled less often
 constexpr double kFewestSamples = 32;
+constexpr size_t kMostSamples = 1'000'000;
 
 // A show's ways are polynomials between the ends of its changes and of their ramps.
 std::vector<double> firstKnots(const Flight& flight, size_t most_pieces, double shortest) {
@@ -68,6 +69,8 @@ CrazyswarmCurves::CrazyswarmCurves(const Flight& flight, size_t most_pieces, dou
       samples_((flight.points.size() - 1) * samples_per_tick_ + 1),
       period_(flight.period / static_cast<double>(samples_per_tick_)),
       splines_(flight.drones(), Spline({0, 1})) {
+  if (samples_ > kMostSamples)
+    throw InputError("limit", "the flight is too long for Crazyswarm; export fewer --steps");
   const auto for_each_drone = [&](auto work) {
     inParallel(flight.drones(), 1, [&](size_t begin, size_t end) {
       for (size_t drone = begin; drone < end; ++drone) work(drone);

@@ -10,6 +10,7 @@
 #include "engine/lab/output/report.h"
 #include "engine/scenario/drawings/drawing.h"
 #include "engine/sim/state/footprint.h"
+#include "engine/sim/state/model.h"
 
 namespace flockd {
 namespace {
@@ -40,6 +41,7 @@ class FlightRecorder {
       : run_(run),
         request_(request),
         dt_(run.world().settings().dt),
+        start_(run.world().model()),
         first_tick_(run.world().tick()) {
     const Agents agents = run.world().agents();
     ids_.assign(agents.id.begin(), agents.id.end());
@@ -80,6 +82,9 @@ class FlightRecorder {
     if (run_.world().tick() != first_tick_ + done_ || run_.world().settings().dt != dt_)
       refuse("the run starts again, or changes its 'dt'");
     if (run_.world().count() != ids_.size()) refuse("drones come or go");
+    const Model& now = *run_.world().model();
+    if (now.terrain != start_->terrain || now.settings.safety != start_->settings.safety)
+      refuse("the obstacles or the 'safety' keys change");
   }
 
   FleetState presentState() const {
@@ -98,12 +103,13 @@ class FlightRecorder {
   [[noreturn]] void refuse(const char* what) const {
     throw InputError(
         "bad_value",
-        fmt::format("by step {}, {}, which no fleet can fly; export fewer --steps", done_, what));
+        fmt::format("by step {}, {}, which cannot be exported; export fewer --steps", done_, what));
   }
 
   Run& run_;
   FlightRequest request_;
   double dt_;
+  std::shared_ptr<const Model> start_;  // the limits are checked against this one
   uint64_t first_tick_, done_ = 0;
   std::vector<uint32_t> ids_;
   std::deque<FleetState> window_;  // up to the tick `done_`

@@ -8,11 +8,11 @@
 
 #include "common/error.h"
 #include "common/files.h"
+#include "common/geometry.h"
 #include "common/json.h"
 #include "common/text.h"
 #include "engine/lab/output/gnuplot.h"
 #include "engine/sim/measure/gauges.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -11,6 +11,10 @@
 
 namespace flockd {
 
+double meanOf(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
 Spread spreadOf(std::vector<double> values) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
   if (values.empty()) return {NAN, NAN, NAN, NAN};
@@ -20,7 +24,7 @@ Spread spreadOf(std::vector<double> values) {
   if (values.front() == values.back()) return {median, median, median, 0};
 
   const auto count = static_cast<double>(size);
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  const double mean = meanOf(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return {values.front(), median, values.back(), std::sqrt(squares / (count - 1))};

@@ -11,6 +11,8 @@ struct Spread {
   double min, median, max, deviation;
 };
 
+double meanOf(const std::vector<double>& values);
+
 // Passes over NaN.
 Spread spreadOf(std::vector<double> values);
 

@@ -9,6 +9,7 @@
 #include "common/csv.h"
 #include "common/json.h"
 #include "common/language/arrays.h"
+#include "common/text.h"
 #include "engine/lab/output/statistics.h"
 
 namespace flockd {
@@ -38,13 +39,10 @@ std::vector<std::string> columnsFor(const std::vector<std::string>& inputs,
                                     const std::vector<std::string>& aliases) {
   std::vector<std::string> columns = inputs;
   for (const std::string& alias : aliases) {
-    const size_t equals = alias.find('=');
-    if (equals == std::string::npos) {
-      throw InputError("usage", fmt::format("'{}' is not of the form NAME=COLUMN", excerpt(alias)));
-    }
-    const auto input = std::ranges::find(inputs, alias.substr(0, equals));
-    if (input == inputs.end()) throw unknownName("input", alias.substr(0, equals), inputs);
-    columns[input - inputs.begin()] = alias.substr(equals + 1);
+    const auto [name, column] = nameAndText(alias, "NAME=COLUMN");
+    const auto input = std::ranges::find(inputs, name);
+    if (input == inputs.end()) throw unknownName("input", name, inputs);
+    columns[input - inputs.begin()] = column;
   }
   return columns;
 }

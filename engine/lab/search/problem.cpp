@@ -22,14 +22,6 @@ namespace {
 
 using VariableKind = optimize::Variable::Kind;
 
-// NAME=TEXT
-std::pair<std::string, std::string> nameAndText(const std::string& text, const char* form) {
-  const size_t equals = text.find('=');
-  if (equals == std::string::npos || equals == 0 || equals + 1 == text.size())
-    throw InputError("usage", fmt::format("'{}' is not of the form {}", excerpt(text), form));
-  return {text.substr(0, equals), text.substr(equals + 1)};
-}
-
 void checkKind(const ProblemSetup& setup) {
   const auto require = [](bool holds, const char* message) {
     if (!holds) throw InputError("usage", message);

@@ -42,13 +42,19 @@ struct Margins {
     for (left = {top[0]}; reader.next(); left.emplace_back(reader.text(0))) {
       if (left.size() == 1) second = reader.text(1);
     }
-    const bool words_on_top = std::any_of(top.begin() + 1, top.end(), isWord);
+    // After a number in the corner, a word is a bad cell.
+    const bool words_on_top = !numberIn(top[0]) && std::any_of(top.begin() + 1, top.end(), isWord);
     const bool words_at_left =
         2 * std::count_if(left.begin() + 1, left.end(), isWord) >= std::ssize(left);
     // Names that are numbers show by standing in both margins, or by counting up.
     const bool is_numbered = !numberIn(top[0]) && ((countsUp(top) && countsUp(left)) ||
                                                    (top == left && !isVacant(second)));
-    const bool has_corner = words_at_left ? top[0].empty() || countsUp(top) : isWord(top[0]);
+    if (words_at_left && !top[0].empty() && countsUp(top)) {
+      throw reader.errorAt(1,
+                           "it may hold names or data; leave its first cell blank if it holds "
+                           "names, or else put a row of names above it");
+    }
+    const bool has_corner = words_at_left ? top[0].empty() : isWord(top[0]);
     names_columns = words_on_top || is_numbered || has_corner;
     names_rows = words_at_left || is_numbered || (names_columns && top[0].empty());
   }
@@ -80,27 +86,21 @@ language::Table readTable(const std::string& name, const std::string& file) {
   const size_t skipped = margins.names_rows ? 1 : 0;
   language::Table table{.name = name, .columns = margins.top.size() - skipped};
   CsvReader reader(file);
-  const auto addRow = [&](const auto& text, const auto& number) {
+  const auto add_row = [&] {
     for (size_t column = 0; column < table.columns; ++column) {
-      const bool is_zero = column == table.rows && isVacant(text(column + skipped));
-      table.cells.push_back(is_zero ? 0 : number(column + skipped));
+      const bool is_zero = column == table.rows && isVacant(reader.text(column + skipped));
+      table.cells.push_back(is_zero ? 0 : reader.number(column + skipped));
     }
-    if (margins.names_rows) table.row_names.emplace_back(text(0));
+    if (margins.names_rows) table.row_names.emplace_back(reader.text(0));
     ++table.rows;
   };
   if (margins.names_columns) {
     table.column_names.assign(margins.top.end() - static_cast<ptrdiff_t>(table.columns),
                               margins.top.end());
   } else {
-    addRow([&](size_t at) { return margins.top[at]; },
-           [&](size_t at) {
-             if (const std::optional<double> number = numberIn(margins.top[at])) return *number;
-             throw reader.error(fmt::format("column {} has no number", at + 1));
-           });
+    add_row();
   }
-  while (reader.next())
-    addRow([&](size_t at) { return reader.text(at); },
-           [&](size_t at) { return reader.number(at); });
+  while (reader.next()) add_row();
   if (table.rows == 0)
     throw InputError("bad_file", fmt::format("{}: the table has no numbers", file));
   requireOneOrderOfNames(table, file);

@@ -21,10 +21,6 @@ constexpr uint64_t kMostTuningSeeds = 10'000;
 // and of one whose keys disagree, such as `min_speed` above `max_speed`.
 constexpr double kUnfinished = 1e100, kRefused = 1e200;
 
-double meanOf(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 constexpr const char* kMismatch = "mismatch";
 
 Names namesInFormulas(const Settings& settings, const RunLength& length, bool is_match) {
@@ -101,7 +97,10 @@ const std::vector<double>& Tuning::search(uint64_t default_evaluations) {
     progress.show(tried += costs.size());
   };
   result_ = optimize::minimize(choices_.variables, objective, search_);
-  if (result_.cost.violation == kRefused) checkScenario(choices_.scenario_at(result_.position));
+  if (result_.cost.violation == kRefused) {
+    checkScenario(choices_.scenario_at(result_.position));
+    throw InputError("bad_value", "no setting that was tried can run: " + refusal_);
+  }
   if (interruption() && !result_.cost.feasible()) {
     throw std::runtime_error("interrupted before any setting had a score");
   }
@@ -155,6 +154,7 @@ void Tuning::evaluate(const optimize::Points& points, std::span<optimize::Cost> 
 }
 
 optimize::Cost Tuning::costOf(const Scores& scores) {
+  if (std::ranges::count(scores, kRefused, &Score::violation) > 0) return {0, kRefused};
   const auto unfinished = std::ranges::count(scores, true, &Score::is_unfinished);
   if (unfinished > 0) return {0, kUnfinished * static_cast<double>(unfinished)};
   std::vector<double> values, violations;
@@ -222,15 +222,15 @@ std::vector<Tuning::Scores> Tuning::score(const std::vector<Json>& scenarios, ui
 }
 
 Tuning::Score Tuning::scoreOf(const Json& result) const {
+  if (result.contains("refused")) {
+    refusal_ = result["refused"];
+    return {.violation = kRefused};
+  }
   if (result.at("finished") == false) return {.is_unfinished = true};
   Distributions distributions = result.value("distributions", Distributions());
-  std::vector<double> values;
-  for (const std::string& name : names_) {
-    const Json value = match_ != nullptr && name == kMismatch
-                           ? Json(match_->mismatchOf(distributions))
-                           : result.at("values").value(name, Json());
-    values.push_back(value.is_null() ? NAN : value.get<double>());
-  }
+  Json measured = result.at("values");
+  if (match_ != nullptr) measured[kMismatch] = match_->mismatchOf(distributions);
+  const std::vector<double> values = numbersOf(measured, names_);
   return {formula_.evaluate(values), optimize::violationOf(constraints_, values), false,
           std::move(distributions)};
 }

@@ -82,6 +82,7 @@ class Tuning {
   std::vector<optimize::Constraint> constraints_;
   optimize::Options search_;
   optimize::Result result_;
+  mutable std::string refusal_;  // why the last trial that could not run was refused
 };
 
 }  // namespace flockd

@@ -6,6 +6,7 @@
 
 #include "common/exact_math.h"
 #include "common/json.h"
+#include "engine/lab/output/statistics.h"
 #include "engine/sim/measure/tracked_world.h"
 
 namespace flockd {
@@ -46,10 +47,6 @@ const Compared* comparedAs(std::string_view name) {
   return found == kCompared.end() ? nullptr : found;
 }
 
-double averageOf(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 std::vector<double> quantilesOf(auto values) {
   std::ranges::sort(values);
   std::vector<double> quantiles(kQuantiles);
@@ -61,7 +58,7 @@ std::vector<double> quantilesOf(auto values) {
 // Wasserstein's distance, once each is scaled to a mean of about 1.
 double shapeError(const MetricDistribution& one, const MetricDistribution& other, double floor) {
   const auto scale_of = [&](const MetricDistribution& of) {
-    const double mean = averageOf(of.quantiles) + floor;
+    const double mean = meanOf(of.quantiles) + floor;
     return mean > 0 ? 1 / mean : 0;
   };
   const double scale = scale_of(one), other_scale = scale_of(other);
@@ -125,7 +122,7 @@ Distributions distributionsOf(const Tracks& tracks, const Settings& settings) {
   for (const auto& [name, values] : of_frames) {
     // A flow is that of all crossings so far, so only the last counts.
     distributions[name] = {
-        name.ends_with(".flow") ? values.back() : averageOf(values),
+        name.ends_with(".flow") ? values.back() : meanOf(values),
         of_agents[name].empty() ? quantilesOf(values) : quantilesOf(std::move(of_agents[name]))};
   }
   return distributions;
@@ -140,8 +137,7 @@ Distributions pooled(std::span<const Distributions> runs) {
     }
   }
   Distributions all;
-  for (const auto& [name, each] : averages)
-    all[name] = {averageOf(each), quantilesOf(values[name])};
+  for (const auto& [name, each] : averages) all[name] = {meanOf(each), quantilesOf(values[name])};
   return all;
 }
 

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "common/geometry.h"
 #include "common/json.h"
 #include "engine/lab/output/statistics.h"
 #include "engine/lab/tracks/track_scene.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/values.h"
 #include "engine/sim/measure/gauges.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

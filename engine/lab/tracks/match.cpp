@@ -7,9 +7,9 @@
 
 #include "common/assignment.h"
 #include "common/error.h"
+#include "common/geometry.h"
 #include "engine/lab/output/statistics.h"
 #include "engine/scenario/scenario.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "common/geometry.h"
 #include "engine/lab/output/statistics.h"
 #include "engine/scenario/plan.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/values.h"
 #include "engine/sim/measure/tracked_world.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 
@@ -35,8 +35,7 @@ Space spaceAround(const Tracks& tracks, const Settings& settings) {
   for (const Gauge& gauge : settings.gauges) {
     const Box more =
         gauge.line ? boxAround((*gauge.line)[0], (*gauge.line)[1]) : boundsOf(gauge.area);
-    box = {boxAround(box.min, settings.origin + more.min).min,
-           boxAround(box.max, settings.origin + more.max).max};
+    box = unionOf(box, {settings.origin + more.min, settings.origin + more.max});
   }
   const double margin = std::max(longestSide(box.max - box.min) / 100, 1e-3);
   Vec3 size, origin;

@@ -2,12 +2,12 @@
 
 #include <utility>
 
+#include "common/geometry.h"
 #include "engine/sim/device/residence.h"
 #include "engine/sim/edit/evictions.h"
 #include "engine/sim/edit/rearrange.h"
 #include "engine/sim/safety/brakes.h"
 #include "engine/sim/safety/safety.h"
-#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {

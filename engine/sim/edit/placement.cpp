@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "engine/sim/edit/bodies.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/sim/execution/random_streams.h"
@@ -12,7 +13,6 @@
 #include "engine/sim/safety/stopping_paths.h"
 #include "engine/sim/show/fly_show.h"
 #include "engine/sim/state/named_columns.h"
-#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/sim/edit/placement.h"
+#include "engine/sim/state/named_columns.h"
 
 namespace flockd {
 
@@ -27,6 +28,8 @@ void reappear(WorldState& state, std::span<Claim::Where> agents) {
       agent.id = table_of(agents[i]).id[agents[i].index];
       agent.party = table_of(agents[i]).get(agents[i].index).party;
       table_of(agents[i]).set(agents[i].index, agent);
+      if (Column<float>* placed_at = table_of(agents[i]).find(kPlacedAt))
+        (*placed_at)[agents[i].index] = static_cast<float>(state.time());
     }
     agents = agents.subspan(count);
   }

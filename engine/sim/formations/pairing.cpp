@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "common/geometry.h"
 #include "engine/sim/execution/abandon.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -59,16 +59,20 @@ void assignSlots(WorldState& state) {
   }
 }
 
-size_t agentsWithoutSlots(const WorldState& state) {
+size_t agentsToPair(const WorldState& state) {
+  const Model& model = *state.model;
   size_t count = 0;
-  for (const auto& [params, grid] : state.populations) {
-    const auto has_slots = [&](uint32_t species) {
-      return state.model->view.species[species].slot_count > 0;
-    };
-    if (std::ranges::none_of(params.species, has_slots)) continue;
-    const Agents& agents = grid.agents();
-    for (size_t row = 0; row < agents.size(); ++row)
-      count += agents.waypoint[row] == 0 && has_slots(agents.species[row]) ? 1 : 0;
+  for (uint32_t kind = 0; kind < model.settings.species.size(); ++kind) {
+    if (!model.settings.species[kind].slots) continue;
+    const size_t slots =
+        model.formations ? model.formations->openSlots(kind) : model.view.species[kind].slot_count;
+    const Agents& agents =
+        state.populations[model.populations.memberships[kind].population].grid.agents();
+    size_t waiting = 0, placed = 0;
+    for (size_t row = 0; row < agents.size(); ++row) {
+      if (agents.species[row] == kind) ++(agents.waypoint[row] == 0 ? waiting : placed);
+    }
+    count += std::min(waiting, slots - std::min(placed, slots));
   }
   return count;
 }

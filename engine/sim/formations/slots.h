@@ -14,6 +14,7 @@ void tradeSlots(WorldState& state);
 // Before a step: a figure is loose while somebody near it is not yet in.
 void findLooseFigures(WorldState& state);
 
-size_t agentsWithoutSlots(const WorldState& state);
+// About how many agents assignSlots() would pair.
+size_t agentsToPair(const WorldState& state);
 
 }  // namespace flockd

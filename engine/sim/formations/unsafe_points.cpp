@@ -21,7 +21,7 @@ UnsafePoints::UnsafePoints(const Model& model, std::span<const Vec3> points)
     stopIfAbandoned();
     const Vec3 point = points[number - 1];
     const Place place = model.space.place(point);
-    if (!model.fence->contains(point) || (model.terrain && model.terrain->contains(point))) {
+    if (!model.allows(point)) {
       is_unsafe_[number - 1] = true;
       forbidden_.push_back(number);
       continue;

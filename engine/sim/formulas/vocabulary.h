@@ -3,10 +3,10 @@
 #include <limits>
 #include <numbers>
 
+#include "common/geometry.h"
 #include "engine/sim/formulas/params.h"
 #include "engine/sim/state/records.h"
 #include "engine/sim/terrain/body_width.h"
-#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
 
 // A formula is a struct in a file with no include guard and no namespace. A driver includes it once

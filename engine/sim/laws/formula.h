@@ -28,7 +28,7 @@ struct FormulaLaw {
     sums.centre = addIf(in.alignment, sums.centre, other.offset);
     sums.heading = addIf(in.alignment, sums.heading, other.velocity());
     sums.count = addIf(in.alignment, sums.count, all(1));
-    if (!other.observer.traits.needs_places) return;
+    if (!other.observer.traits.collects_neighbours) return;
     collect(other, in.alignment, sums.collected++);
     if (sums.collected == kNeighboursAtOnce) finish(sums, other.observer);
   }

@@ -5,9 +5,9 @@
 #include <numbers>
 #include <set>
 
+#include "common/geometry.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/sim/measure/measure.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

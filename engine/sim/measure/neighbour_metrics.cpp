@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "common/geometry.h"
+#include "engine/sim/measure/gauges.h"
 #include "engine/sim/measure/isolated_agents.h"
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/measure/survey.h"
@@ -120,11 +122,6 @@ void addUp(Metrics::Histogram& total, const Metrics::Histogram& part) {
   for (const auto& [value, times] : part) total[value] += times;
 }
 
-double perceivedRoom(const Species& species, int dimensions) {
-  const double radius = species.perception_radius, area = std::numbers::pi * radius * radius;
-  return dimensions == 2 ? area : area * radius * 4 / 3;
-}
-
 void readHistograms(Metrics& metrics) {
   double neighbors = 0;
   for (const auto& [count, agents] : metrics.neighbor_counts) neighbors += 1.0 * count * agents;
@@ -147,8 +144,8 @@ void measureNeighbours(Groups& groups) {
     Metrics& metrics = groups.metrics[groups.of(species)];
     addUp(metrics.neighbor_counts, total.neighbor_counts);
     addUp(metrics.cluster_sizes, total.cluster_sizes);
-    const double room =
-        perceivedRoom(state.model->settings.species[species], state.model->space.dimensions());
+    const double room = sizeOf(ballAt({}, state.model->settings.species[species].perception_radius),
+                               state.model->space.dimensions());
     if (room > 0 && !total.neighbor_counts.empty()) {
       const uint32_t most = total.neighbor_counts.rbegin()->first + 1;
       metrics.peak_density = std::max(metrics.peak_density, most / room);

@@ -1,13 +1,12 @@
 #include "engine/sim/measure/tracks.h"
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 namespace flockd {
 
 Box Tracks::bounds() const {
   Box box{points.front().position, points.front().position};
-  for (const TrackPoint& point : points)
-    box = {boxAround(box.min, point.position).min, boxAround(box.max, point.position).max};
+  for (const TrackPoint& point : points) box = unionOf(box, {point.position, point.position});
   return box;
 }
 

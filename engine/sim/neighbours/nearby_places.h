@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 #include "engine/sim/terrain/raster.h"
 
 namespace flockd {

@@ -80,7 +80,7 @@ struct RuleTraits {
   bool has_sums = false;
 
   // What must be collected of each neighbour. With the id come its states.
-  bool needs_places = false, needs_velocities = false, needs_ids = false;
+  bool collects_neighbours = false, needs_velocities = false, needs_ids = false;
 };
 
 template <template <class> class List>

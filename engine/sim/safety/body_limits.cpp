@@ -1,6 +1,6 @@
+#include "common/geometry.h"
 #include "engine/sim/safety/brakes.h"
 #include "engine/sim/safety/safety.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 

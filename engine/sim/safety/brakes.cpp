@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 namespace flockd {
 namespace {

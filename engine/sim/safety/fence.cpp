@@ -1,6 +1,6 @@
 #include "engine/sim/safety/fence.h"
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 namespace flockd {
 namespace {

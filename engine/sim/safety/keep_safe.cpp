@@ -8,11 +8,11 @@
 //
 // A solver proposes paths, but the promise does not rest on it: a path is kept only once it has
 // been rounded to a stored position and tested again.
+#include "common/geometry.h"
 #include "engine/sim/safety/brakes.h"
 #include "engine/sim/safety/contacts.h"
 #include "engine/sim/safety/fence.h"
 #include "engine/sim/safety/safety.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -63,6 +63,10 @@ class ShowPlanner {
 std::shared_ptr<const Show> planShow(const Model& model, const Model* before) {
   const ShowScript& script = model.settings.show;
   if (!script.isOn()) return nullptr;
+  for (const Obstacle& obstacle : model.settings.scenery.obstacles) {
+    if (obstacle.lifetime)
+      throw InputError("bad_value", "a show is planned once, so no obstacle can have a 'lifetime'");
+  }
   if (before != nullptr && before->show && haveSamePlan(model, *before)) return before->show;
   ShowPlanner planner(model);
   Figure over_pads = gridStage(model, *script.takeoff_height);

@@ -6,17 +6,13 @@
 #include "engine/sim/formations/pairing.h"
 #include "engine/sim/formations/unsafe_points.h"
 #include "engine/sim/neighbours/nearby_places.h"
-#include "engine/sim/safety/fence.h"
+#include "engine/sim/state/model.h"
 
 namespace flockd {
 namespace {
 
 constexpr double kSpareSpacing = 1.49;  // in min_distance; a drawing's points are 1.5 apart
 constexpr int kMostLayers = 64;
-
-bool isAllowed(const Model& model, Vec3 point) {
-  return model.fence->contains(point) && !(model.terrain && model.terrain->contains(point));
-}
 
 // From the last stage itself, then from copies of it farther and farther behind, in front and
 // above.
@@ -30,7 +26,7 @@ void addSpares(const Model& model, std::span<const Vec3> before, const Cue& cue,
                        (1.01 * spacing * steps);
     for (const Vec3& old : before) {
       if (stage.points.size() == before.size()) return;
-      bool is_free = isAllowed(model, old + shift);
+      bool is_free = model.allows(old + shift);
       const Place place = model.space.place(old + shift);
       taken.forEachNear(place, [&](uint32_t /*other*/, Vec3 /*offset*/) { is_free = false; });
       if (!is_free) continue;
@@ -56,7 +52,7 @@ Figure gridStage(const Model& model, double height) {
     const Vec3 cell = Vector3<uint64_t>{pad % columns, pad / columns}.as<double>() -
                       Vector3<uint64_t>{columns - 1, rows - 1}.as<double>() / 2;
     stage.points.push_back(*script.grid_center + cell * *script.grid_spacing + Vec3{0, 0, height});
-    if (isAllowed(model, stage.points.back())) continue;
+    if (model.allows(stage.points.back())) continue;
     const Vec3 at = model.space.toUser(stage.points.back());
     throw InputError(
         "unsafe",

@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "common/error.h"
+#include "common/geometry.h"
 #include "common/limits.h"
 #include "engine/sim/formations/formations.h"
 #include "engine/sim/safety/brakes.h"
 #include "engine/sim/state/populations.h"
-#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/routes.h"
 
 namespace flockd {

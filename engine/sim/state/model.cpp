@@ -133,4 +133,8 @@ uint64_t ticksToExpiry(const Obstacle& obstacle) {
                            : UINT64_MAX;
 }
 
+bool Model::allows(Vec3 point) const {
+  return (!fence || fence->contains(point)) && !(terrain && terrain->contains(point));
+}
+
 }  // namespace flockd

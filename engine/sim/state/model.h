@@ -24,6 +24,8 @@ struct Model {
         const Model* before);
 
   Hardware hardware() const { return {simd, device}; }
+  // Whether a point is inside the fence, and outside all that is solid.
+  bool allows(Vec3 point) const;
   const Terrain* terrainOfPaths() const {
     return fenced_terrain ? fenced_terrain.get() : terrain.get();
   }

@@ -1,12 +1,10 @@
 #include "engine/sim/tasks/cover_field.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "common/exact_math.h"
 #include "engine/sim/state/world_state.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

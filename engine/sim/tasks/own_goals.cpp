@@ -17,9 +17,8 @@ std::optional<Vec3> freePointIn(const Shape& shape, double radius, const Model& 
     Vec3 point;
     for (int axis = 0; axis < model.space.dimensions(); ++axis)
       point[axis] = random.uniform(low[axis], high[axis]);
-    const Terrain* terrain = model.terrain.get();
-    if (contains(shape, point) && (terrain == nullptr || (!terrain->contains(point) &&
-                                                          !terrain->nearestSurface(point, radius))))
+    if (contains(shape, point) && model.allows(point) &&
+        !(model.terrain && model.terrain->nearestSurface(point, radius)))
       return point;
   }
   return std::nullopt;

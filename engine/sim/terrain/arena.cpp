@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "common/exact_math.h"
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 namespace flockd {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 #include "engine/sim/terrain/solid.h"
 
 // Where a straight move first touches one solid.

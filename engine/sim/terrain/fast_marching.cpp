@@ -43,6 +43,22 @@ Vec3 normalized(Vec3 vector) {
   return vector * (size > 0 ? 1 / size : 0);
 }
 
+// Whether an agent with no body can go this way from any place in a cell. On a map, a third of the
+// cells touch a wall, and yet most paths lead along it or away.
+bool leadsPastWalls(const Lattice& lattice, uint32_t index, Vec3 direction) {
+  const Terrain* terrain = lattice.walls().terrain();
+  if (lattice.plan().sight > 0 || terrain == nullptr) return false;
+  Vec3 half;
+  for (int axis = 0; axis < lattice.space().dimensions(); ++axis)
+    half[axis] = lattice.sidesOf(index)[axis] / 2 - 2 * terrain->coat();
+  const Vec3 from = lattice.middleOf(index),
+             to = from + direction * (lattice.diagonalOf(index) / 2);
+  bool is_free = true;
+  lattice.walls().forEachIn(unionOf({from - half, from + half}, {to - half, to + half}),
+                            [&](const Wall& /*wall*/) { is_free = false; });
+  return is_free;
+}
+
 }  // namespace
 
 class PathField::March {
@@ -171,7 +187,9 @@ PathField::PathField(const Lattice& lattice, std::span<const Seed> seeds)
     : lattice_(lattice), cells_(lattice.size()) {
   March(*this, {}, nullptr).run(seeds);
   for (uint32_t index = 0; index < lattice.plan().raster.size(); ++index)
-    cells_[index].is_open = lattice.isFree(index) && !isNearWalls(lattice.footingIn(index));
+    cells_[index].is_open =
+        lattice.isFree(index) && (!isNearWalls(lattice.footingIn(index)) ||
+                                  leadsPastWalls(lattice, index, downhillOf(index)));
 }
 
 PathField::PathField(const PathField& shortest, std::span<const Seed> seeds,

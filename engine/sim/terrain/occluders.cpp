@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/geometry.h"
 #include "engine/sim/execution/abandon.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

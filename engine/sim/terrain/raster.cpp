@@ -1,6 +1,6 @@
 #include "engine/sim/terrain/raster.h"
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 namespace flockd {
 
@@ -32,15 +32,6 @@ Raster Raster::ofAbout(const Space& space, double cells) {
 Raster::Cell Raster::cell(uint32_t index) const {
   const int row = static_cast<int>(index) / counts_[0];
   return {static_cast<int>(index) % counts_[0], row % counts_[1], row / counts_[1]};
-}
-
-std::array<Raster::Cell, 2> Raster::around(const Cell& cell, int steps) const {
-  std::array<Cell, 2> span{};
-  for (int axis = 0; axis < 3; ++axis) {
-    span[0][axis] = std::max(cell[axis] - steps, lowest_[axis]);
-    span[1][axis] = std::min(cell[axis] + steps, highest_[axis]);
-  }
-  return span;
 }
 
 }  // namespace flockd

@@ -66,9 +66,6 @@ class Raster {
     }
   }
 
-  // The cells within so many steps, diagonal ones included.
-  std::array<Cell, 2> around(const Cell& cell, int steps) const;
-
   // From the world to the copy of it that a cell lies in.
   Vec3 shiftOf(const Cell& cell) const {
     const auto along = [&](int axis) {

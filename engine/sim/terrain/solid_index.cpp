@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "common/geometry.h"
 #include "engine/sim/execution/abandon.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 namespace flockd {
 namespace {

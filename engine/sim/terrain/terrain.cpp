@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/geometry.h"
 #include "engine/sim/execution/abandon.h"
 #include "engine/sim/execution/random_streams.h"
 #include "engine/sim/terrain/arena.h"
-#include "engine/sim/terrain/geometry.h"
 
 namespace flockd {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "common/geometry.h"
 #include "engine/sim/state/agents.h"
 #include "engine/sim/state/scenery.h"
-#include "engine/sim/terrain/geometry.h"
 #include "engine/sim/terrain/occluders.h"
 
 namespace flockd {

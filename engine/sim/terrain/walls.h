@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 #include "engine/sim/terrain/terrain.h"
 
 namespace flockd {

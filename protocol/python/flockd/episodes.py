@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .errors import CommandError
-from .link import FilePath, Json
+from .link import FilePath, Json, to_json
 from .task import CONTROLS, Control, Task, Team, check_control
 from .world import Scenario, World, recording
 
@@ -74,7 +74,8 @@ class Episodes:
         self._task = Task(self._source)
         self.teams = self._task.teams
         self._seeds = np.random.default_rng(self._source.get()["seed"])
-        self._options: Json = {}
+        self._options = to_json({})
+        self._recorded: set[int] = set()
         self._batch = self._batch_of(self._source)
         self._last = self._empty_outcomes()
         self._last.observations.fill(0)
@@ -85,7 +86,13 @@ class Episodes:
 
     def recording(self, path: FilePath, world: int = 0) -> contextlib.AbstractContextManager[None]:
         """Writes each tick of one world, in a `with` block, to a file that flockview plays."""
-        return recording(lambda name: self._batch.record(self._checked(world), name), path)
+        index = self._checked(world)
+
+        def record(name: bytes) -> None:
+            self._batch.record(index, name)
+            (self._recorded.add if name else self._recorded.discard)(index)
+
+        return recording(record, path)
 
     def close(self, **_: Any) -> None:
         """Any later step is an error."""
@@ -143,15 +150,18 @@ class Episodes:
 
     def _use(self, options: Json) -> None:
         """Goes on with these keys changed, and no others."""
-        if not options and not self._options:
+        if (text := to_json(options)) == self._options:
             return
+        if self._recorded:
+            raise CommandError("bad_value", "'options' must not change during a recording; "
+                                            "reset with them before it begins")
         source = self._source.copy()
         source.set(options)
         source.reset()
         if Task(source).teams != self.teams:
             raise CommandError("bad_value", "'options' must not change the agents that learn, or "
                                             "what they observe; give such keys as settings")
-        self._batch, self._options = self._batch_of(source), dict(options)
+        self._batch, self._options = self._batch_of(source), text
 
     def _batch_of(self, source: World) -> "_native.Batch":
         from . import _native

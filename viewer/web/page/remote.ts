@@ -29,7 +29,8 @@ export class Remote {
   }
 
   set(key: string, value: unknown): void {
-    this.send({ cmd: "set", values: { [key]: value } }, `set ${key}`);
+    const undo = `${this.attractorName} ${key}`; // so a drag is one step
+    this.send({ cmd: "set", values: { [key]: value }, undo }, `set ${key}`);
   }
 
   feed(place: Vector): void {
@@ -52,15 +53,17 @@ export class Remote {
       const check = (reply: Reply) => {
         if (!reply.ok) this.held = undefined;
       };
-      this.link.send({ cmd: "move_attractor", name, position }, check, name);
+      this.link.send({ cmd: "move_attractor", name, position, undo: false }, check, name);
     } else {
       const lifetime = Math.ceil(ATTRACTOR_SECONDS * Math.max(this.tickRate, 60));
-      this.send({ cmd: "add_attractor", attractor: { name, position, radius, lifetime } });
+      const attractor = { name, position, radius, lifetime };
+      this.send({ cmd: "add_attractor", attractor, undo: false });
     }
   }
 
   stopAttracting(): void {
-    if (this.held) this.link.send({ cmd: "remove_attractor", name: this.attractorName }, () => {});
+    const command = { cmd: "remove_attractor", name: this.attractorName, undo: false };
+    if (this.held) this.link.send(command, () => {});
     this.held = undefined;
   }
 

@@ -34,6 +34,11 @@ inline FLOCKD_HOST_DEVICE double gapBetween(const Box& a, const Box& b) {
 
 inline FLOCKD_HOST_DEVICE bool overlap(const Box& a, const Box& b) { return gapBetween(a, b) <= 0; }
 
+inline Box unionOf(const Box& a, const Box& b) {
+  return {boxAround(a.min, b.min).min, boxAround(a.max, b.max).max};
+}
+
+Box boundsOf(std::span<const Vec3> points);  // of at least one
 Box boundsOf(const Shape& shape);
 Vec3 middleOf(const Shape& shape);  // of its bounds
 Shape shifted(Shape shape, Vec3 by);

@@ -1,4 +1,4 @@
-#include "engine/sim/terrain/geometry.h"
+#include "common/geometry.h"
 
 #include <algorithm>
 
@@ -17,14 +17,15 @@ bool polygonContains(std::span<const Vec3> points, Vec3 point) {
   return inside;
 }
 
+Box boundsOf(std::span<const Vec3> points) {
+  Box bounds{points.front(), points.front()};
+  for (const Vec3& point : points) bounds = unionOf(bounds, {point, point});
+  return bounds;
+}
+
 Box boundsOf(const Shape& shape) {
   if (shape.kind == Shape::Kind::kBall) return widened({shape.center, shape.center}, shape.radius);
-  if (shape.kind == Shape::Kind::kBox) return shape.box;
-  Box bounds{shape.points.front(), shape.points.front()};
-  for (const Vec3& point : shape.points) {
-    bounds = {boxAround(bounds.min, point).min, boxAround(bounds.max, point).max};
-  }
-  return bounds;
+  return shape.kind == Shape::Kind::kBox ? shape.box : boundsOf(shape.points);
 }
 
 Vec3 middleOf(const Shape& shape) {
