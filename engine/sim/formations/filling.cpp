@@ -19,7 +19,9 @@ void tradeSlotsOf(WorldState& state, uint32_t kind) {
   AgentGrid& grid = state.gridOf(kind);
   const Agents& agents = grid.agents();
   const bool is_loose = state.loose_figures[kind];
-  std::vector<uint32_t> travellers, hovering;
+  std::array<std::byte, 32 << 10> stack;  // NOLINT(*-member-init): so small fleets allocate nothing
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+  std::pmr::vector<uint32_t> travellers(&memory), hovering(&memory);
   for (uint32_t row = 0; row < agents.size(); ++row) {
     const Vec3* slot = agents.species[row] == kind ? species.slot(agents.waypoint[row]) : nullptr;
     if (slot == nullptr) continue;
@@ -31,7 +33,7 @@ void tradeSlotsOf(WorldState& state, uint32_t kind) {
   }
   if (travellers.empty() || hovering.empty()) return;
 
-  NearbyPlaces places(model.space, kTouching * distance, hovering.size());
+  NearbyPlaces places(model.space, kTouching * distance, hovering.size(), &memory);
   for (const uint32_t row : hovering) places.add(agents.placeOf(row));
   const auto way = [&](uint32_t row, uint32_t slot_of) {
     return length(

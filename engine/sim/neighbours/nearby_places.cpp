@@ -18,10 +18,12 @@ Raster rasterOfSide(const Space& space, double side) {
 
 }  // namespace
 
-NearbyPlaces::NearbyPlaces(const Space& space, double reach, size_t count)
+NearbyPlaces::NearbyPlaces(const Space& space, double reach, size_t count,
+                           std::pmr::memory_resource* memory)
     : reach_(reach * (1 + 1e-9)),
       raster_(rasterOfSide(space, 2 * reach)),
-      chains_(std::bit_ceil(2 * count), kNone) {
+      entries_(memory),
+      chains_(std::bit_ceil(2 * count), kNone, memory) {
   entries_.reserve(count);
 }
 

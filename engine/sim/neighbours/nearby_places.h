@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
 #include "common/geometry.h"
@@ -11,7 +12,8 @@ namespace flockd {
 class NearbyPlaces {
  public:
   // For about so many places, and searches within `reach`.
-  NearbyPlaces(const Space& space, double reach, size_t count);
+  NearbyPlaces(const Space& space, double reach, size_t count,
+               std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
 
   void add(const Place& place);
 
@@ -37,8 +39,8 @@ class NearbyPlaces {
 
   double reach_;
   Raster raster_;
-  std::vector<Entry> entries_;
-  std::vector<uint32_t> chains_;  // cells whose indices have the same low bits share one
+  std::pmr::vector<Entry> entries_;
+  std::pmr::vector<uint32_t> chains_;  // cells whose indices have the same low bits share one
 };
 
 }  // namespace flockd
