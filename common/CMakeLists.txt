@@ -1,6 +1,6 @@
 add_library(flockd_common error.cpp exact_math.cpp files.cpp json.cpp limits.cpp message.cpp
-                          process.cpp random.cpp records.cpp space.cpp state_csv.cpp system.cpp
-                          text.cpp)
+                          printer.cpp process.cpp random.cpp records.cpp space.cpp state_csv.cpp
+                          system.cpp table.cpp terminal_text.cpp text.cpp)
 target_include_directories(flockd_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(flockd_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(flockd_common PUBLIC FLOCKD_VERSION="${PROJECT_VERSION}")

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "common/terminal_text.h"
+
 namespace flockd {
 namespace {
 
@@ -58,7 +60,7 @@ int exitStatusOf(std::string_view program, const std::function<int()>& body) {
   try {
     return body();
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}: {}\n", program, error.what());
+    fmt::print(stderr, "{}: {}\n", program, printable(error.what(), "\n"));
     return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
   }
 }

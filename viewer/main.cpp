@@ -2,6 +2,7 @@
 
 #include "common/command_line.h"
 #include "common/error.h"
+#include "common/printer.h"
 #include "viewer/viewer.h"
 
 namespace flockd::viewer {
@@ -58,6 +59,7 @@ void addOutputOptions(CLI::App& app, ViewerOptions& options) {
       ->option_text("FILE")
       ->needs(frames);
   app.add_flag("--overwrite", options.overwrite, "Replace a file that exists");
+  app.add_flag("--json", options.json, kJsonOptionHelp);
 }
 
 }  // namespace

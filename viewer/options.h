@@ -20,7 +20,7 @@ struct ViewerOptions {
 
   std::string screenshot, video;
   std::optional<uint64_t> frames;
-  bool overwrite = false;
+  bool overwrite = false, json = false;
 };
 
 }  // namespace flockd::viewer

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "common/printer.h"
 #include "engine/lab/cli/subcommand.h"
 #include "engine/lab/parallel/ranks.h"
 
@@ -25,17 +26,20 @@ void declare(CLI::App& parser, const Option& option) {
 }
 
 int runLab(int argc, char** argv) {
-  CLI::App parser("Experiments on flocks, with no daemon. Each prints one JSON object.",
+  CLI::App parser("Experiments on flocks, with no daemon. Each prints a table, or JSON in a pipe.",
                   "flocklab");
   parser.set_version_flag("--version", "flocklab " FLOCKD_VERSION);
   parser.require_subcommand(0, 1);
 
+  bool wants_json = false;
+  const Option json{"--json", "", kJsonOptionHelp, &wants_json};
   const std::vector<Subcommand> subcommands = allSubcommands();
   parser.footer("Example:\n  " + subcommands.front().example);
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* part = parser.add_subcommand(subcommand.name, subcommand.summary);
     part->footer("Example:\n  " + subcommand.example);
     for (const Option& option : subcommand.options) declare(*part, option);
+    declare(*part, json);
   }
 
   const auto shares_work = [&](const Subcommand& subcommand) {
@@ -51,7 +55,7 @@ int runLab(int argc, char** argv) {
     return parser.exit(error) == 0 ? 0 : 2;
   }
   for (const Subcommand& subcommand : subcommands) {
-    if (parser.got_subcommand(subcommand.name)) return execute(subcommand);
+    if (parser.got_subcommand(subcommand.name)) return execute(subcommand, wants_json);
   }
   std::cerr << parser.help();
   return 2;

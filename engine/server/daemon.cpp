@@ -175,7 +175,7 @@ class Daemon {
 
 }  // namespace
 
-void checkDaemon(const DaemonOptions& options) {
+Json checkDaemon(const DaemonOptions& options) {
   checkListenOptions(options.listen);
   const Hardware hardware = hardwareFor(options);
   Json report = {{"ok", true}, {"control", options.listen.control}};
@@ -187,7 +187,7 @@ void checkDaemon(const DaemonOptions& options) {
     // Some faults show only once the agents are placed.
     logWarningsOf(Run(report["scenario"], hardware));
   }
-  fmt::print("{}\n", toText(report));
+  return report;
 }
 
 void runDaemon(const DaemonOptions& options) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/json_fwd.h"
 #include "engine/server/endpoints.h"
 
 namespace flockd {
@@ -24,8 +25,8 @@ struct DaemonOptions {
   double disk_cap_mib = 4096;
 };
 
-// Throws what runDaemon() would for these options, and otherwise prints the scenario.
-void checkDaemon(const DaemonOptions& options);
+// Throws what runDaemon() would for these options, and otherwise gives a report with the scenario.
+Json checkDaemon(const DaemonOptions& options);
 
 // Returns once the daemon has been told to stop.
 void runDaemon(const DaemonOptions& options);

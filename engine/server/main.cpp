@@ -6,7 +6,9 @@
 
 #include "common/command_line.h"
 #include "common/error.h"
+#include "common/json.h"
 #include "common/limits.h"
+#include "common/printer.h"
 #include "common/system.h"
 #include "engine/control/daemon_commands.h"
 #include "engine/server/daemon.h"
@@ -79,13 +81,14 @@ int runProgram(int argc, char** argv) {
   declareOptions(app, options);
   bool stop_on_eof = false;
   app.add_flag("--stop-on-eof", stop_on_eof, "Shut down when standard input is closed");
-  bool check = false;
+  bool check = false, json = false;
   app.add_flag("--check", check, "Only check the scenario and the options");
+  app.add_flag("--json", json, kJsonOptionHelp);
   if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
   if (options.listen.control.empty()) options.listen.control = defaultEndpoint();
   prepareProcess();
   if (stop_on_eof) stopAtEndOfInput();
-  check ? checkDaemon(options) : runDaemon(options);
+  check ? Printer(json).print(checkDaemon(options)) : runDaemon(options);
   return 0;
 }
 

@@ -1,7 +1,5 @@
 #include "protocol/flockctl/loadtest.h"
 
-#include <fmt/core.h>
-
 #include <deque>
 #include <future>
 #include <set>
@@ -11,7 +9,6 @@
 #include "common/system.h"
 #include "protocol/flockctl/feed.h"
 #include "protocol/flockctl/load_viewers.h"
-#include "protocol/flockctl/output.h"
 #include "protocol/percentiles.h"
 #include "protocol/view/frame.h"
 
@@ -139,26 +136,9 @@ Json daemonReport(const Json& before, const Json& after) {
           {"memory_bytes_after", after.at("memory_bytes")}};
 }
 
-void printTable(const Json& report) {
-  const auto shown = [](const Json& number) {
-    return number.is_number_float() ? fmt::format("{:.2f}", number.get<double>()) : toText(number);
-  };
-  std::string plain,
-      spread = fmt::format("{:28}{:>12}{:>10}{:>10}{:>10}\n", "", "p50", "p90", "p99", "max");
-  for (const auto& [name, value] : report.items()) {
-    if (value.is_object()) {
-      spread += fmt::format("{:28}{:>12}{:>10}{:>10}{:>10}\n", name, shown(value["p50"]),
-                            shown(value["p90"]), shown(value["p99"]), shown(value["max"]));
-    } else {
-      plain += fmt::format("{:28}{:>12}\n", name, shown(value));
-    }
-  }
-  printText(plain + '\n' + spread);
-}
-
 }  // namespace
 
-void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& options) {
+Json runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& options) {
   if (options.slow + options.frozen > options.subscribers) {
     throw InputError("usage", "--slow and --frozen are counted among --subscribers");
   }
@@ -192,7 +172,7 @@ void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& o
   report.update({{"subscribers", options.subscribers},
                  {"subscribers_slow", options.slow},
                  {"subscribers_frozen", options.frozen}});
-  options.json ? printResult(report) : printTable(report);
+  return report;
 }
 
 }  // namespace flockd

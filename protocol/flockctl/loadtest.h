@@ -14,12 +14,11 @@ struct LoadOptions {
   double seconds = 10;
   std::string command;                // JSON; if empty, a `set` that leaves the value as it is
   std::string web_link, fingerprint;  // of a flockweb, if the subscribers are to be its pages
-  bool json = false;
 
   size_t healthy() const { return subscribers - slow - frozen; }
 };
 
-// Loads a daemon with viewers and commands, and prints how it held up.
-void runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& options);
+// Loads a daemon with viewers and commands, and reports how it held up.
+Json runLoadTest(const Address& control, Timeouts timeouts, const LoadOptions& options);
 
 }  // namespace flockd

@@ -2,8 +2,8 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "common/printer.h"
 #include "protocol/flockctl/loadtest.h"
-#include "protocol/flockctl/output.h"
 #include "protocol/flockctl/send.h"
 #include "protocol/flockctl/state.h"
 #include "protocol/flockctl/streams.h"
@@ -28,6 +28,7 @@ struct CtlOptions {
   FeedLimits limits;
   std::vector<std::string> in_control, watch_only;
   LoadOptions load;
+  bool json = false;
 };
 
 void declareStreams(CLI::App& app, CtlOptions& options) {
@@ -75,7 +76,6 @@ void declareLoadTest(CLI::App& app, LoadOptions& load) {
       ->type_name("LINK");
   test->add_option("--fingerprint", load.fingerprint, "That flockweb's, if the link has https")
       ->type_name("HEX");
-  test->add_flag("--json", load.json, "Print JSON, not a table");
 }
 
 void declareOptions(CLI::App& app, CtlOptions& options) {
@@ -92,6 +92,7 @@ void declareOptions(CLI::App& app, CtlOptions& options) {
          "The wait for an absent or frozen daemon; by default 3, or 15 once connected")
       ->type_name("SECONDS")
       ->check(between(0.1, 1e6));
+  app.add_flag("--json", options.json, kJsonOptionHelp);
   app.fallthrough()->require_subcommand(0, 1);
   declareStreams(app, options);
   declareKeys(app, options);
@@ -108,16 +109,16 @@ void declareOptions(CLI::App& app, CtlOptions& options) {
   app.validate_positionals()->allow_extras();  // the first makes `each` act during the parse
 }
 
-void makeKeyFolder(CtlOptions options) {
+void makeKeyFolder(const Printer& printer, CtlOptions options) {
   if (options.in_control.empty() && options.watch_only.empty()) {
     options.in_control = {"control"};
     options.watch_only = {"watch"};
   }
   makeKeys(options.path, options.in_control, options.watch_only);
-  printResult({{"ok", true},
-               {"folder", options.path},
-               {"control", options.in_control},
-               {"watch", options.watch_only}});
+  printer.print({{"ok", true},
+                 {"folder", options.path},
+                 {"control", options.in_control},
+                 {"watch", options.watch_only}});
 }
 
 void act(const CLI::App& app, const CtlOptions& options) {
@@ -127,21 +128,29 @@ void act(const CLI::App& app, const CtlOptions& options) {
       throw InputError("usage", "cannot use '" + excerpt(word) + "' here; see flockctl --help");
     }
   }
-  if (app.got_subcommand("keys")) return makeKeyFolder(options);
+  const Printer printer(options.json);
+  if (app.got_subcommand("keys")) return makeKeyFolder(printer, options);
 
   const Address control = controlAddress(options.control, options.key);
   const std::string_view magic = app.got_subcommand("record") ? kRecordingFormat.magic : "";
   checkOutputs({{options.path, magic}}, {keyFileFor(options.key)});
-  if (app.got_subcommand("loadtest")) return runLoadTest(control, options.timeouts, options.load);
+  if (app.got_subcommand("loadtest")) {
+    // Unlike the others, it gives a pipe the table too.
+    const Json report = runLoadTest(control, options.timeouts, options.load);
+    return options.json ? printer.print(report) : printer.printTable(report);
+  }
   Client client(control, options.timeouts);
-  if (app.got_subcommand("state")) return fetchState(client, options.path);
-  if (app.got_subcommand("watch")) return watchEvents(client, options.kind, options.limits);
-  if (app.got_subcommand("record")) return recordFrames(client, options.path, options.limits);
-  options.command == "-" ? sendScript(client) : sendTyped(client, options.command, words);
+  if (app.got_subcommand("state")) return fetchState(client, printer, options.path);
+  if (app.got_subcommand("watch"))
+    return watchEvents(client, printer, options.kind, options.limits);
+  if (app.got_subcommand("record"))
+    return recordFrames(client, printer, options.path, options.limits);
+  options.command == "-" ? sendScript(client, printer)
+                         : sendTyped(client, printer, options.command, words);
 }
 
 int runCtl(int argc, char** argv) {
-  CLI::App app("Commands a running flockd, and prints its replies as JSON.", "flockctl");
+  CLI::App app("Commands a running flockd, and prints its replies.", "flockctl");
   CtlOptions options;
   declareOptions(app, options);
   app.footer(kExamples);

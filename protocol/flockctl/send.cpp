@@ -1,7 +1,6 @@
 #include "protocol/flockctl/send.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <deque>
 #include <iostream>
@@ -11,7 +10,6 @@
 #include "common/files.h"
 #include "common/json.h"
 #include "common/message.h"
-#include "protocol/flockctl/output.h"
 #include "protocol/scenario_file.h"
 
 namespace flockd {
@@ -88,18 +86,19 @@ bool isBlank(const std::string& line) {
 
 }  // namespace
 
-void sendTyped(Client& client, const std::string& name, const std::vector<std::string>& words) {
+void sendTyped(Client& client, const Printer& printer, const std::string& name,
+               const std::vector<std::string>& words) {
   client.send(name.starts_with('{') && words.empty() ? parseJson(name)
                                                      : typedCommand(client, name, words));
   const Json reply = client.receive();
   // A person needs only the message, but a script may want the error's code.
-  if (reply.at("ok") == true || isatty(STDOUT_FILENO) == 0) printResult(reply);
+  if (reply.at("ok") == true || !printer.printsTables()) printer.print(reply);
   requireOk(reply);
 }
 
 // It runs ahead of the replies only with lines that are already there, so a program that waits for
 // each reply before it writes the next line gets it.
-void sendScript(Client& client) {
+void sendScript(Client& client, const Printer& printer) {
   constexpr size_t kMostAhead = 512;
   std::ios::sync_with_stdio(false);
   std::deque<size_t> unanswered;  // line numbers
@@ -117,7 +116,7 @@ void sendScript(Client& client) {
       continue;
     }
     Json reply = client.receive();
-    printText(toText(reply) + '\n');
+    printer.printRow(toText(reply));
     if (reply.at("ok") == false && first_refusal.is_null()) {
       Json& message = reply.at("error").at("message");
       message = fmt::format("line {}: {}", unanswered.front(), message.get<std::string>());

@@ -67,14 +67,16 @@ void writeStateCsv(const wire::Snapshot& snapshot,
   write({text.data(), text.size()});
 }
 
-void fetchState(Client& client, const std::filesystem::path& path) {
+void fetchState(Client& client, const Printer& printer, const std::filesystem::path& path) {
   const Json reply = client.call({{"cmd", "snapshot"}});
   const wire::Snapshot& snapshot = checkedSnapshot(reply.at("snapshot").get_binary());
-  if (path.empty()) return writeStateCsv(snapshot, printText);
+  if (path.empty())
+    return writeStateCsv(snapshot, [&](std::string_view piece) { printer.printText(piece); });
   AtomicFile file(path);
   writeStateCsv(snapshot, [&](std::string_view piece) { file.write(piece); });
   file.commit();
-  reportFile(path, {{"ok", true}, {"tick", snapshot.tick()}, {"count", snapshot.id()->size()}});
+  reportFile(printer, path,
+             {{"ok", true}, {"tick", snapshot.tick()}, {"count", snapshot.id()->size()}});
 }
 
 }  // namespace flockd

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string_view>
 
+#include "common/printer.h"
 #include "protocol/client.h"
 #include "protocol/snapshot.h"
 
@@ -15,6 +16,6 @@ void writeStateCsv(const wire::Snapshot& snapshot,
                    const std::function<void(std::string_view)>& write);
 
 // Fetches the present state into a file, or with an empty path, onto standard output.
-void fetchState(Client& client, const std::filesystem::path& path);
+void fetchState(Client& client, const Printer& printer, const std::filesystem::path& path);
 
 }  // namespace flockd

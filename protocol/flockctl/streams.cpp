@@ -36,7 +36,8 @@ bool follow(Feed& feed, const std::function<void(const StreamMessage&)>& take) {
 
 }  // namespace
 
-void watchEvents(Client& client, const std::string& kind, FeedLimits limits) {
+void watchEvents(Client& client, const Printer& printer, const std::string& kind,
+                 FeedLimits limits) {
   Feed feed(client, "events", kind, limits);
   feed.subscriber().setQueuedMessages(kQueuedEvents);
   feed.subscriber().addTopic(std::string(kTallyKind));
@@ -44,7 +45,7 @@ void watchEvents(Client& client, const std::string& kind, FeedLimits limits) {
   uint64_t all_missed = 0;
   follow(feed, [&](const StreamMessage& event) {
     const std::optional<uint64_t> count = missed.note(event.topic, event.payload);
-    if (!count) return printText(event.payload + '\n');
+    if (!count) return printer.printRow(event.payload);
     if (*count > 0) fmt::print(stderr, "flockctl: missed {} events\n", *count);
     all_missed += *count;
   });
@@ -52,7 +53,8 @@ void watchEvents(Client& client, const std::string& kind, FeedLimits limits) {
     throw std::runtime_error(fmt::format("{} events were missed in all", all_missed));
 }
 
-void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits limits) {
+void recordFrames(Client& client, const Printer& printer, const std::filesystem::path& path,
+                  FeedLimits limits) {
   Feed feed(client, "stream", std::string(kWholeViewTopic), limits);
   Recorder recorder(feed, path, limits);
   std::string cut_short_by;
@@ -66,9 +68,10 @@ void recordFrames(Client& client, const std::filesystem::path& path, FeedLimits 
     cut_short_by = error.what();
   }
   if (recorder.frames() == 0) throw std::runtime_error("no frame came, so there is no recording");
-  reportFile(path, {{"ok", cut_short_by.empty()},
-                    {"frames", recorder.frames()},
-                    {"seconds", recorder.seconds()}});
+  reportFile(printer, path,
+             {{"ok", cut_short_by.empty()},
+              {"frames", recorder.frames()},
+              {"seconds", recorder.seconds()}});
   if (cut_short_by.empty()) return;
   throw std::runtime_error(fmt::format("the recording was cut short after {:.1f} s: {}",
                                        recorder.seconds(), cut_short_by));

@@ -25,7 +25,7 @@ bool Capture::isAskedFor(const ViewerOptions& options) {
 }
 
 Capture::Capture(const ViewerOptions& options)
-    : wanted_(options.frames.value_or(1)), good_at_(secondsNow()) {
+    : printer_(options.json), wanted_(options.frames.value_or(1)), good_at_(secondsNow()) {
   if (!options.screenshot.empty()) {
     if (extensionOf(options.screenshot) != ".png") {
       throw InputError("bad_file", options.screenshot + ": a screenshot's name must end in .png");
@@ -71,12 +71,11 @@ bool Capture::afterDrawing(const Session& session, unsigned width, unsigned heig
 
 void Capture::finish() {
   if (video_ && drawn_ > 0) video_->finish();
-  fmt::print(
+  printer_.printRow(fmt::format(
       R"({{"frames": {}, "frame_rate": {:.1f}, "oldest_frame_ms": {:.1f}, "frame_bytes": {}, )"
-      R"("agents_shown": {}}})"
-      "\n",
+      R"("agents_shown": {}}})",
       drawn_, drawn_ > 0 ? static_cast<double>(drawn_) / (good_at_ - first_at_) : 0, oldest_ms_,
-      frame_bytes_, agents_shown_);
+      frame_bytes_, agents_shown_));
   if (drawn_ < wanted_) {
     throw std::runtime_error(fmt::format("stopped after {} of {} frames", drawn_, wanted_));
   }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "common/printer.h"
 #include "viewer/options.h"
 #include "viewer/output/video.h"
 
@@ -23,12 +24,13 @@ class Capture {
   // Throws if there is nothing to show for several seconds.
   bool afterDrawing(const Session& session, unsigned width, unsigned height);
 
-  // Completes the files and prints a report, as JSON. Throws if there were too few frames.
+  // Completes the files and prints a report. Throws if there were too few frames.
   void finish();
 
  private:
   void measure(const Session& session);
 
+  Printer printer_;
   uint64_t wanted_;
   std::unique_ptr<OutputFile> screenshot_;
   std::unique_ptr<Video> video_;

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "common/command_line.h"
 #include "common/error.h"
 #include "common/json.h"
 #include "common/log.h"
+#include "common/printer.h"
 #include "common/system.h"
 #include "viewer/web/hosts.h"
 #include "viewer/web/server.h"
@@ -37,18 +37,7 @@ void declareOptions(CLI::App& app, WebOptions& options) {
   CLI::Option* key = app.add_option("--cert-key", options.certificate_key, "Its private key");
   certificate->type_name("FILE")->needs(key);
   key->type_name("FILE")->needs(certificate);
-  app.add_flag("--json", options.json, "Print JSON on a terminal too");
-}
-
-void printLinks(const Json& links, bool as_json) {
-  if (as_json || isatty(STDOUT_FILENO) == 0) {
-    fmt::print("{}\n", toText(links));
-  } else {
-    for (const char* name : {"url", "watch_url", "fingerprint"}) {
-      if (links.contains(name)) fmt::print("{:13}{}\n", name, links[name].get<std::string>());
-    }
-  }
-  std::fflush(stdout);
+  app.add_flag("--json", options.json, kJsonOptionHelp);
 }
 
 void serve(const WebOptions& options) {
@@ -77,7 +66,7 @@ void serve(const WebOptions& options) {
   Json links{{"url", access.linkFor(Role::kControl, server.port())},
              {"watch_url", access.linkFor(Role::kWatch, server.port())}};
   if (tls) links["fingerprint"] = tls->fingerprint();
-  printLinks(links, options.json);
+  Printer(options.json).print(links);
   server.serve();
 }
 

@@ -11,6 +11,7 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "common/printer.h"
 #include "common/text.h"
 #include "engine/sim/world.h"
 
@@ -84,21 +85,23 @@ std::vector<Subcommand> allSubcommands() {
   };
 }
 
-int execute(const Subcommand& subcommand) {
+int execute(const Subcommand& subcommand, bool wants_json) {
   Json result = subcommand.run();
   if (result.is_null()) return 0;
   result["version"] = FLOCKD_VERSION;
   result.emplace("model_version", kModelVersion);
   std::FILE* stream = reportStream(subcommand);
-  std::string text = toText(result);
-  if (subcommand.print_large_member) {
+  const Printer printer(wants_json, stream);
+  if (subcommand.print_large_member && !printer.printsTables()) {
+    std::string text = toText(result);
     text.back() = ',';
-    fmt::print(stream, "{}", std::exchange(text, "}"));
+    printer.printText(text);
     subcommand.print_large_member(stream);
+    printer.printText("}\n");
+  } else {
+    if (subcommand.large_member_in_brief) result.update(subcommand.large_member_in_brief());
+    printer.print(result);
   }
-  fmt::print(stream, "{}\n", text);
-  if (std::fflush(stream) != 0 || std::ferror(stream) != 0)
-    throw std::runtime_error("cannot write to standard output");
   return result.value("interrupted", false) ? 1 : 0;
 }
 

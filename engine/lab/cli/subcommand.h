@@ -48,6 +48,9 @@ struct Subcommand {
 
   // After run(), prints a member of the object that is too large to hold, as "name":value.
   std::function<void(std::FILE*)> print_large_member{};
+
+  // After run(), gives the members that a table has in place of that one.
+  std::function<Json()> large_member_in_brief{};
 };
 
 // Each is defined in the file of its name in commands/.
@@ -65,6 +68,6 @@ Subcommand exportSubcommand();
 std::vector<Subcommand> allSubcommands();
 
 // Runs a subcommand, prints its result, and gives the exit status.
-int execute(const Subcommand& subcommand);
+int execute(const Subcommand& subcommand, bool wants_json);
 
 }  // namespace flockd

@@ -28,6 +28,13 @@ struct SweepOptions {
   uint64_t seeds = 1;
   std::vector<std::string> variations, derived, plotted;
   std::string out, summary, plot;
+
+  // In the plot, and in the table on a terminal.
+  std::vector<std::string> shownMetrics() const {
+    if (!plotted.empty()) return plotted;
+    return length.mayStopEarly() ? Names{"time"}
+                                 : Names{"polarization", "clusters", "mean_neighbors"};
+  }
 };
 
 // The constructor starts a run of every setting, so that a bad setting fails before any work.
@@ -198,10 +205,7 @@ Json runSweep(const SweepOptions& options, std::optional<Sweep>& kept) {
     throw InputError("usage", "--plot needs a key to plot against; give one with --vary");
   }
   Sweep& sweep = kept.emplace(options);
-  const std::vector<std::string> usual = options.length.mayStopEarly()
-                                             ? Names{"time"}
-                                             : Names{"polarization", "clusters", "mean_neighbors"};
-  const std::vector<std::string>& shown = options.plotted.empty() ? usual : options.plotted;
+  const std::vector<std::string> shown = options.shownMetrics();
   findMetrics(shown, sweep.metrics());  // a misspelt one must leave no table behind
   sweep.openTable();
   const std::vector<size_t> plotted = findMetrics(shown, sweep.table().metrics());
@@ -261,6 +265,10 @@ Subcommand sweepSubcommand() {
       [sweep](std::FILE* stream) {
         fmt::print(stream, "\"summary\":");
         sweep->value().summary().printJson(stream);
+      },
+      [options, sweep] {
+        const Sweep& done = sweep->value();
+        return done.summary().inBrief(findMetrics(options->shownMetrics(), done.table().metrics()));
       }};
 }
 

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "common/terminal_text.h"
 
 namespace flockd {
 
@@ -28,7 +29,7 @@ void Warnings::show(const Run& run, const std::string& place) {
 void Warnings::show(const std::string& warning) {
   constexpr int kMostShown = 10;
   if (shown_ == kMostShown) return;
-  fmt::print(stderr, "flocklab: {}\n", warning);
+  fmt::print(stderr, "flocklab: {}\n", printable(warning));
   if (++shown_ == kMostShown) fmt::print(stderr, "flocklab: no more warnings are shown\n");
 }
 

@@ -7,6 +7,7 @@
 
 #include "common/csv.h"
 #include "common/files.h"
+#include "common/table.h"
 
 namespace flockd {
 namespace {
@@ -55,20 +56,36 @@ size_t SweepSummary::unfinishedRuns() const {
   return all;
 }
 
+Json SweepSummary::describe(size_t setting, size_t unfinished) const {
+  Json entry = {{"setting", Json::object()}};
+  if (countsUnfinished())
+    entry.update({{"stopped", grid_.seeds() - unfinished}, {"unfinished", unfinished}});
+  for (size_t axis = 0; axis < grid_.axes().size(); ++axis) {
+    entry["setting"][grid_.axes()[axis].key] = grid_.value(setting, axis);
+  }
+  return entry;
+}
+
 void SweepSummary::printJson(std::FILE* stream) const {
   forEachSetting([&](size_t setting, const Spreads& spreads, size_t unfinished) {
-    Json entry = {{"setting", Json::object()}};
-    if (countsUnfinished())
-      entry.update({{"stopped", grid_.seeds() - unfinished}, {"unfinished", unfinished}});
-    for (size_t axis = 0; axis < grid_.axes().size(); ++axis) {
-      entry["setting"][grid_.axes()[axis].key] = grid_.value(setting, axis);
-    }
+    Json entry = describe(setting, unfinished);
     for (size_t metric = firstMeasured(); metric < metrics_.size(); ++metric) {
       entry["metrics"][metrics_[metric]] = toJson(spreads[metric]);
     }
     fmt::print(stream, "{}{}", setting == 0 ? '[' : ',', toText(entry));
   });
   fmt::print(stream, "]");
+}
+
+Json SweepSummary::inBrief(const std::vector<size_t>& metrics) const {
+  Json rows = Json::array();
+  forEachSetting([&](size_t setting, const Spreads& spreads, size_t unfinished) {
+    if (setting >= kMostTableRows) return;
+    Json& row = rows.emplace_back(describe(setting, unfinished));
+    for (const size_t metric : metrics) row["median"][metrics_[metric]] = spreads[metric].median;
+  });
+  const std::string share = fmt::format(" of the first {} settings", rows.size());
+  return {{"medians" + (rows.size() < grid_.settings() ? share : ""), rows}};
 }
 
 void SweepSummary::writeCsv(const std::string& path) const {

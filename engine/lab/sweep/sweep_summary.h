@@ -23,6 +23,10 @@ class SweepSummary {
 
   size_t unfinishedRuns() const;
   void printJson(std::FILE* stream) const;
+
+  // The medians of these metrics, for as many settings as a terminal's table has rows.
+  Json inBrief(const std::vector<size_t>& metrics) const;
+
   void writeCsv(const std::string& path) const;
 
   // For each metric, its median and range against the first key; for two keys, a heat map too.
@@ -36,6 +40,9 @@ class SweepSummary {
 
   // Gives the setting, the spread of each metric, and the number of unfinished runs.
   void forEachSetting(const std::function<void(size_t, const Spreads&, size_t)>& visit) const;
+
+  // The values of the varied keys, and how many runs were unfinished.
+  Json describe(size_t setting, size_t unfinished) const;
 
   // These take one metric's spread at each setting.
   Panel curves(const std::string& metric, const Spreads& spreads) const;
