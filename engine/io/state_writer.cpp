@@ -9,8 +9,10 @@
 
 #include "common/state_csv.h"
 #include "common/text.h"
+#include "engine/io/point_cloud.h"
 
 namespace flockd {
+namespace fs = std::filesystem;
 namespace {
 
 // Readers of XYZ colour atoms by element, so each species poses as one.
@@ -66,19 +68,95 @@ std::string xyzWord(std::string name) {
   return name;
 }
 
-}  // namespace
-
-StateWriter::StateWriter(const std::filesystem::path& path, Content content)
-    : file_(path), content_(content), xyz_(namesXyz(path)) {}
-
-bool StateWriter::namesXyz(const std::filesystem::path& path) {
-  const std::string ending = path.extension();
-  return equalIgnoringCase(ending, ".xyz") || equalIgnoringCase(ending, ".extxyz");
+void writeXyz(AtomicFile& file, const World& world) {
+  const Agents agents = world.agents();
+  const Space space = world.space();
+  const bool deep = space.dimensions() == 3;
+  const Vec3 corner = space.origin();
+  const std::string origin =
+      corner == Vec3{} ? "" : fmt::format(" Origin=\"{} {} {}\"", corner.x, corner.y, corner.z);
+  file.write(fmt::format(
+      "{0}\nLattice=\"{1} 0 0 0 {2} 0 0 0 {3}\"{8} pbc=\"{4} {4} {5}\" tick={6} Time={7} "
+      "Properties=species:S:1:pos:R:3:velo:R:3:id:I:1:name:S:1\n",
+      agents.size(), space.size().x, space.size().y, deep ? space.size().z : 1,
+      space.wraps() ? 'T' : 'F', space.wraps() && deep ? 'T' : 'F', world.tick(),
+      world.progress().tallies.timeAt(world.tick(), world.settings().dt), origin));
+  std::vector<std::string> names;
+  for (const Species& species : world.settings().species) {
+    names.push_back(" " + xyzWord(species.name));
+  }
+  writeRows(file, agents.size(), [&](Text& text, size_t i) {
+    append(text, kElements[agents.species[i] % kElements.size()]);
+    appendXyzMotion(text, agents, i, space);
+    appendXyzCell(text, agents.id[i]);
+    append(text, names[agents.species[i]]);
+  });
 }
 
-void StateWriter::write(const World& world) { xyz_ ? writeXyz(world) : writeCsv(world); }
+bool holdsOneTick(StateWriter::Format format) {
+  return format == StateWriter::Format::kVtp || format == StateWriter::Format::kPly;
+}
 
-void StateWriter::writeCsv(const World& world) {
+fs::path framePath(fs::path series, size_t frame) {
+  return series.replace_filename(
+      fmt::format("{}_{:06}{}", series.stem().string(), frame, series.extension().string()));
+}
+
+}  // namespace
+
+StateWriter::StateWriter(const fs::path& path, Content content) : path_(path), content_(content) {
+  if (content == Content::kOneState || !holdsOneTick(formatOf(path))) file_.emplace(path);
+}
+
+StateWriter::Format StateWriter::formatOf(const fs::path& path) {
+  const auto ends_in = [&](const char* ending) {
+    return equalIgnoringCase(path.extension().string(), ending);
+  };
+  if (ends_in(".vtp")) return Format::kVtp;
+  if (ends_in(".ply")) return Format::kPly;
+  return ends_in(".xyz") || ends_in(".extxyz") ? Format::kXyz : Format::kCsv;
+}
+
+fs::path StateWriter::firstFileOf(const fs::path& path) {
+  return holdsOneTick(formatOf(path)) ? framePath(path, 0) : path;
+}
+
+std::vector<fs::path> StateWriter::laterFilesOf(const fs::path& path) {
+  std::vector<fs::path> files;
+  while (holdsOneTick(formatOf(path)) && fs::is_regular_file(framePath(path, files.size() + 1)))
+    files.push_back(framePath(path, files.size() + 1));
+  return files;
+}
+
+void StateWriter::write(const World& world) {
+  if (file_) {
+    writeTo(*file_, world);
+  } else {
+    AtomicFile frame(framePath(path_, frames_));
+    writeTo(frame, world);
+    frame.commit();
+    // The rest of a longer series would pass for the end of this one.
+    if (frames_ == 0) {
+      for (const fs::path& old : laterFilesOf(path_)) fs::remove(old);
+    }
+  }
+  ++frames_;
+}
+
+void StateWriter::commit() {
+  if (file_) file_->commit();
+}
+
+void StateWriter::writeTo(AtomicFile& file, const World& world) const {
+  switch (formatOf(path_)) {
+    case Format::kCsv: return writeCsv(file, world);
+    case Format::kXyz: return writeXyz(file, world);
+    case Format::kVtp: return writeVtp(file, world);
+    case Format::kPly: return writePly(file, world);
+  }
+}
+
+void StateWriter::writeCsv(AtomicFile& file, const World& world) const {
   const Agents agents = world.agents();
   const bool trajectory = content_ == Content::kTrajectory;
   StateCsv::Table table{.id = agents.id, .species = agents.species};
@@ -94,37 +172,11 @@ void StateWriter::writeCsv(const World& world) {
   std::vector<std::string> names;
   for (const Species& species : world.settings().species) names.push_back(species.name);
   const StateCsv csv(table, world.space(), std::move(names));
-  if (!std::exchange(has_header_, true))
-    file_.write((trajectory ? "tick," : "") + csv.header() + '\n');
+  if (frames_ == 0) file.write((trajectory ? "tick," : "") + csv.header() + '\n');
   const std::string tick = trajectory ? fmt::format("{},", world.tick()) : "";
-  writeRows(file_, agents.size(), [&](Text& text, size_t i) {
+  writeRows(file, agents.size(), [&](Text& text, size_t i) {
     append(text, tick);
     csv.appendRow(text, i);
-  });
-}
-
-void StateWriter::writeXyz(const World& world) {
-  const Agents agents = world.agents();
-  const Space space = world.space();
-  const bool deep = space.dimensions() == 3;
-  const Vec3 corner = space.origin();
-  const std::string origin =
-      corner == Vec3{} ? "" : fmt::format(" Origin=\"{} {} {}\"", corner.x, corner.y, corner.z);
-  file_.write(fmt::format(
-      "{0}\nLattice=\"{1} 0 0 0 {2} 0 0 0 {3}\"{8} pbc=\"{4} {4} {5}\" tick={6} Time={7} "
-      "Properties=species:S:1:pos:R:3:velo:R:3:id:I:1:name:S:1\n",
-      agents.size(), space.size().x, space.size().y, deep ? space.size().z : 1,
-      space.wraps() ? 'T' : 'F', space.wraps() && deep ? 'T' : 'F', world.tick(),
-      world.progress().tallies.timeAt(world.tick(), world.settings().dt), origin));
-  std::vector<std::string> names;
-  for (const Species& species : world.settings().species) {
-    names.push_back(" " + xyzWord(species.name));
-  }
-  writeRows(file_, agents.size(), [&](Text& text, size_t i) {
-    append(text, kElements[agents.species[i] % kElements.size()]);
-    appendXyzMotion(text, agents, i, space);
-    appendXyzCell(text, agents.id[i]);
-    append(text, names[agents.species[i]]);
   });
 }
 

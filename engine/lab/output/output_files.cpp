@@ -18,6 +18,7 @@ namespace {
 using Kind = LabOutput::Kind;
 
 Output fileOf(const LabOutput& output) {
+  if (output.kind == Kind::kTrajectory) return {StateWriter::firstFileOf(output.path)};
   return {output.path, output.kind == Kind::kSave ? kCheckpointFormat.magic : ""};
 }
 
@@ -37,8 +38,8 @@ void checkFormat(const LabOutput& output) {
   if (suitsCsv(output.path)) return;
   if (output.kind == Kind::kTable || new_sweep) refuse(".csv, since the table is CSV");
   if ((output.kind == Kind::kTrajectory || output.kind == Kind::kLastState) &&
-      !StateWriter::namesXyz(output.path)) {
-    refuse(".csv for CSV, or in .xyz or .extxyz for extended XYZ");
+      StateWriter::formatOf(output.path) == StateWriter::Format::kCsv) {
+    refuse(".csv for CSV, in .xyz or .extxyz for extended XYZ, or in .vtp or .ply");
   }
 }
 
@@ -62,6 +63,8 @@ void checkLabOutputs(const std::vector<LabOutput>& outputs,
                        output.path + " belongs to a sweep; give the output another name");
     }
     checkFormat(output);
+    if (output.kind != Kind::kTrajectory) continue;
+    for (const auto& old : StateWriter::laterFilesOf(output.path)) checkOutputs({{old}}, inputs);
   }
 }
 
