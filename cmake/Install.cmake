@@ -1,4 +1,5 @@
-# Three components: `server` needs no graphics, `viewer` is flockview, `dev` is for embedding.
+# Four components: `server` needs no graphics, `viewer` is flockview, `library` is the shared library
+# of the C API, and `dev` is what a program that embeds flockd is built with.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -28,6 +29,18 @@ install(DIRECTORY common DESTINATION ${include_dir} COMPONENT dev FILES_MATCHING
 install(DIRECTORY engine/sim engine/scenario engine/control engine/optimize
   DESTINATION ${include_dir}/engine COMPONENT dev FILES_MATCHING PATTERN *.h)
 
+add_library(flockd::c ALIAS flockd_c)
+set_target_properties(flockd_c PROPERTIES EXPORT_NAME c)
+install(TARGETS flockd_c EXPORT flockd LIBRARY COMPONENT library NAMELINK_COMPONENT dev
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES engine/c/flockd/flockd.h DESTINATION ${include_dir} COMPONENT dev)
+
+# Its paths are relative, since the prefix may be chosen as late as the installation.
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(engine/c/flockd.pc.in flockd.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/flockd.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
+  COMPONENT dev)
+
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/flockd)
 install(EXPORT flockd NAMESPACE flockd:: FILE flockd-targets.cmake
   DESTINATION ${config_dir} COMPONENT dev)
@@ -36,3 +49,4 @@ install(FILES cmake/flockd-config.cmake ${PROJECT_BINARY_DIR}/flockd-config-vers
   DESTINATION ${config_dir} COMPONENT dev)
 
 include(cmake/Packages.cmake)
+include(cmake/Notices.cmake)

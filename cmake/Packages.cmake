@@ -17,10 +17,17 @@ set(CPACK_DEBIAN_VIEWER_DESCRIPTION "A window on a daemon or a recording.")
 set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_SUGGESTS "ffmpeg, flockd")
 
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libflockd0)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The engine as a shared library with a C API.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # with it comes the call of ldconfig
+
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME libflockd-dev)
-set(CPACK_DEBIAN_DEV_DESCRIPTION "The engine and the optimiser as C++ libraries.")
+set(CPACK_DEBIAN_DEV_DESCRIPTION "The C API's header, and the engine and the optimiser as C++ libraries.")
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
-  "libcsv-dev, libfmt-dev, libgeos-dev, libhwy-dev, libtbb-dev, nlohmann-json3-dev")
+  "libflockd0 (= ${PROJECT_VERSION})" libcsv-dev libfmt-dev libgeos-dev libhwy-dev libtbb-dev
+  nlohmann-json3-dev)
+list(JOIN CPACK_DEBIAN_DEV_PACKAGE_DEPENDS ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS)
 
 include(CPack)

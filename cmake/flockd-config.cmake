@@ -1,4 +1,4 @@
-# Gives flockd::control, which runs a flock, and flockd::optimize.
+# Gives flockd::c, the C API, and for C++, flockd::control, which runs a flock, and flockd::optimize.
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
 find_dependency(hwy)

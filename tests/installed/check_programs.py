@@ -10,6 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 NOBODY = 65534
+FIRST_RELEASE = "08237f2"
 
 
 def output_of(*words, **options):
@@ -74,11 +75,34 @@ def test_the_gateway_serves_its_page_with_no_other_program(prefix, user):
             process.terminate()
 
 
-def test_a_program_outside_the_tree_embeds_the_engine(prefix, root, tmp_path):
-    shutil.copytree(root / "examples/embed", tmp_path / "game")
-    output_of("cmake", "-G", "Ninja", "-S", tmp_path / "game", "-B", tmp_path / "build",
-              f"-DCMAKE_PREFIX_PATH={prefix}")
-    output_of("cmake", "--build", tmp_path / "build")
+def build_against(prefix, source, build):
+    output_of("cmake", "-G", "Ninja", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", build)
+
+
+def test_a_c_program_builds_with_cmake_and_with_pkg_config(prefix, root, user, tmp_path):
+    build_against(prefix, root / "examples/embed-c", tmp_path)
+    libraries = next(prefix.glob("lib*/**/libflockd.so")).parent
+    user["env"].update(PKG_CONFIG_PATH=libraries / "pkgconfig", LD_LIBRARY_PATH=libraries)
+    printed = output_of("sh", "-c", "cc -x c - $(pkg-config --cflags --libs flockd) && ./a.out",
+                        input=(root / "examples/embed-c/game.c").read_text(), **user)
+    assert printed.startswith("the first boid is at") and printed == output_of(tmp_path / "game")
+
+
+@pytest.mark.parametrize("package, notice", [
+    ("flockd", "Boost Software License"), ("flockview", "Omar Cornut"),
+    ("libflockd0", "Bitstream"), ("libflockd-dev", "Sean Barrett")])
+def test_each_package_has_its_notices(installed, package, notice, tmp_path):
+    output_of("dpkg-deb", "--extract", *installed.glob(f"debs/{package}_*.deb"), tmp_path)
+    assert notice in (tmp_path / "usr/share/doc" / package / "copyright").read_text()
+
+
+@pytest.mark.parametrize("revision", [FIRST_RELEASE, "HEAD"])
+def test_a_program_outside_the_tree_embeds_the_engine(prefix, root, tmp_path, revision):
+    for name in ("CMakeLists.txt", "embed.cpp"):
+        (tmp_path / name).write_text(
+            output_of("git", "show", f"{revision}:examples/embed/{name}", cwd=root))
+    build_against(prefix, tmp_path, tmp_path / "build")
     (tmp_path / "same.json").write_text(
         '{"count": 200, "world": [800, 600], "weights": {"cohesion": 0.8}}')
     alone = output_of(prefix / "bin/flocklab", "run", tmp_path / "same.json", "--steps", "100")

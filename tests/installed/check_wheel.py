@@ -35,3 +35,5 @@ def test_the_native_wheel_needs_no_program(installed, tmp_path):
     assert printed_by(ALONE, wheel, "", tmp_path) == [
         str(tmp_path / "site/flockd/__init__.py"), "3", "4"]
     assert (tmp_path / "site/flockd/_native.pyi").exists()
+    notices, = tmp_path.glob("site/flockd-*.dist-info/**/NOTICE")
+    assert "pybind11" in notices.read_text()
