@@ -55,6 +55,5 @@ foreach(component IN LISTS components)
 endforeach()
 
 if(TARGET flockd_python)
-  # setuptools puts a file of this name into the wheel.
   flockd_write_notices(${PROJECT_BINARY_DIR}/python/NOTICE ${notices_of_wheel})
 endif()
