@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 
 namespace flockd {
 namespace {
@@ -15,7 +14,7 @@ static_assert(sizeof(Vec3) == 3 * sizeof(double) && sizeof(Vec3f) == 3 * sizeof(
 // Collects values, since a call to the file for each would take most of the time.
 class BinaryWriter {
  public:
-  explicit BinaryWriter(AtomicFile& file) : file_(file) {}
+  explicit BinaryWriter(const ByteSink& write) : write_(write) {}
 
   template <class Value>
   void put(const Value& value) {
@@ -24,10 +23,10 @@ class BinaryWriter {
     used_ += sizeof value;
   }
 
-  void flush() { file_.write({bytes_.data(), std::exchange(used_, 0)}); }
+  void flush() { write_({bytes_.data(), std::exchange(used_, 0)}); }
 
  private:
-  AtomicFile& file_;
+  const ByteSink& write_;
   std::vector<char> bytes_ = std::vector<char>(1 << 16);
   size_t used_ = 0;
 };
@@ -48,9 +47,9 @@ class AppendedArrays {
         name, type, components, std::exchange(offset_, offset_ + sizeof bytes + bytes));
   }
 
-  void writeTo(AtomicFile& file) const {
-    BinaryWriter out(file);
-    for (const auto& write : writers_) write(out);
+  void writeTo(const ByteSink& write) const {
+    BinaryWriter out(write);
+    for (const auto& put_array : writers_) put_array(out);
     out.flush();
   }
 
@@ -83,7 +82,7 @@ std::string vtkFieldData(const World& world) {
 
 }  // namespace
 
-void writeVtp(AtomicFile& file, const World& world) {
+void writeVtp(const ByteSink& write, const World& world) {
   const Agents agents = world.agents();
   const Space space = world.space();
   const size_t count = agents.size(), cells = count > 0 ? 1 : 0;
@@ -106,17 +105,17 @@ void writeVtp(AtomicFile& file, const World& world) {
   xml += "</Points>\n<Verts>\n";
   xml += arrays.add("connectivity", "Int32", 1, count, [](size_t i) { return int32_t(i); });
   xml += arrays.add("offsets", "Int32", 1, cells, [&](size_t) { return int32_t(count); });
-  file.write(xml + "</Verts>\n</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_");
-  arrays.writeTo(file);
-  file.write("\n</AppendedData>\n</VTKFile>\n");
+  write(xml + "</Verts>\n</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_");
+  arrays.writeTo(write);
+  write("\n</AppendedData>\n</VTKFile>\n");
 }
 
 // VTK reads no property of a PLY vertex but its normal and colours, so the velocity is also given
 // as the normal.
-void writePly(AtomicFile& file, const World& world) {
+void writePly(const ByteSink& write, const World& world) {
   const Agents agents = world.agents();
   const Space space = world.space();
-  file.write(
+  write(
       fmt::format("ply\nformat binary_little_endian 1.0\ncomment tick {}\ncomment time {}\n"
                   "element vertex {}\n"
                   "property double x\nproperty double y\nproperty double z\n"
@@ -124,7 +123,7 @@ void writePly(AtomicFile& file, const World& world) {
                   "property float vx\nproperty float vy\nproperty float vz\n"
                   "property uint id\nproperty uint species\nend_header\n",
                   world.tick(), timeOf(world), agents.size()));
-  BinaryWriter out(file);
+  BinaryWriter out(write);
   for (size_t i = 0; i < agents.size(); ++i) {
     out.put(space.origin() + space.point(agents.placeOf(i)));
     out.put(agents.velocityOf(i));

@@ -3,8 +3,10 @@
 #include <fmt/compile.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <functional>
 
 #include "common/state_csv.h"
@@ -102,6 +104,17 @@ fs::path framePath(fs::path series, size_t frame) {
       fmt::format("{}_{:06}{}", series.stem().string(), frame, series.extension().string()));
 }
 
+// An AtomicFile would wait for the disk, which takes many times as long as writing a small frame.
+void writeFrame(const fs::path& path, const std::function<void(const ByteSink&)>& write_to) {
+  TempFile part(fmt::format("{}.{}.part", path.string(), getpid()));
+  std::ofstream file(part.path(), std::ios::binary);
+  write_to([&](std::string_view bytes) { file << bytes; });
+  file.close();
+  if (!file)
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  part.renameTo(path);
+}
+
 }  // namespace
 
 StateWriter::StateWriter(const fs::path& path, Content content) : path_(path), content_(content) {
@@ -129,31 +142,26 @@ std::vector<fs::path> StateWriter::laterFilesOf(const fs::path& path) {
 }
 
 void StateWriter::write(const World& world) {
-  if (file_) {
-    writeTo(*file_, world);
-  } else {
-    AtomicFile frame(framePath(path_, frames_));
-    writeTo(frame, world);
-    frame.commit();
+  const Format format = formatOf(path_);
+  const auto write_cloud = [&](const ByteSink& sink) {
+    format == Format::kVtp ? writeVtp(sink, world) : writePly(sink, world);
+  };
+  if (!file_) {
+    writeFrame(framePath(path_, frames_), write_cloud);
     // The rest of a longer series would pass for the end of this one.
     if (frames_ == 0) {
       for (const fs::path& old : laterFilesOf(path_)) fs::remove(old);
     }
+  } else if (holdsOneTick(format)) {
+    write_cloud([&](std::string_view bytes) { file_->write(bytes); });
+  } else {
+    format == Format::kXyz ? writeXyz(*file_, world) : writeCsv(*file_, world);
   }
   ++frames_;
 }
 
 void StateWriter::commit() {
   if (file_) file_->commit();
-}
-
-void StateWriter::writeTo(AtomicFile& file, const World& world) const {
-  switch (formatOf(path_)) {
-    case Format::kCsv: return writeCsv(file, world);
-    case Format::kXyz: return writeXyz(file, world);
-    case Format::kVtp: return writeVtp(file, world);
-    case Format::kPly: return writePly(file, world);
-  }
 }
 
 void StateWriter::writeCsv(AtomicFile& file, const World& world) const {

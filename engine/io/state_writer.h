@@ -31,7 +31,6 @@ class StateWriter {
   void commit();
 
  private:
-  void writeTo(AtomicFile& file, const World& world) const;
   void writeCsv(AtomicFile& file, const World& world) const;
 
   std::filesystem::path path_;
