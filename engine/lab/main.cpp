@@ -31,7 +31,8 @@ int runLab(int argc, char** argv) {
   parser.set_version_flag("--version", "flocklab " FLOCKD_VERSION);
   parser.require_subcommand(0, 1);
 
-  bool wants_json = false;
+  // mpirun gives each rank a terminal, even when its own output goes to a pipe.
+  bool wants_json = startedByLauncher();
   const Option json{"--json", "", kJsonOptionHelp, &wants_json};
   const std::vector<Subcommand> subcommands = allSubcommands();
   parser.footer("Example:\n  " + subcommands.front().example);

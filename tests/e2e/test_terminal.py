@@ -128,6 +128,12 @@ def test_a_check_of_the_daemon_prints_a_table(site, on_terminal):
         "flockd", {"count": 7}, "--check")
 
 
+def test_the_viewers_report_is_a_table(daemon, site, screen, on_terminal):
+    site.env = screen.env
+    table = on_terminal("flockview", "--size", "320x240", "--frames", 2)
+    assert (value_of("frames", table), value_of("agents_shown", table)) == ("2", "100")
+
+
 def test_users_text_cannot_control_the_terminal(start_daemon, on_terminal):
     start_daemon({"description": HOSTILE, "view": {"note": "ü" * 900}}, "--paused")
     table = on_terminal("flockctl", "get")

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/files.h"
+#include "common/json.h"
 #include "protocol/address.h"
 #include "viewer/clock.h"
 #include "viewer/output/picture.h"
@@ -71,11 +72,12 @@ bool Capture::afterDrawing(const Session& session, unsigned width, unsigned heig
 
 void Capture::finish() {
   if (video_ && drawn_ > 0) video_->finish();
-  printer_.printRow(fmt::format(
+  const std::string report = fmt::format(
       R"({{"frames": {}, "frame_rate": {:.1f}, "oldest_frame_ms": {:.1f}, "frame_bytes": {}, )"
       R"("agents_shown": {}}})",
       drawn_, drawn_ > 0 ? static_cast<double>(drawn_) / (good_at_ - first_at_) : 0, oldest_ms_,
-      frame_bytes_, agents_shown_));
+      frame_bytes_, agents_shown_);
+  printer_.printsTables() ? printer_.print(parseJson(report)) : printer_.printRow(report);
   if (drawn_ < wanted_) {
     throw std::runtime_error(fmt::format("stopped after {} of {} frames", drawn_, wanted_));
   }

@@ -18,8 +18,7 @@ Run readSave(const std::string& path, Hardware hardware) {
   const MappedFile bytes(path);
   try {
     const CheckpointFile file = decodeCheckpoint(bytes.bytes());
-    for (const std::string& warning : modelWarningsOf(file))
-      fmt::print(stderr, "flocklab: {}: {}\n", path, warning);
+    for (const std::string& warning : modelWarningsOf(file)) warnAbout(path, warning);
     return Run(file.state, hardware);
   } catch (const InputError& error) {
     throw error.within(path);

@@ -9,6 +9,7 @@
 #include "engine/gpu/devices.h"
 #include "engine/io/state_reader.h"
 #include "engine/lab/experiment/missing_state.h"
+#include "engine/lab/output/report.h"
 #include "engine/scenario/scenario.h"
 
 namespace flockd {
@@ -55,7 +56,7 @@ Run Setup::start(const Json& loaded, const std::string& last_state) const {
       init.empty() ? StateFile() : readState(init, settingsOf(loaded), start_tick);
   if (state.holds_more) checkOutputs({{last_state}}, {init});
   for (const std::string& warning : state.warnings) {
-    fmt::print(stderr, "flocklab: {}: {}\n", init, warning);
+    warnAbout(init, warning);
   }
   try {
     if (init.empty()) return Run(loaded, chosen);

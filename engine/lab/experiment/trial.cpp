@@ -12,6 +12,7 @@
 #include "engine/control/timeline.h"
 #include "engine/io/state_reader.h"
 #include "engine/lab/cli/interruption.h"
+#include "engine/lab/output/report.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/variables.h"
 #include "engine/sim/execution/abandon.h"
@@ -65,8 +66,7 @@ Trials::Trials(const Setup& setup, RunLength length, const Json& base,
   init_text_ = readFile(init_name_, kLargestInitBytes);
   const StateFile state = parseState(init_name_, init_text_, settingsOf(base), 0);
   init_agents_ = state.agents.size();
-  for (const std::string& warning : state.warnings)
-    fmt::print(stderr, "flocklab: {}: {}\n", init_name_, warning);
+  for (const std::string& warning : state.warnings) warnAbout(init_name_, warning);
 }
 
 Run Trials::start(const Json& scenario) const {

@@ -22,6 +22,10 @@ Json reportOf(Run& run) {
 
 Json givenScenario(Run& run) { return run.apply({{"cmd", "get"}}).at("given"); }
 
+void warnAbout(const std::string& path, const std::string& warning) {
+  Warnings().show(path + ": " + warning);
+}
+
 void Warnings::show(const Run& run, const std::string& place) {
   for (const std::string& warning : run.warnings()) show(place + warning);
 }

@@ -13,6 +13,9 @@ Json reportOf(Run& run);
 // The scenario that `reset` would start, with only the keys that were given.
 Json givenScenario(Run& run);
 
+// Puts a warning about a file on standard error.
+void warnAbout(const std::string& path, const std::string& warning);
+
 // Puts a run's warnings on standard error, until there have been too many to be of use.
 class Warnings {
  public:

@@ -14,14 +14,11 @@
 #endif
 
 namespace flockd {
-namespace {
 
 bool startedByLauncher() {
   return std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("PMIX_RANK") != nullptr ||
          std::getenv("PMI_RANK") != nullptr;
 }
-
-}  // namespace
 
 bool copiesFirstRank(std::span<char* const> arguments) {
   const std::string rank = environment("OMPI_COMM_WORLD_RANK");

@@ -41,6 +41,9 @@ class Ranks {
   int rank_ = 0, count_ = 1;
 };
 
+// Whether mpirun, or a program like it, started this process.
+bool startedByLauncher();
+
 // Whether this is a later rank that mpirun started with the same arguments as the first. Ranks that
 // a script gives different arguments each do their own work.
 bool copiesFirstRank(std::span<char* const> arguments);

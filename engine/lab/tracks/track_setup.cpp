@@ -9,6 +9,7 @@
 #include "common/json.h"
 #include "common/limits.h"
 #include "common/text.h"
+#include "engine/lab/output/report.h"
 #include "engine/lab/output/statistics.h"
 #include "engine/lab/tracks/track_scene.h"
 #include "engine/scenario/scenario.h"
@@ -163,8 +164,7 @@ Json TrackSetup::describe(const LoadedTracks& loaded) const {
 }
 
 void TrackSetup::showWarnings(const LoadedTracks& loaded) const {
-  for (const std::string& warning : loaded.warnings)
-    fmt::print(stderr, "flocklab: {}: {}\n", path, warning);
+  for (const std::string& warning : loaded.warnings) warnAbout(path, warning);
 }
 
 }  // namespace flockd
