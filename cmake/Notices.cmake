@@ -36,10 +36,10 @@ endforeach()
 
 if(TARGET flockd_cuda)
   # NVIDIA's installer and its Python packages keep the runtime's licence in different places.
-  file(REAL_PATH ${CMAKE_CUDA_COMPILER}/../.. toolkit)
-  list(APPEND notices_of_server ${toolkit}/EULA.txt
-    ${toolkit}/dist-info/nvidia_cuda_runtime-*/licenses/*
-    ${toolkit}/dist-info/nvidia_cuda_cccl-*/licenses/*)
+  cmake_path(SET toolkit NORMALIZE ${CMAKE_CUDA_COMPILER}/../..)
+  list(APPEND notices_of_server ${toolkit}EULA.txt
+    ${toolkit}dist-info/nvidia_cuda_runtime-*/licenses/*
+    ${toolkit}dist-info/nvidia_cuda_cccl-*/licenses/*)
 endif()
 
 set(components library dev server)

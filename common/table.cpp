@@ -16,8 +16,8 @@
 namespace flockd {
 namespace {
 
-using Line = std::vector<std::string>;
-using Grid = std::vector<Line>;
+using Texts = std::vector<std::string>;  // the cells of a row, or the lines of a section
+using Grid = std::vector<Texts>;
 using Members = std::vector<std::pair<std::string, const Json*>>;
 
 constexpr size_t kGap = 2, kLongestName = 40, kLongestListInRow = 24, kLongestText = 400;
@@ -94,13 +94,13 @@ Members leavesOf(const Json& object) {
   return leaves;
 }
 
-Line aligned(const Grid& grid) {
+Texts aligned(const Grid& grid) {
   std::map<size_t, size_t> widths;
-  for (const Line& cells : grid) {
+  for (const Texts& cells : grid) {
     for (size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], widthOf(cells[i]));
   }
-  Line lines;
-  for (const Line& cells : grid) {
+  Texts lines;
+  for (const Texts& cells : grid) {
     std::string& line = lines.emplace_back();
     for (size_t i = 0; i < cells.size(); ++i)
       line += fmt::format("{:{}}", cells[i], widths[i] + kGap);
@@ -109,7 +109,7 @@ Line aligned(const Grid& grid) {
   return lines;
 }
 
-bool fits(const Line& lines, size_t width) {
+bool fits(const Texts& lines, size_t width) {
   return std::ranges::all_of(lines, [&](const auto& line) { return widthOf(line) <= width; });
 }
 
@@ -117,7 +117,7 @@ bool fits(const Line& lines, size_t width) {
 Grid sideBySide(const Grid& rows, size_t columns) {
   Grid grid((rows.size() + columns - 1) / columns);
   for (size_t i = 0; i < rows.size(); ++i) {
-    Line& cells = grid[i % grid.size()];
+    Texts& cells = grid[i % grid.size()];
     if (!cells.empty()) cells.emplace_back();  // a wider gap
     cells.insert(cells.end(), rows[i].begin(), rows[i].end());
   }
@@ -127,7 +127,7 @@ Grid sideBySide(const Grid& rows, size_t columns) {
 // A row for each object, under the names of their members.
 Grid gridOf(std::span<const Json> records) {
   Grid grid(records.size() + 1);
-  Line& header = grid.front();
+  Texts& header = grid.front();
   for (size_t row = 0; row < records.size(); ++row) {
     for (const auto& [name, value] : leavesOf(records[row])) {
       const size_t column = std::ranges::find(header, name) - header.begin();
@@ -136,13 +136,13 @@ Grid gridOf(std::span<const Json> records) {
       grid[row + 1][column] = cellInRow(*value, kLongestText);
     }
   }
-  for (Line& cells : grid) cells.resize(header.size(), "-");
+  for (Texts& cells : grid) cells.resize(header.size(), "-");
   return grid;
 }
 
 Grid transposed(const Grid& grid) {
   Grid turned(grid.front().size());
-  for (const Line& cells : grid) {
+  for (const Texts& cells : grid) {
     for (size_t i = 0; i < cells.size(); ++i) turned[i].push_back(cells[i]);
   }
   return turned;
@@ -208,7 +208,7 @@ class Table {
       (2 * (widthOf(cell) + kGap) > room ? wide : brief).push_back({name, cell});
     }
     for (size_t columns = columns_; columns > 1 && brief.size() > kFewRows; --columns) {
-      Line lines = aligned(sideBySide(brief, columns));
+      Texts lines = aligned(sideBySide(brief, columns));
       if (!fits(lines, width_)) continue;
       std::ranges::copy(aligned(wide), std::back_inserter(lines));
       return addSection(title, lines);
@@ -218,7 +218,7 @@ class Table {
   }
 
   void addTexts(const std::string& title, const Json& list) {
-    Line lines;
+    Texts lines;
     for (const Json& text : list) lines.push_back(cellOf(text, kLongestText));
     addSection(title, lines);
   }
@@ -230,18 +230,18 @@ class Table {
                                        [](const Json& record) { return record.contains("name"); });
     const size_t unseen = list.size() - records.size();
     const Grid grid = gridOf(records);
-    for (const Line& lines : {aligned(grid), aligned(transposed(grid))}) {
+    for (const Texts& lines : {aligned(grid), aligned(transposed(grid))}) {
       if (fits(lines, width_) && lines.size() <= kMostTableRows + 1)
         return addSection(title, lines, unseen, 1);
     }
     if (has_names) return addSection(title, namesIn(list));
-    Line lines;
+    Texts lines;
     for (const Json& record : records) lines.push_back(rowOf(record, width_));
     addSection(title, lines, unseen);
   }
 
-  Line namesIn(const Json& records) const {
-    Line lines(1);
+  Texts namesIn(const Json& records) const {
+    Texts lines(1);
     for (const Json& record : records) {
       const std::string name = cellOf(record["name"], kLongestName);
       if (!lines.back().empty()) {
@@ -253,7 +253,7 @@ class Table {
     return lines;
   }
 
-  void addSection(const std::string& title, Line lines, size_t unseen = 0, size_t header = 0) {
+  void addSection(const std::string& title, Texts lines, size_t unseen = 0, size_t header = 0) {
     if (lines.empty()) return;
     const size_t kept = std::min(lines.size(), kMostTableRows + header);
     unseen += lines.size() - kept;
