@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "engine/optimize/objective.h"
 
 namespace flockd::optimize {
