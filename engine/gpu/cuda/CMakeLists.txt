@@ -19,6 +19,7 @@ set(source ${CMAKE_CURRENT_BINARY_DIR}/kernels.cu)
 file(CONFIGURE OUTPUT ${source} CONTENT "${includes}")
 
 add_library(flockd_cuda ${source})
+set_target_properties(flockd_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON) # for the Python module
 find_package(CUDAToolkit REQUIRED)
 target_link_libraries(flockd_cuda PRIVATE flockd_sim CUDA::cudart_static)
 
