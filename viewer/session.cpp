@@ -14,7 +14,7 @@ namespace {
 // Those for people are in metres and seconds.
 ToolSettings toolSettingsFor(const Scene& scene) {
   const SceneSpecies& species = scene.speciesAt(0);
-  if (species.body_radius > 0) return {.thickness = 0.2, .door_width = 1, .density = 1, .rate = 1};
+  if (species.isPerson()) return {.thickness = 0.2, .door_width = 1, .density = 1, .rate = 1};
   const double thickness = roundLength(std::max(scene.world.x, scene.world.y) / 100);
   const double spacing = std::max(species.separation_radius, thickness / 10);
   return {.thickness = thickness,
@@ -25,7 +25,7 @@ ToolSettings toolSettingsFor(const Scene& scene) {
 
 std::vector<std::string> firstPlotsOf(const Scene& scene) {
   if (!scene.view.plots.empty()) return scene.view.plots;
-  if (scene.speciesAt(0).body_radius > 0) return {"count", "mean_speed"};
+  if (scene.speciesAt(0).isPerson()) return {"count", "mean_speed"};
   return {"polarization", "mean_neighbors", kStepTimeSeries};
 }
 

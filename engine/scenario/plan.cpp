@@ -230,6 +230,7 @@ Json Plan::scenario(bool with_ids) const {
 }
 
 Json resolvedKeys(const Json& keys, const Settings& settings) {
+  constexpr double kDrawnDroneSize = 0.6;  // in min_distance
   const Space space = settings.space();
   const Json numbers = keysWithNumbers(keys, settings.variables);
   Json scenario = numbers;
@@ -243,10 +244,13 @@ Json resolvedKeys(const Json& keys, const Settings& settings) {
     list.push_back({{"name", species.name}});
     writeKeys(species, speciesKeys(), space, list.back());
   }
-  resolveView(numbers, scenario);
+  Json shown = numbers;
+  if (settings.show.isOn())
+    memberAt(shown, "view.size") = kDrawnDroneSize * *settings.safety.min_distance;
   for (const auto& [name, value] : top) {
-    if (name.starts_with("view.")) memberAt(scenario, name) = *value;  // with a show's defaults
+    if (name.starts_with("view.")) memberAt(shown, name) = *value;  // with a show's defaults
   }
+  resolveView(shown, scenario);
   return scenario;
 }
 

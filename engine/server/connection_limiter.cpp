@@ -103,7 +103,8 @@ void reserveConnectionsFor(const std::string& control_endpoint) {
 }  // namespace flockd
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-extern "C" int accept4(int listener, sockaddr* peer, socklen_t* size, int flags) {
+extern "C" [[gnu::visibility("default")]] int accept4(int listener, sockaddr* peer, socklen_t* size,
+                                                      int flags) {
   const auto descriptor = static_cast<int>(syscall(SYS_accept4, listener, peer, size, flags));
   if (descriptor >= 0 && flockd::isAdmitted(descriptor)) return descriptor;
   if (descriptor >= 0) {

@@ -16,7 +16,7 @@ constexpr double kBlurOfPeople = 0.45, kTopOfPeople = 6;
 
 void DensityOverlay::draw(const Session& session, const Canvas& canvas) {
   const SceneSpecies& species = session.chosenSpecies();
-  const bool are_people = species.body_radius > 0;
+  const bool are_people = species.isPerson();
   const CrowdDensity density(*session.watched.frame, session.marks, session.camera,
                              are_people ? kBlurOfPeople : species.perception_radius / 2);
   // For other agents the scale only grows, so that the colours do not flicker.

@@ -27,7 +27,7 @@ double halfLengthOf(const SceneSpecies& species, const Scene& scene) {
 }
 
 AgentShape lookOf(const SceneSpecies& species, const ViewFrame& frame) {
-  return species.shape.value_or(species.body_radius > 0 ? AgentShape::kPerson
+  return species.shape.value_or(species.isPerson()      ? AgentShape::kPerson
                                 : lightOf(frame.states) ? AgentShape::kDrone
                                                         : AgentShape::kDart);
 }

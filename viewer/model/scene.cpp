@@ -113,8 +113,7 @@ SceneSpecies readSpecies(const Json& item, Vec3 origin) {
                        .chases = !memberOrNull(item, "chases").empty(),
                        .loops = memberOr(item, "loop_waypoints", false),
                        .waypoints = readPoints(memberOrNull(item, "waypoints"), origin)};
-  if (species.law == "pedestrian")
-    species.body_radius = largestOf(memberOr(item, "body_radius", Json(0)));
+  species.body_radius = largestOf(memberOr(item, "body_radius", Json(0)));
   if (const Json& home = memberOrNull(item, "home"); !home.is_null())
     species.home = readPoint(home) - origin;
   species.shape = choiceOf<AgentShape>(memberOrNull(item, "view"), "shape", kAgentShapeNames);

@@ -20,6 +20,8 @@ namespace flockd::viewer {
 using Setting = std::variant<std::monostate, double, bool, std::string>;
 
 struct SceneSpecies {
+  bool isPerson() const { return law == "pedestrian"; }
+
   std::string name, law;
   Color color = palette::kBlue;
   double count = 0, max_speed = 1, perception_radius = 50, separation_radius = 20;

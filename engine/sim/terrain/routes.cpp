@@ -86,7 +86,7 @@ std::pair<double, double> leastAndLongestStride(const Settings& settings) {
 
 LatticePlan planFor(const Settings& settings, const Species& species, double fields, double walls) {
   const bool walks = factsOf(species.law).has_body && species.body_radius > 0;
-  LatticePlan plan{rasterForPaths(settings, walks ? species.body_radius : 0, fields)};
+  LatticePlan plan{rasterForPaths(settings, species.body_radius, fields)};
   if (walks) {
     plan.radius = kRouteRadius * species.body_radius;
     plan.margin = 2 * species.body_radius;
