@@ -283,13 +283,15 @@ double CsvReader::number(size_t column) {
 
   const bool doubtful = mark < digits.size() && mayGroupThousands(digits, mark);
   if (comma && doubtful && !state.saw_decimal_comma && state.splitter->separator() != ';') {
-    throw refuse("the comma may mark decimals or thousands, so write it with a point or without");
+    throw refuse(
+        "the comma could be a decimal mark or a thousands separator; write the number with a "
+        "decimal point, or with no separator");
   }
   state.saw_decimal_comma |= comma;
   if (doubtful && !comma) state.row_with_doubtful_point = row();
   if (state.saw_decimal_comma && state.row_with_doubtful_point != 0) {
     throw state.errorAt(state.row_with_doubtful_point,
-                        "numbers have both commas and points; leave out the marks for thousands");
+                        "numbers have both commas and points; leave out the thousands separators");
   }
   return *value;
 }

@@ -45,7 +45,7 @@ std::string recordHeader(std::span<const std::string_view> pieces_of_payload) {
 }
 
 std::string_view takeBytes(std::string_view& bytes, uint64_t count) {
-  if (count > bytes.size()) throw InputError("bad_file", "it is cut short");
+  if (count > bytes.size()) throw InputError("bad_file", "it is truncated");
   const std::string_view taken = bytes.substr(0, count);
   bytes.remove_prefix(count);
   return taken;

@@ -66,7 +66,7 @@ void Recording::index(uint64_t bytes_kept) {
     }
   }
   cut_short_ = !read(end, 1).empty();
-  if (frames_.empty()) throw InputError("bad_file", "the recording has no whole frame");
+  if (frames_.empty()) throw InputError("bad_file", "the recording has no complete frame");
 }
 
 // Gives fewer bytes at the file's end. A mapping would raise SIGBUS once the file is truncated.

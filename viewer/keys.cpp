@@ -63,9 +63,9 @@ void showAll(Session& session, bool whole_world) {
 
 std::vector<KeyBinding> makeKeyBindings() {
   std::vector<KeyBinding> bindings{
-      {Key::Space, "Space", "pause or go on", [](Session& s, bool) { s.togglePause(); }},
+      {Key::Space, "Space", "pause or resume", [](Session& s, bool) { s.togglePause(); }},
       {Key::Period, ".", "one step", [](Session& s, bool) { s.step(); }, true},
-      {Key::R, "R, Shift+R", "start again with a new seed, with the same seed",
+      {Key::R, "R, Shift+R", "restart with a new seed, or with the same seed",
        [](Session& s, bool shift) { s.restart(!shift); }},
       {Key::Z, "Ctrl+Z", "undo, or with Shift redo", undoOrRedo, false, true},
       {Key::Y, "", "", [](Session& s, bool) { undoOrRedo(s, true); }, false, true},

@@ -182,7 +182,7 @@ template <> struct Action<NoOperator> : Acts<refuseForOperator> {};
 
 std::vector<Token> parse(std::string_view text) {
   if (text.size() > kLongestFormula) {
-    throw InputError("limit", fmt::format("formula '{}' is too long; the most is {} characters",
+    throw InputError("limit", fmt::format("formula '{}' is too long; the limit is {} characters",
                                           excerpt(text), kLongestFormula));
   }
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)

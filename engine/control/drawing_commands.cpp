@@ -122,7 +122,7 @@ Json cutWalls(const Request& request) {
   const auto floor_plan = scenery.floor_plan ? floorPlanWithout(*scenery.floor_plan, gap) : nullptr;
   // A checkpoint has these two only once, for the run and for `reset`.
   if ((map || floor_plan) && request.origin == Origin::kItself)
-    throw InputError("bad_value", "a run may not cut its own map or floor plan");
+    throw InputError("bad_value", "a timeline or monitor may not cut the map or floor plan");
   uint64_t next_id = run.next_thing_id;
   const auto cut = obstaclesWithout(run, gap, next_id);
   if (!map && !floor_plan && cut.empty())
@@ -205,39 +205,45 @@ Field needed(Field field) {
 std::vector<CommandSpec> drawingCommands() {
   return {
       {.name = "add_wall",
-       .meaning = "Adds an obstacle from each point to the next, in 2-D.",
-       .arguments = {needed(
-                         {"points", kPoints, "Along its middle. To close it, end with the first."}),
-                     needed({"thickness", kNumber, "Across it.", "length", 1e-6, kLargestLength})},
+       .meaning = "Adds a wall along a list of points, in 2-D. Each segment is one obstacle.",
+       .arguments =
+           {needed(
+                {"points", kPoints,
+                 "The wall's centre line. To close the wall, repeat the first point at the end."}),
+            needed({"thickness", kNumber, "The thickness of the wall.", "length", 1e-6,
+                    kLargestLength})},
        .gives = "obstacle_ids",
        .changes_world = true,
        .handler = addWall},
       {.name = "cut_walls",
-       .meaning = "Takes a box out of the obstacles, and out of the walls of a map or floor plan.",
+       .meaning = "Cuts a box out of the obstacles, and out of the walls of a map or floor plan.",
        .arguments = {needed({"from", kPoint, "A corner of the box."}),
                      needed({"to", kPoint, "The opposite corner."})},
        .changes_world = true,
        .handler = cutWalls},
       {.name = "add_zone",
        .meaning = "Adds a zone.",
-       .arguments = {needed({"zone", kObject, "As in a scenario."})},
+       .arguments = {needed({"zone", kObject, "Its keys, as in a scenario."})},
        .gives = "index",
        .changes_world = true,
        .handler = addZone},
       {.name = "remove_zone",
        .meaning = "Removes a zone.",
-       .arguments = {needed({"index", kInteger, "Its place in the list, from 0.", "", 0})},
+       .arguments = {needed({"index", kInteger,
+                             "The zone's position in the list of zones, counted from 0.", "", 0})},
        .changes_world = true,
        .handler = removeZone},
       {.name = "add_gauge",
        .meaning = "Adds a gauge.",
-       .arguments = {needed({"gauge", kObject, "As in a scenario. With no name, it gets one."})},
+       .arguments = {needed(
+           {"gauge", kObject,
+            "Its keys, as in a scenario. A gauge with no name is named automatically."})},
        .gives = "name",
        .changes_world = true,
        .handler = addGauge},
       {.name = "remove_gauge",
        .meaning = "Removes a gauge.",
-       .arguments = {needed({"name", kText, "The gauge."})},
+       .arguments = {needed({"name", kText, "The name of the gauge."})},
        .changes_world = true,
        .handler = removeGauge},
   };

@@ -16,13 +16,13 @@ FaultWords wordsFor(size_t formula, const Settings& settings, const Species& spe
   const auto of_state = [&](size_t first, const char* part) {
     return fmt::format("formula.state.{}.{}", settings.states[formula - first].name, part);
   };
-  if (formula >= kStartFormulas) return {of_state(kStartFormulas, "start"), "0 takes its place"};
+  if (formula >= kStartFormulas) return {of_state(kStartFormulas, "start"), "0 is used instead"};
   if (formula >= kUpdateFormulas)
     return {of_state(kUpdateFormulas, "update"), "the state stays as it was"};
   const char* key = formula == kForceFormula   ? "force"
                     : species.formula.velocity ? "formula.velocity"
                                                : "formula.acceleration";
-  return {key, "it is left out"};
+  return {key, "the result is ignored"};
 }
 
 }  // namespace
@@ -42,11 +42,11 @@ std::vector<Json> FaultReporter::newFaults(const World& world) {
          {"agent_id", fault.id()},
          {"count", fault.count},
          {"message",
-          fmt::format(
-              "'{}' is not finite at tick {} for agent {} of the species '{}'{}, as after a "
-              "division by zero or an overflow. Where that happens, {}",
-              key, world.tick(), fault.id(), species.name,
-              fault.count > 1 ? fmt::format(" and {} more", fault.count - 1) : "", remedy)}});
+          fmt::format("'{}' is not finite at tick {} for agent {} of the species '{}'{}, for "
+                      "example after a division by zero or an overflow. Where that happens, {}",
+                      key, world.tick(), fault.id(), species.name,
+                      fault.count > 1 ? fmt::format(" and {} more", fault.count - 1) : "",
+                      remedy)}});
     is_told_[formula] = true;
   }
   return events;

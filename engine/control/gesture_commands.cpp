@@ -21,11 +21,13 @@ void forEachInBatch(const Json& commands, auto visit) {
       const CommandSpec& spec = checkCommand(allCommands(), commands[i]);
       if (!std::holds_alternative<RunHandler>(spec.handler) || !spec.changes_world ||
           spec.takes_step) {
-        throw InputError("bad_command",
-                         fmt::format("a batch holds only edits, and '{}' is none", spec.name));
+        throw InputError(
+            "bad_command",
+            fmt::format("a batch may contain only edits, and '{}' is not an edit", spec.name));
       }
       // Each would keep a copy of the world.
-      if (spec.name == "batch") throw InputError("bad_command", "a batch may not hold another");
+      if (spec.name == "batch")
+        throw InputError("bad_command", "a batch may not contain another batch");
       visit(spec, commands[i]);
     } catch (const InputError& error) {
       throw error.within(fmt::format("commands[{}]", i));
@@ -199,11 +201,14 @@ Json releasePredator(const Request& request) {
 
 std::vector<CommandSpec> gestureCommands() {
   const Field region{.name = "region", .type = kShape, .meaning = "A shape.", .required = true};
-  const Field species{"species", kText, "The first if it is left out."};
+  const Field species{"species", kText, "The first species by default."};
   return {
       {.name = "batch",
-       .meaning = "Applies several edits between two steps: all of them, or none.",
-       .arguments = {{.name = "commands", .type = kList, .meaning = "In order.", .required = true}},
+       .meaning = "Applies several edits between two steps. If one fails, none is applied.",
+       .arguments = {{.name = "commands",
+                      .type = kList,
+                      .meaning = "The commands, in the order to apply them.",
+                      .required = true}},
        .gives = "replies",
        .changes_world = true,
        .restarts = batchRestarts,
@@ -211,7 +216,7 @@ std::vector<CommandSpec> gestureCommands() {
        .check_ahead = checkBatchAhead,
        .handler = applyBatch},
       {.name = "set_goal",
-       .meaning = "Sends a species to a place, instead of its goal and waypoints.",
+       .meaning = "Sends a species to a region. This replaces its goal and waypoints.",
        .arguments = {region, species},
        .changes_world = true,
        .handler = setGoal},
@@ -223,12 +228,15 @@ std::vector<CommandSpec> gestureCommands() {
        .handler = addExit},
       {.name = "add_group",
        .meaning = "Adds agents, and writes them into the scenario, so that reset brings them back.",
-       .arguments = {region, {"count", kInteger, "How many.", "agents", 1, 1e7, {}, true}, species},
+       .arguments = {region,
+                     {"count", kInteger, "The number of agents.", "agents", 1, 1e7, {}, true},
+                     species},
        .changes_world = true,
        .agents_added = [](const Json& command) { return command["count"].get<uint64_t>(); },
        .handler = addGroup},
       {.name = "release_predator",
-       .meaning = "Adds a predator. If no species chases, it first makes one that all others flee.",
+       .meaning = "Adds a predator. If there is no predator species, it first adds one that all "
+                  "others flee.",
        .arguments = {{.name = "position", .type = kPoint, .meaning = "Where.", .required = true}},
        .gives = "ids",
        .changes_world = true,

@@ -207,7 +207,7 @@ History::Jump History::rewound(const Run& run, uint64_t tick) const {
   }
   const Run past = log_.runAt(*moment, run.world().hardware());
   if (past.world().tick() != tick)  // a journal does not tell of each restart by a timeline
-    throw InputError("forgotten", fmt::format("tick {} is no longer kept", tick));
+    throw InputError("forgotten", fmt::format("tick {} is no longer in the history", tick));
   return {past.checkpoint(), log_.original(*moment)};
 }
 
@@ -259,23 +259,23 @@ void addTo(Json& status, const HistoryReach& reach) {
 std::vector<CommandSpec> historyCommands() {
   return {
       {.name = "undo",
-       .meaning = "Take back the last edit. The run stays at its tick, unless that edit was a "
+       .meaning = "Reverses the last edit. The run stays at its tick, unless that edit was a "
                   "restart, a load or a rewind.",
        .gives = "command, count",
        .changes_world = true,
        .journals_file = true,
        .handler = Travel::kUndo},
       {.name = "redo",
-       .meaning = "Take back the last undo.",
+       .meaning = "Reverses the last undo.",
        .gives = "command, count",
        .changes_world = true,
        .journals_file = true,
        .handler = Travel::kRedo},
       {.name = "rewind",
-       .meaning = "Return to the state that the run had at a tick, after the commands given there.",
+       .meaning = "Restores the state that the run had at a tick, after the commands of that tick.",
        .arguments = {{.name = "tick",
                       .type = Field::Type::kInteger,
-                      .meaning = "from earliest_tick to latest_tick, which status gives",
+                      .meaning = "From earliest_tick to latest_tick, which status returns.",
                       .unit = "ticks",
                       .min = 0,
                       .required = true}},

@@ -40,7 +40,8 @@ Json histogramsOf(const Metrics& metrics) {
 }  // namespace
 
 std::vector<Field> metricsArguments() {
-  return {{"species", Field::Type::kBoolean, "False leaves out the metrics of each species."}};
+  return {{"species", Field::Type::kBoolean,
+           "If false, the reply leaves out the metrics of each species."}};
 }
 
 Json metricsReply(const World& world, const Json& command) {

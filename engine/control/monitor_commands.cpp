@@ -44,7 +44,7 @@ void checkAdjustment(const Json& command) {
   const std::string key = command["key"];
   if (!key.starts_with("species.")) lookUpKey(key, false, "");
   if (keyRestartsRun(key)) {
-    throw InputError("bad_value", fmt::format("'{}' restarts the run, so it takes set", key));
+    throw InputError("bad_value", fmt::format("'{}' restarts the run, so change it with set", key));
   }
   if (!command.contains("by") && !command.contains("times")) {
     throw InputError("missing_key", "adjust needs 'by' or 'times'");
@@ -77,24 +77,32 @@ Json adjustKey(const Request& request) {
 std::vector<CommandSpec> monitorCommands() {
   return {
       {.name = "add_monitor",
-       .meaning = "Watches a condition on the metrics.",
-       .arguments =
-           {{.name = "monitor", .type = kObject, .meaning = "As in a scenario.", .required = true}},
+       .meaning = "Adds a monitor, which watches a condition on the metrics.",
+       .arguments = {{.name = "monitor",
+                      .type = kObject,
+                      .meaning = "Its keys, as in a scenario.",
+                      .required = true}},
        .gives = "name",
        .changes_world = true,
        .handler = addMonitor},
       {.name = "remove_monitor",
-       .meaning = "Stops watching.",
-       .arguments = {{.name = "name", .type = kText, .meaning = "The monitor.", .required = true}},
+       .meaning = "Removes a monitor.",
+       .arguments = {{.name = "name",
+                      .type = kText,
+                      .meaning = "The name of the monitor.",
+                      .required = true}},
        .changes_world = true,
        .handler = removeMonitor},
       {.name = "adjust",
-       .meaning = "Changes a number from its present value, within bounds.",
-       .arguments = {{.name = "key", .type = kText, .meaning = "A dotted key.", .required = true},
+       .meaning = "Changes a numeric key relative to its current value, within bounds.",
+       .arguments = {{.name = "key",
+                      .type = kText,
+                      .meaning = "A dotted key, such as weights.cohesion.",
+                      .required = true},
                      {"times", kNumber, "Multiplies the value."},
-                     {"by", kNumber, "Is added after that."},
-                     {"min", kNumber, "The result is no lower."},
-                     {"max", kNumber, "The result is no higher."}},
+                     {"by", kNumber, "Is added after the multiplication."},
+                     {"min", kNumber, "The lower bound of the result."},
+                     {"max", kNumber, "The upper bound of the result."}},
        .gives = "value",
        .changes_world = true,
        .check_ahead = checkAdjustment,

@@ -180,25 +180,33 @@ Json drawWorld(const Request& request) {
 
 std::vector<CommandSpec> outsideCommands() {
   using enum Field::Type;
-  const Field neighbours{
-      "neighbors", kInteger, "How many of the nearest each observes; 4 if it is left out.",
-      "agents",    0,        Observations::kMostNeighbours};
+  const Field neighbours{"neighbors",
+                         kInteger,
+                         "The number of nearest neighbours that each agent observes; 4 by default.",
+                         "agents",
+                         0,
+                         Observations::kMostNeighbours};
   const Field features{
-      "features", kInteger, "As in a task: each observes so many features, in place of neighbors.",
-      {},         1,        kMostFeatures};
-  Field ids{"ids", kAny, "The agents: a list, or binary uint32."};
+      "features",
+      kInteger,
+      "Each agent observes this many features of a learning task, instead of its neighbours.",
+      {},
+      1,
+      kMostFeatures};
+  Field ids{"ids", kAny, "The ids of the agents: a list, or binary uint32."};
   const Field some_ids = ids;
   ids.required = true;
   return {
       {.name = "act",
-       .meaning = "Steers chosen agents for one tick, takes that tick, and gives what they then "
-                  "observe. It "
-                  "leaves the run paused.",
+       .meaning = "Steers the chosen agents for one tick, takes that step, and returns their new "
+                  "observations. The run is left paused.",
        .arguments = {ids,
                      {"accelerations", kAny,
                       "One for each agent: a list of vectors, or binary float32.", "length/time^2"},
-                     {"velocities", kAny, "In place of accelerations.", "length/time"},
-                     {"add", kBoolean, "The accelerations add to the agents' own steering."},
+                     {"velocities", kAny, "One for each agent, instead of accelerations.",
+                      "length/time"},
+                     {"add", kBoolean,
+                      "If true, the accelerations are added to the agents' own steering."},
                      neighbours,
                      features},
        .gives = "observations (binary float32), shape, neighbor_ids (binary uint32), events; with "
@@ -208,10 +216,10 @@ std::vector<CommandSpec> outsideCommands() {
        .may_have_large_reply = true,
        .handler = actOnAgents},
       {.name = "observe",
-       .meaning =
-           "Gives the state of chosen agents, and their nearest neighbours as they perceive them.",
+       .meaning = "Returns the state of the chosen agents, and their nearest neighbours as they "
+                  "perceive them.",
        .arguments = {some_ids,
-                     {"species", kText, "In place of ids: all of this species."},
+                     {"species", kText, "Selects all agents of this species, instead of ids."},
                      neighbours,
                      features},
        .gives = "observations (binary float32), shape, neighbor_ids and ids (binary uint32); with "
@@ -220,15 +228,15 @@ std::vector<CommandSpec> outsideCommands() {
        .may_have_large_reply = true,
        .handler = observeAgents},
       {.name = "task",
-       .meaning = "Tells which agents learn, and which features they observe.",
+       .meaning = "Reports which agents learn, and which features they observe.",
        .gives = "teams (each with species, ids and features), width, dimensions, episode_ticks",
        .open_to_watchers = true,
        .may_have_large_reply = true,
        .handler = [](const Request& request) { return describeTask(request.run.world); }},
       {.name = "picture",
        .meaning = "Draws the world from above, with no window.",
-       .arguments = {{"size", kInteger, "Of the longer side; 512 if it is left out.", "pixels", 16,
-                      kLargestPictureSize}},
+       .arguments = {{"size", kInteger, "The length of the longer side; 512 by default.", "pixels",
+                      16, kLargestPictureSize}},
        .gives = "pixels (binary: red, green and blue bytes, from the top row), shape",
        .open_to_watchers = true,
        .may_have_large_reply = true,

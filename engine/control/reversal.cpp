@@ -164,12 +164,12 @@ Checkpoint reversed(const Run& run, std::span<const Reversal> reversals) {
   try {
     const Run edited(run, std::move(scenarios));
     if (edited.world().settings().world != run.world().settings().world)
-      throw InputError("bad_value", "it was an edit of another world");
+      throw InputError("bad_value", "the edit was made in another world");
     Checkpoint state = edited.checkpoint();
     revertAgents(reversals, edited.world(), state);
     return state;
   } catch (const InputError& error) {
-    throw error.within("that cannot be taken back now");
+    throw error.within("that edit cannot be undone now");
   }
 }
 

@@ -165,7 +165,8 @@ std::vector<Moment> RunLog::changesBetween(Moment first, Moment last) const {
 
 Run RunLog::runAt(Moment moment, Hardware hardware) const {
   moment = original(moment);
-  if (!holds(moment)) throw InputError("forgotten", "that part of the run is no longer kept");
+  if (!holds(moment))
+    throw InputError("forgotten", "that part of the run is no longer in the history");
   for (auto kept = std::prev(keyframes_.upper_bound(moment));; --kept) {
     std::shared_ptr<const Checkpoint> state;
     try {

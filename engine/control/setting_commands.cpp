@@ -114,7 +114,9 @@ Json setKeys(const Request& request) {
     setVariables(changed, values);
     if (restartingValues(changed) != restartingValues(run.bare->keys)) {
       if (request.origin == Origin::kOutside) return restartWith(run, values);
-      throw InputError("bad_value", "a run may not change a variable that its world or seed uses");
+      throw InputError(
+          "bad_value",
+          "a timeline or monitor may not change a variable that the world or the seed depends on");
     }
     variables = readVariables(changed);
   }
@@ -212,17 +214,16 @@ bool keyRestartsRun(std::string_view key) {
 std::vector<CommandSpec> settingCommands() {
   return {
       {.name = "get",
-       .meaning = "Gives the scenario.",
-       .gives =
-           "scenario, with every key as it is now; given, which has only what was set and is what "
-           "reset starts from",
+       .meaning = "Returns the scenario.",
+       .gives = "scenario, with the current value of every key; given, with only the keys that "
+                "were set, which reset starts from",
        .open_to_watchers = true,
        .may_have_large_reply = true,
        .handler = getScenario},
       {.name = "set",
-       .meaning = "Sets keys: all of them, or none. count adds or removes agents; world, origin, "
-                  "seed, arena, map, floor_plan and show restart the run, and so does a change to "
-                  "what a show has flown.",
+       .meaning = "Sets keys. If one value is invalid, none is set. count adds or removes agents. "
+                  "world, origin, seed, arena, map, floor_plan and show restart the run, and so "
+                  "does a change to the part of a show that has been flown.",
        .arguments = {{.name = "values",
                       .type = kObject,
                       .meaning = "Dotted keys and their values. Null returns a key to its default.",
@@ -232,8 +233,8 @@ std::vector<CommandSpec> settingCommands() {
        .check_ahead = checkSetAhead,
        .handler = setKeys},
       {.name = "reset",
-       .meaning =
-           "Starts again at tick 0 with the present settings, less what the timeline changed.",
+       .meaning = "Restarts at tick 0 with the current settings, without the changes that the "
+                  "timeline made.",
        .arguments = {{.name = "seed", .type = kInteger, .meaning = "A new seed.", .min = 0}},
        .changes_world = true,
        .scheduling = Scheduling::kUrgent,
@@ -241,23 +242,28 @@ std::vector<CommandSpec> settingCommands() {
        .handler = resetRun},
       {.name = "load_scenario",
        .meaning = "Starts another scenario at tick 0.",
-       .arguments = {{"name", kText, "A shipped scenario."},
-                     {"scenario", kObject, "Or the scenario itself."},
+       .arguments = {{"name", kText, "The name of a shipped scenario."},
+                     {"scenario", kObject, "The scenario itself, instead of a name."},
                      {"files", kObject,
-                      "The content of each file that it names, as text or binary."}},
+                      "The content of each file that the scenario names, as text or binary."}},
        .changes_world = true,
        .scheduling = Scheduling::kUrgent,
        .restarts = always,
        .handler = loadAnother},
       {.name = "add_species",
-       .meaning = "Adds a species, and places its count.",
-       .arguments =
-           {{.name = "species", .type = kObject, .meaning = "As in a scenario.", .required = true}},
+       .meaning = "Adds a species, and places its agents.",
+       .arguments = {{.name = "species",
+                      .type = kObject,
+                      .meaning = "Its keys, as in a scenario.",
+                      .required = true}},
        .changes_world = true,
        .handler = addSpecies},
       {.name = "remove_species",
        .meaning = "Removes a species, with its agents and its sources.",
-       .arguments = {{.name = "name", .type = kText, .meaning = "The species.", .required = true}},
+       .arguments = {{.name = "name",
+                      .type = kText,
+                      .meaning = "The name of the species.",
+                      .required = true}},
        .changes_world = true,
        .handler = removeSpecies},
   };

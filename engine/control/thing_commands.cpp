@@ -149,12 +149,17 @@ struct ThingCommands {
     };
     const Field thing{.name = words("{}"),
                       .type = kHasShape<T> ? kShape : kObject,
-                      .meaning = "As in a scenario.",
+                      .meaning = "Its keys, as in a scenario.",
                       .required = true};
-    const Field id{.name = words("{}_id"), .type = kInteger, .meaning = "Which one.", .min = 0};
-    const Field name{"name", kText, "Or all that have this name."};
-    const Field position{
-        .name = "position", .type = kPoint, .meaning = "Where its middle goes.", .required = true};
+    const Field id{.name = words("{}_id"),
+                   .type = kInteger,
+                   .meaning = "The id that it got when it was added.",
+                   .min = 0};
+    const Field name{"name", kText, "Selects all that have this name, instead of an id."};
+    const Field position{.name = "position",
+                         .type = kPoint,
+                         .meaning = "The new position of its centre.",
+                         .required = true};
     commands.push_back({.name = words("add_{}"),
                         .meaning = words("Adds one {}."),
                         .arguments = {thing},
@@ -162,7 +167,7 @@ struct ThingCommands {
                         .changes_world = true,
                         .handler = std::bind_front(&ThingCommands::add, *this)});
     commands.push_back({.name = words("move_{}"),
-                        .meaning = words("Moves the {}, and starts its lifetime again."),
+                        .meaning = words("Moves the {}, and restarts its lifetime."),
                         .arguments = {id, name, position},
                         .changes_world = true,
                         .handler = std::bind_front(&ThingCommands::move, *this)});

@@ -115,8 +115,9 @@ const CommandSpec& checkOwnCommand(Json& command, const Variables& variables) {
   if (!spec.changes_world)
     throw InputError("bad_command", fmt::format("'{}' does not change the world", spec.name));
   if (spec.takes_step) {
-    throw InputError("bad_command",
-                     fmt::format("'{}' takes a step, so it must come from outside", spec.name));
+    throw InputError(
+        "bad_command",
+        fmt::format("'{}' takes a step, so a timeline or monitor cannot issue it", spec.name));
   }
   if (spec.check_ahead != nullptr) spec.check_ahead(withNumbersToSet(command, variables));
   return spec;

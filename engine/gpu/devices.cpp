@@ -49,8 +49,8 @@ void requireSameBits(const Device& device) {
   const std::string here = resultOn({}), there = resultOn({Simd::kAvx512, &device});
   if (here == there) return;
   throw InputError::temporary(
-      "device", fmt::format("--device {} does not give the processor's results: a test world ends "
-                            "with the hash {}, and not {}. Use --device cpu",
+      "device", fmt::format("--device {} does not give the same results as the CPU: a test world "
+                            "ends with the hash {}, and not {}. Use --device cpu",
                             device.name(), there, here));
 }
 

@@ -73,8 +73,8 @@ class StateParser {
       sentences.push_back(fmt::format("the column '{}' is not used", excerpt(name)));
     }
     if (!species_ && species_names_.size() > 1) {
-      sentences.push_back(fmt::format("there is no column 'species', so every agent is of '{}'",
-                                      species_names_.front()));
+      sentences.push_back(fmt::format(
+          "there is no column 'species', so every agent belongs to '{}'", species_names_.front()));
     }
     return sentences;
   }

@@ -87,7 +87,7 @@ Species readSpecies(const Given& given_own, const Given& given_top, const Space&
     // Each species keeps a copy.
     if (given != nullptr && given->is_string() &&
         given->get_ref<const std::string&>().size() > language::kLongestFormula) {
-      throw InputError("limit", fmt::format("'{}' is too long; the most is {} characters",
+      throw InputError("limit", fmt::format("'{}' is too long; the limit is {} characters",
                                             key.field.name, language::kLongestFormula));
     }
     fill(species, key, given, space, is_own ? prefix : at_top);

@@ -67,14 +67,14 @@ Keys<Species> ruleKeys() {
   using enum Field::Type;
   using K = Key<Species>;
   return {
-      K("formula.sums", kObject, inFormula(&RuleTexts::sums), "Named formulas, each added up over the neighbours."),
-      K("formula.means", kObject, inFormula(&RuleTexts::means), "Likewise, but divided by their number."),
-      K("formula.nearest", kObject, inFormula(&RuleTexts::nearest), "Named formulas, each taken at the nearest neighbour."),
-      K("formula.let", kObject, inFormula(&RuleTexts::let), "Names for formulas that the others use."),
-      K("formula.acceleration", kText, inFormula(&RuleTexts::acceleration), "The formula law's result. Giving it makes that the default law.").in("length/time^2"),
-      K("formula.velocity", kText, inFormula(&RuleTexts::velocity), "Its result, in place of an acceleration.").in("length/time"),
+      K("formula.sums", kObject, inFormula(&RuleTexts::sums), "Named formulas, each summed over the neighbours."),
+      K("formula.means", kObject, inFormula(&RuleTexts::means), "Named formulas, each averaged over the neighbours."),
+      K("formula.nearest", kObject, inFormula(&RuleTexts::nearest), "Named formulas, each evaluated for the nearest neighbour."),
+      K("formula.let", kObject, inFormula(&RuleTexts::let), "Named expressions that the other formulas can use."),
+      K("formula.acceleration", kText, inFormula(&RuleTexts::acceleration), "A formula for the acceleration. Setting it makes formula the default law.").in("length/time^2"),
+      K("formula.velocity", kText, inFormula(&RuleTexts::velocity), "A formula for the next velocity, instead of an acceleration.").in("length/time"),
       K("formula.state", kObject, inFormula(&RuleTexts::state), "Numbers that each agent keeps, each with a start, an update and a range."),
-      K("force", kText, &Species::force, "A formula for a further acceleration, under any law.").in("length/time^2"),
+      K("force", kText, &Species::force, "A formula for an extra acceleration, under any law.").in("length/time^2"),
   };
 }
 // clang-format on

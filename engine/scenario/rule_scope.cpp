@@ -110,11 +110,12 @@ std::optional<RuleScope::Value> RuleScope::find(std::string_view name, Place pla
   const Value value = valueOf(std::string(name));
   const language::Stages stages = algebra.stagesOf(value);
   if ((stages & language::kOfNeighbour) != 0 && place != Place::kSum && place != Place::kLet)
-    throw refuse("'{}' is of one neighbour, so it needs formula.sums, .means or .nearest");
+    throw refuse("'{}' refers to one neighbour, so it needs formula.sums, .means or .nearest");
   if ((stages & language::kOfSums) != 0 && place == Place::kSum)
     throw refuse("'{}' is known only after all the sums");
   const bool is_state = std::ranges::count(settings_.states, name, &StateColumn::name) > 0;
-  if (place == Place::kStart && (is_state || name == "t")) throw refuse("a start cannot read '{}'");
+  if (place == Place::kStart && (is_state || name == "t"))
+    throw refuse("a state's start formula cannot read '{}'");
   return value;
 }
 

@@ -89,18 +89,18 @@ Keys<Settings> showKeys() {
     return K(name, kNumber, show(member), meaning).in("time").from(0, kLongestCue);
   };
   return {
-      K("show.sequence", kList, "Makes the run a drone show: objects with a figure, and perhaps the time of the change to it, a hold and a color. Setting any key of show restarts the run."),
-      K("show.grid_center", kPoint, show(&ShowScript::grid_center), "Of the launch pads. Unset, the middle of the floor."),
-      K("show.grid_spacing", kNumber, show(&ShowScript::grid_spacing), "Between two pads. Unset, 1.5 times safety.min_distance.")
+      K("show.sequence", kList, "Makes the run a drone show. Each entry has a figure, and optionally the time of the change to it, a hold time and a color. Setting any key of show restarts the run."),
+      K("show.grid_center", kPoint, show(&ShowScript::grid_center), "The centre of the grid of launch pads. By default, the middle of the floor."),
+      K("show.grid_spacing", kNumber, show(&ShowScript::grid_spacing), "The distance between launch pads. By default, 1.5 times safety.min_distance.")
           .in("length").from(0, kLargestLength),
-      K("show.grid_columns", kInteger, show(&ShowScript::grid_columns), "How many pads lie in a row along x. Unset, the grid is square.")
+      K("show.grid_columns", kInteger, show(&ShowScript::grid_columns), "The number of pads in a row along x. By default, the grid is square.")
           .from(1, kMostShowDrones),
-      K("show.takeoff_height", kNumber, show(&ShowScript::takeoff_height), "The drones rise straight up so far, and land from there. Unset, twice safety.min_distance.")
+      K("show.takeoff_height", kNumber, show(&ShowScript::takeoff_height), "The drones rise straight up to this height, and land from it. By default, twice safety.min_distance.")
           .in("length").from(0, kLargestLength),
-      time("show.takeoff_time", &ShowScript::takeoff_time, "How long the take-off lasts. Unset, as short as the limits allow."),
-      time("show.return_time", &ShowScript::return_time, "Likewise, the way from the last figure to above the pads."),
-      time("show.landing_time", &ShowScript::landing_time, "Likewise, the landing."),
-      K("show.stretch", kBoolean, show(&ShowScript::stretch), "A change whose time is too short takes as long as it needs, and is no error.").byDefault("false"),
+      time("show.takeoff_time", &ShowScript::takeoff_time, "The duration of the take-off. By default, as short as the limits allow."),
+      time("show.return_time", &ShowScript::return_time, "The duration of the flight from the last figure to above the pads. By default, as short as the limits allow."),
+      time("show.landing_time", &ShowScript::landing_time, "The duration of the landing. By default, as short as the limits allow."),
+      K("show.stretch", kBoolean, show(&ShowScript::stretch), "If true, a change whose time is too short takes as long as it needs, instead of being an error.").byDefault("false"),
   };
 }
 // clang-format on

@@ -89,8 +89,8 @@ Distribution readSpread(const Field& field, const Json& object, const std::strin
   if (spread.min > spread.max) throw badSpread(key, "whose min must not be above its max");
   if (spread.min >= field.min && spread.max <= field.max) return spread;
   const bool is_low = spread.min < field.min;
-  throw badSpread(key, fmt::format("that allows {}{:.4g}, at {} deviations from its mean, but must "
-                                   "stay from {} to {}; lower its sd, or give it a {}",
+  throw badSpread(key, fmt::format("that allows {}{:.4g}, at {} standard deviations from its mean, "
+                                   "but must stay from {} to {}; lower its sd, or give it a {}",
                                    is_low && spread.min < 0 ? "the negative value " : "",
                                    is_low ? spread.min : spread.max, Distribution::kDeviations,
                                    field.min, field.max, is_low ? "min" : "max"));

@@ -76,11 +76,11 @@ Keys<Settings> taskWorldKeys() {
   return {
       K("field.cell_size", kNumber, field(&FieldSettings::cell_size), "Lays a field of square cells over x and y. The first agent to enter a cell collects its value.")
           .in("length").from(1e-6, kLargestLength),
-      K("field.peaks", kInteger, field(&FieldSettings::peaks), "The values form so many hills of height 1, which the seed places. At 0, each cell is worth 1.")
+      K("field.peaks", kInteger, field(&FieldSettings::peaks), "The field's values form this many hills of height 1, placed at random. At 0, each cell is worth 1.")
           .from(0, 32).byDefault("0"),
-      K("field.spread", kNumber, field(&FieldSettings::spread), "The standard deviation of a hill. Unset, 0.15 of the world's shorter side.")
+      K("field.spread", kNumber, field(&FieldSettings::spread), "The standard deviation of a hill. By default, 0.15 of the world's shorter side.")
           .in("length").from(1e-6, kLargestLength),
-      K("episode_ticks", kInteger, &Settings::episode_ticks, "In a learning environment, an episode is cut off after so long.")
+      K("episode_ticks", kInteger, &Settings::episode_ticks, "In a learning environment, an episode is truncated after this many ticks.")
           .in("ticks").from(1, 1e15).byDefault("1000"),
   };
 }
@@ -95,36 +95,36 @@ Keys<Species> taskSpeciesKeys() {
     return K(name, kNumber, slot, meaning).from(-kLargestReward, kLargestReward);
   };
   return {
-      K("mass", kNumber, role(&Role::mass), "Bodies that have one collide with each other and with walls, and push each other.")
+      K("mass", kNumber, role(&Role::mass), "Bodies with a mass above 0 collide with each other and with walls, and push each other.")
           .from(0, 1e9).byDefault("0"),
-      K("friction", kNumber, role(&Role::friction), "The share of its velocity that it loses, for each unit of time.")
+      K("friction", kNumber, role(&Role::friction), "The share of its velocity that an agent loses per unit of time.")
           .in("1/time").from(0, 1e9).byDefault("0"),
-      K("catchers", kInteger, role(&Role::catchers), "It is caught only when so many predators have it within their catch_radius at once.")
+      K("catchers", kInteger, role(&Role::catchers), "An agent is caught only when this many predators have it within their catch_radius at once.")
           .in("agents").from(1, 1000).byDefault("1"),
-      K("on_catch", kChoice, role(&Role::on_catch), "Whether one that is caught leaves the world, or reappears at a new place in its start.")
+      K("on_catch", kChoice, role(&Role::on_catch), "Whether a caught agent leaves the world, or reappears at a new place in its start shape.")
           .oneOf({"leave", "reappear"}).byDefault("leave"),
       K("own_goal", kShape, role(&Role::own_goal), "Each agent gets a point in this shape as its goal, and steers straight for it. It arrives within waypoint_radius."),
-      K("covers_field", kBoolean, role(&Role::covers_field), "It collects the cells of the field.").byDefault("true"),
-      K("learns", kBoolean, role(&Role::learns), "A learning environment steers it. If no species has this, it steers the first.").byDefault("false"),
-      K("delivers", kText, role(&Role::delivers), "A species whose way to the goal, progress and arrivals count as its own."),
-      K("observes.species", kNames, observes(&Observes::species), "In a task, the species of which it observes the nearest. Unset, all."),
-      K("observes.nearest", kInteger, observes(&Observes::nearest), "How many of each, within perception_radius and fov.")
+      K("covers_field", kBoolean, role(&Role::covers_field), "Whether agents collect the cells of the field.").byDefault("true"),
+      K("learns", kBoolean, role(&Role::learns), "Whether a learning environment steers this species. If no species learns, it steers the first.").byDefault("false"),
+      K("delivers", kText, role(&Role::delivers), "The species that this one must deliver. Its path to the goal, progress and arrivals count for this species."),
+      K("observes.species", kNames, observes(&Observes::species), "In a task, the species whose nearest agents are observed. By default, all."),
+      K("observes.nearest", kInteger, observes(&Observes::nearest), "How many agents of each species are observed, within perception_radius and fov.")
           .in("agents").from(0, Observations::kMostNeighbours).byDefault("3"),
-      K("observes.food", kBoolean, observes(&Observes::food), "The nearest food within food_radius.").byDefault("true"),
-      K("observes.rays", kInteger, observes(&Observes::rays), "Rays to walls and obstacles, as long as look_ahead.")
+      K("observes.food", kBoolean, observes(&Observes::food), "Whether an agent observes the nearest food within food_radius.").byDefault("true"),
+      K("observes.rays", kInteger, observes(&Observes::rays), "The number of rays that detect walls and obstacles, up to look_ahead.")
           .from(0, 360).byDefault("8"),
-      K("observes.field", kInteger, observes(&Observes::field), "The cells of the field, up to so many from its own each way. At 0, none.")
+      K("observes.field", kInteger, observes(&Observes::field), "An agent observes the field up to this many cells away in each direction. At 0, it observes none.")
           .from(0, 16).byDefault("2"),
-      reward("rewards.catch", Deed::kCatch, "In a task, for a catch, alone or with others.").byDefault("1"),
-      reward("rewards.caught", Deed::kCaught, "For being caught.").byDefault("-1"),
-      reward("rewards.arrival", Deed::kArrival, "For reaching its goal.").byDefault("1"),
-      reward("rewards.progress", Deed::kProgress, "For each unit of length that it moves towards its goal or next waypoint.")
+      reward("rewards.catch", Deed::kCatch, "In a task, the reward for a catch, alone or with others.").byDefault("1"),
+      reward("rewards.caught", Deed::kCaught, "The reward for being caught.").byDefault("-1"),
+      reward("rewards.arrival", Deed::kArrival, "The reward for reaching the goal.").byDefault("1"),
+      reward("rewards.progress", Deed::kProgress, "The reward for each unit of length moved towards the goal or the next waypoint.")
           .in("1/length")
-          .follows("0.1 over perception_radius", [](const Species& s) { return 0.1 / std::max(s.perception_radius, 1e-6); }),
-      reward("rewards.collision", Deed::kCollision, "For each tick in which it touches a body or a wall.").byDefault("-1"),
-      reward("rewards.bite", Deed::kBite, "For a bite of food.").byDefault("1"),
-      reward("rewards.cover", Deed::kCover, "For a cell of the field, times its value.").byDefault("1"),
-      K("rewards.shared", kBoolean, [](Species& species) { return Slot(&species.role.rewards.shared); }, "Each agent gets what all of its species have earned.")
+          .follows("0.1 / perception_radius", [](const Species& s) { return 0.1 / std::max(s.perception_radius, 1e-6); }),
+      reward("rewards.collision", Deed::kCollision, "The reward for each tick in which an agent touches a body or a wall.").byDefault("-1"),
+      reward("rewards.bite", Deed::kBite, "The reward for a bite of food.").byDefault("1"),
+      reward("rewards.cover", Deed::kCover, "The reward for a cell of the field, multiplied by the cell's value.").byDefault("1"),
+      K("rewards.shared", kBoolean, [](Species& species) { return Slot(&species.role.rewards.shared); }, "If true, each agent gets the total reward of its species.")
           .byDefault("false"),
   };
 }
@@ -132,7 +132,7 @@ Keys<Species> taskSpeciesKeys() {
 
 void completeTask(Settings& settings, bool lists_species) {
   if (CoverField::cellsOf(settings) > CoverField::kMostCells) {
-    throw InputError("limit", fmt::format("'field.cell_size' makes {} cells, and the most is {}",
+    throw InputError("limit", fmt::format("'field.cell_size' makes {} cells, and the limit is {}",
                                           CoverField::cellsOf(settings), CoverField::kMostCells));
   }
   for (Species& species : settings.species) {

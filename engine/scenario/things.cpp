@@ -105,9 +105,9 @@ void numberThings(Scenery& scenery, uint64_t& next_id) {
       [&](const char* kind, const auto& things) {
         for (const Thing& thing : things) {
           if (thing.id != 0 && !taken.insert(thing.id).second) {
-            throw InputError(
-                "bad_value",
-                fmt::format("the {} with the id {} shares it with something else", kind, thing.id));
+            throw InputError("bad_value",
+                             fmt::format("the {} with the id {} shares that id with another object",
+                                         kind, thing.id));
           }
           next_id = std::max(next_id, thing.id + 1);
         }

@@ -28,7 +28,7 @@ void checkSliderName(const std::string& name) {
   constexpr std::array kControlled{kNumber, kInteger, kBoolean, kChoice};
   const KeyFacts* key = lookUpKey(name, false, "");
   if (key == nullptr || std::ranges::count(kControlled, key->field.type) == 0)
-    throw InputError("bad_value", fmt::format("'{}' is no number, switch or choice", name));
+    throw InputError("bad_value", fmt::format("'{}' is not a number, switch or choice", name));
 }
 
 void checkPlotName(const std::string& name) {
@@ -63,7 +63,7 @@ void checkSliderRange(const std::string& name, const Json& range) {
       range[0] < range[1])
     return;
   throw InputError("bad_value",
-                   fmt::format("view.ranges: '{}' must be a low and a higher number, not {}",
+                   fmt::format("view.ranges: '{}' must be a lower and a higher number, not {}",
                                excerpt(name), excerpt(toText(range))));
 }
 
@@ -84,17 +84,17 @@ Keys<Settings> viewWorldKeys() {
   using K = Key<Settings>;
   return {
       K("view.note", kText, "A few sentences on what to try."),
-      K("view.sliders", kNames, "The dotted keys that a viewer offers first, in order."),
-      K("view.ranges", kObject, "For some dotted keys, the two ends of the slider."),
+      K("view.sliders", kNames, "The dotted keys that a viewer shows first as sliders, in order."),
+      K("view.ranges", kObject, "The minimum and maximum of the slider, for any dotted key."),
       K("view.plots", kNames, "The metrics that a viewer plots at first."),
-      K("view.color_by", kText, "What colour shows at first: auto, species, heading, speed, energy, light or the name of a state.")
+      K("view.color_by", kText, "What the agents' colour shows at first: auto, species, heading, speed, energy, light or the name of a state.")
           .byDefault("auto"),
       K("view.overlays", kNames, "Which of trails, arrows, grid, density and orbit are on at first."),
-      K("view.camera", kChoice, "What the camera keeps in sight: the whole world, the flock, or the flock from along the axis that it mills round.")
+      K("view.camera", kChoice, "What the camera keeps in view: the whole world, the flock, or the flock seen along the axis that it circles.")
           .oneOf({"world", "flock", "axis"}).byDefault("world"),
-      K("view.zoom", kNumber, "The camera is so many times closer than that.")
+      K("view.zoom", kNumber, "The zoom factor, relative to the view that view.camera gives.")
           .from(0.25, 1e6).byDefault("1"),
-      K("view.yaw", kNumber, "In 3-D, how far the camera has gone round, anticlockwise. At 0 it looks towards higher y.")
+      K("view.yaw", kNumber, "In 3-D, the camera's anticlockwise angle about the z axis. At 0 it looks towards higher y.")
           .in("degrees").from(-360, 360),
       K("view.pitch", kNumber, "In 3-D, how steeply the camera looks down.")
           .in("degrees").from(-89, 89),
@@ -106,9 +106,9 @@ Keys<Settings> viewWorldKeys() {
 Keys<Species> viewSpeciesKeys() {
   using K = Key<Species>;
   return {
-      K("view.shape", kChoice, "How a viewer draws it. With auto, people look like people, those with a light like drones, and others like darts.")
+      K("view.shape", kChoice, "How a viewer draws an agent. With auto, pedestrians look like people, agents with a light like drones, and others like darts.")
           .oneOf({"auto", "dart", "disc", "bird", "fish", "person", "car", "boat", "drone"}).byDefault("auto"),
-      K("view.size", kNumber, "How long it is drawn. Unset, that follows from its body or its radii.")
+      K("view.size", kNumber, "The length at which an agent is drawn. By default, it follows from the body or the radii.")
           .in("length").from(1e-9, kLargestLength),
   };
 }

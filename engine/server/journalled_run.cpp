@@ -62,7 +62,7 @@ void JournalledRun::recordPaceCommand(const Json& command) {
   try {
     record(command, [] {});
   } catch (const StorageError& error) {
-    throw StorageError(fmt::format("done, but not kept: {}", error.what()));
+    throw StorageError(fmt::format("done, but not written to disk: {}", error.what()));
   }
 }
 

@@ -24,34 +24,38 @@ void declareOptions(CLI::App& app, DaemonOptions& options) {
   option("SCENARIO", "", options.scenario, "A file, or the name of a shipped scenario");
   option("--set", "KEY=VALUE", options.assignments, "Change a key of the scenario")
       ->allow_extra_args(false);
-  option("--rate", "HZ", options.rate, "Ticks a second: 60 by default, 0 for flat out")
+  option("--rate", "HZ", options.rate, "Ticks per second: 60 by default, 0 for as fast as possible")
       ->check(between(0, kMaxRate));
-  app.add_flag("--paused", options.paused, "Wait for `step` or `resume`");
-  option("--threads", "T", options.threads, "Threads that step; one for each core by default")
+  app.add_flag("--paused", options.paused, "Start paused, and wait for `step` or `resume`");
+  option("--threads", "T", options.threads, "The number of threads; one per core by default")
       ->check(between(0, 1024));
-  option("--simd", "SET", options.simd, "A ceiling: avx512, avx2, sse4, neon or portable");
+  option("--simd", "SET", options.simd,
+         "The widest instruction set to use: avx512, avx2, sse4, neon or portable");
   option("--device", "NAME", options.device, "Compute on cpu, cuda (an NVIDIA GPU) or cuda-on-cpu");
 
   ListenOptions& listen = options.listen;
   option("--control", "ENDPOINT", listen.control,
          "ipc://PATH or tcp://ADDRESS:PORT; a private ipc socket by default");
-  option("--keys", "DIR", listen.keys, "Let in only the clients that `flockctl keys` listed there");
+  option("--keys", "DIR", listen.keys,
+         "Accept only the clients that `flockctl keys` listed in this folder");
   option("--stream-port", "PORT", listen.stream_port,
-         "For frames over TCP; any free one by default")
+         "The TCP port for frames; any free port by default")
       ->check(between(0, 65535));
-  option("--events-port", "PORT", listen.events_port, "Likewise, for events")
+  option("--events-port", "PORT", listen.events_port,
+         "The TCP port for events; any free port by default")
       ->check(between(0, 65535));
 
   auto* run_dir = option("--run-dir", "DIR", options.run_dir,
                          "Keep the run here, not under ~/.local/state/flockd/runs");
   auto* resume =
-      app.add_flag("--resume", options.resume, "Go on with the last run, or --run-dir's");
+      app.add_flag("--resume", options.resume, "Continue the last run, or the run in --run-dir");
   app.add_flag("--no-run-dir", options.no_run_dir, "Keep nothing on disk")
       ->excludes(run_dir, resume);
-  option("--checkpoint-every", "SECONDS", options.checkpoint_seconds, "30 by default")
+  option("--checkpoint-every", "SECONDS", options.checkpoint_seconds,
+         "The time between checkpoints; 30 by default")
       ->check(between(0.01, 1e9));
   option("--disk-cap", "MIB", options.disk_cap_mib,
-         "The most that the run may use; 4096 by default")
+         "The size limit of the run folder; 4096 by default")
       ->check(between(0.01, 1e12));
 }
 
@@ -75,7 +79,7 @@ void stopAtEndOfInput() {
 }
 
 int runProgram(int argc, char** argv) {
-  CLI::App app("Runs one flock, for viewers and scripts to watch and command.", "flockd");
+  CLI::App app("Runs one simulation, which viewers and scripts can watch and control.", "flockd");
   app.footer("Example:\n  flockd murmuration --set count=5000 &\n  flockview");
   DaemonOptions options;
   declareOptions(app, options);

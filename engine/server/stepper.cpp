@@ -96,8 +96,8 @@ const QueuedCommand* Stepper::finishedJob() const {
 
 void Stepper::interruptJobs(std::string_view cause) {
   for (const Job& job : std::exchange(jobs_, {})) {
-    const std::string message =
-        fmt::format("'{}' came with {} of the steps still to take", cause, job.steps_left);
+    const std::string message = fmt::format(
+        "interrupted by '{}', with {} of the steps still to take", cause, job.steps_left);
     mailbox_.answer(job.queued.client, errorReply("interrupted", message));
   }
 }

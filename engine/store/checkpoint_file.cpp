@@ -25,7 +25,7 @@ struct CheckpointHeader {
 std::string_view requireRecord(RecordReader& reader) {
   stopIfAbandoned();
   if (const std::optional<std::string_view> record = reader.next()) return *record;
-  throw InputError("bad_file", fmt::format("damaged or cut short at byte {}", reader.offset()));
+  throw InputError("bad_file", fmt::format("damaged or truncated at byte {}", reader.offset()));
 }
 
 std::string pastPrefix(size_t index) { return fmt::format("past{}.", index); }

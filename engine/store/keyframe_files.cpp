@@ -89,7 +89,7 @@ History KeyframeFiles::recall(const RunPosition& end) const {
   try {
     if (!files_.empty()) return recallFromJournal(end);
   } catch (const InputError& error) {
-    logWarning(fmt::format("undo and rewind start afresh: {}", error.what()));
+    logWarning(fmt::format("the history for undo and rewind is lost: {}", error.what()));
   }
   return History(end.tick);
 }

@@ -26,12 +26,13 @@ void cutJournal(const RunFolder& folder, std::string_view bytes, const RecordRea
   if (end.ending() == RecordReader::Ending::kClean) return;
   const std::string name = folder.journal().string();
   if (end.ending() == RecordReader::Ending::kTorn) {
-    logWarning(fmt::format("{}: dropped a torn last entry at byte {}", name, end.offset()));
+    logWarning(fmt::format("{}: dropped an incomplete last entry at byte {}", name, end.offset()));
   } else {
     const fs::path aside = asideName(folder.journal());
     writeFile(aside, bytes.substr(end.offset()));
-    logWarning(fmt::format("{}: damaged at byte {}. The run goes on from there; the rest is in {}",
-                           name, end.offset(), aside.filename().string()));
+    logWarning(
+        fmt::format("{}: damaged at byte {}. The run continues from there; the rest is in {}", name,
+                    end.offset(), aside.filename().string()));
   }
   fs::resize_file(folder.journal(), end.offset());
 }
@@ -84,8 +85,8 @@ class Recovery {
     for (const auto& [file, fault] : unusable_) {
       const fs::path aside = asideName(file);
       fs::rename(file, aside);
-      logWarning(fmt::format("{}: {}. It is now {}; the journal makes up for it", file.string(),
-                             fault, aside.filename().string()));
+      logWarning(fmt::format("{}: {}. It is now {}; the state is rebuilt from the journal",
+                             file.string(), fault, aside.filename().string()));
     }
   }
 
@@ -103,7 +104,7 @@ class Recovery {
     if (restored) journal.seek(restored->journal_offset);
     if (journal.offset() > end.offset()) {
       logWarning(
-          fmt::format("{}: damaged at byte {}. A later checkpoint makes up for it, but a "
+          fmt::format("{}: damaged at byte {}. The run resumes from a later checkpoint, but a "
                       "replay stops there",
                       folder_.journal().string(), end.offset()));
       end = endOf(journal);

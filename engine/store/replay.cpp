@@ -180,7 +180,7 @@ Run replayRun(const std::filesystem::path& folder, std::optional<uint64_t> until
                                                 tick, *until));
     }
     if (end.ending == RecordReader::Ending::kTorn) {
-      logWarning(path.string() + ": the last entry is unfinished, and was passed over");
+      logWarning(path.string() + ": the last entry is incomplete, and was skipped");
     }
     return std::move(at.run);
   } catch (const InputError& error) {

@@ -39,7 +39,7 @@ std::string sentenceOn(const std::vector<std::string>& changes, uint32_t model) 
   const std::string cause =
       changes.empty() ? ""
                       : fmt::format(" It uses what has changed: {}.", fmt::join(changes, "; "));
-  return fmt::format("made by model {}, and goes on under model {}, so its results may differ.{}",
+  return fmt::format("made by model {}, and continues under model {}, so its results may differ.{}",
                      model, kModelVersion, cause);
 }
 

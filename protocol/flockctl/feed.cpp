@@ -29,7 +29,7 @@ std::optional<StreamMessage> Feed::next() {
     }
     if (ask({{"cmd", "status"}}).at("instance") != instance_) {
       throw ConnectionError(ConnectionError::Cause::kAbsent,
-                            "another daemon has taken the place of the first");
+                            "another daemon has replaced the first one");
     }
   }
   return std::nullopt;

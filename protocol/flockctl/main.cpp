@@ -33,27 +33,30 @@ struct CtlOptions {
 
 void declareStreams(CLI::App& app, CtlOptions& options) {
   CLI::App* state = app.add_subcommand("state", "Fetch every agent, as CSV");
-  state->add_option("--out", options.path, "Not standard output, but this")->type_name("FILE.csv");
+  state->add_option("--out", options.path, "Write to this file instead of standard output")
+      ->type_name("FILE.csv");
 
-  CLI::App* watch = app.add_subcommand("watch", "Print events as they happen, one a line");
-  watch->add_option("KIND", options.kind, "Only these, such as command, caught or arrived");
-  watch->add_option("--count", options.limits.messages, "Stop after so many")
+  CLI::App* watch = app.add_subcommand("watch", "Print events as they happen, one per line");
+  watch->add_option("KIND", options.kind,
+                    "Only events of this kind, such as command, caught or arrived");
+  watch->add_option("--count", options.limits.messages, "Stop after this many")
       ->check(between(1, 1e18));
 
   CLI::App* record = app.add_subcommand("record", "Record the flock, for flockview to play");
-  record->add_option("FILE,--out", options.path, "The recording")->required();
-  record->add_option("--frames", options.limits.messages, "Stop after so many")
+  record->add_option("FILE,--out", options.path, "The file to write")->required();
+  record->add_option("--frames", options.limits.messages, "Stop after this many")
       ->check(between(1, 1e18));
   for (CLI::App* part : {watch, record}) {
-    part->add_option("--seconds", options.limits.seconds, "Stop after so long")
+    part->add_option("--seconds", options.limits.seconds, "Stop after this many seconds")
         ->check(between(0, 1e9));
   }
 }
 
 void declareKeys(CLI::App& app, CtlOptions& options) {
-  CLI::App* keys = app.add_subcommand("keys", "Make keys for `flockd --keys` and its clients");
-  keys->add_option("DIR", options.path, "The key folder; it is made if need be")->required();
-  keys->add_option("--control-key", options.in_control, "Add NAME.key, which may command")
+  CLI::App* keys = app.add_subcommand("keys", "Generate keys for `flockd --keys` and its clients");
+  keys->add_option("DIR", options.path, "The key folder; it is created if necessary")->required();
+  keys->add_option("--control-key", options.in_control,
+                   "Add NAME.key, which may control the daemon")
       ->type_name("NAME");
   keys->add_option("--watch-key", options.watch_only, "Add NAME.key, which may only watch")
       ->type_name("NAME");
@@ -61,27 +64,32 @@ void declareKeys(CLI::App& app, CtlOptions& options) {
 }
 
 void declareLoadTest(CLI::App& app, LoadOptions& load) {
-  CLI::App* test = app.add_subcommand("loadtest", "Load the daemon, and report how it holds up");
+  CLI::App* test =
+      app.add_subcommand("loadtest", "Put the daemon under load, and report how it performs");
   const auto number = [&](const char* name, auto& target, double most, const char* help) {
     test->add_option(name, target, help)->check(between(0, most))->capture_default_str();
   };
-  number("--subscribers", load.subscribers, 10'000, "Viewers of the whole world");
-  number("--slow", load.slow, 10'000, "So many of them take five frames a second");
-  number("--frozen", load.frozen, 10'000, "So many of them take none");
-  number("--commands", load.commands_per_second, 1e6, "Commands a second");
-  number("--seconds", load.seconds, 3600, "How long");
-  test->add_option("--command", load.command, "What to send; by default, `set` dt to what it is")
+  number("--subscribers", load.subscribers, 10'000,
+         "The number of simulated viewers, each of the whole world");
+  number("--slow", load.slow, 10'000, "How many of those viewers read only five frames a second");
+  number("--frozen", load.frozen, 10'000, "How many of those viewers read nothing");
+  number("--commands", load.commands_per_second, 1e6, "Commands to send per second");
+  number("--seconds", load.seconds, 3600, "The duration of the test");
+  test->add_option("--command", load.command,
+                   "The command to send; by default, it sets dt to its current value")
       ->type_name("JSON");
-  test->add_option("--web", load.web_link, "The viewers open this link of a flockweb")
+  test->add_option("--web", load.web_link, "Connect the viewers through this flockweb link")
       ->type_name("LINK");
-  test->add_option("--fingerprint", load.fingerprint, "That flockweb's, if the link has https")
+  test->add_option("--fingerprint", load.fingerprint,
+                   "The fingerprint that flockweb printed, for an https link")
       ->type_name("HEX");
 }
 
 void declareOptions(CLI::App& app, CtlOptions& options) {
-  app.add_option("--control", options.control, "The daemon's; $FLOCKD_CONTROL or a private socket")
+  app.add_option("--control", options.control,
+                 "The daemon's endpoint; by default $FLOCKD_CONTROL, or the private socket")
       ->type_name("ENDPOINT");
-  app.add_option("--key", options.key, "For a daemon with --keys; $FLOCKD_KEY by default")
+  app.add_option("--key", options.key, "The key for a daemon with --keys; $FLOCKD_KEY by default")
       ->type_name("FILE");
   const auto set_timeouts = [&options](double seconds) {
     const std::chrono::milliseconds both(std::lround(1000 * seconds));
@@ -89,7 +97,7 @@ void declareOptions(CLI::App& app, CtlOptions& options) {
   };
   app.add_option_function<double>(
          "--timeout", set_timeouts,
-         "The wait for an absent or frozen daemon; by default 3, or 15 once connected")
+         "How long to wait for a silent daemon; by default 3, or 15 once connected")
       ->type_name("SECONDS")
       ->check(between(0.1, 1e6));
   app.add_flag("--json", options.json, kJsonOptionHelp);
@@ -103,7 +111,7 @@ void declareOptions(CLI::App& app, CtlOptions& options) {
     for (CLI::App* part : app.get_subcommands({})) part->disabled();
   };
   app.add_option("COMMAND", options.command,
-                 "One of the daemon's, then its values or NAME=VALUE; or - for lines of JSON")
+                 "A daemon command, then its values or NAME=VALUE; or - to read lines of JSON")
       ->type_name("")
       ->each(end_subcommands);
   app.validate_positionals()->allow_extras();  // the first makes `each` act during the parse
@@ -150,7 +158,7 @@ void act(const CLI::App& app, const CtlOptions& options) {
 }
 
 int runCtl(int argc, char** argv) {
-  CLI::App app("Commands a running flockd, and prints its replies.", "flockctl");
+  CLI::App app("Sends commands to a running flockd, and prints its replies.", "flockctl");
   CtlOptions options;
   declareOptions(app, options);
   app.footer(kExamples);

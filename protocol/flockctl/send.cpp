@@ -72,8 +72,8 @@ Json typedCommand(Client& client, const std::string& name, const std::vector<std
       storeArgument(command, *next, word);
       if (next->at("type") != "ids") ++next;
     } else {
-      throw InputError("usage", fmt::format("'{}' has no place for '{}'; write NAME=VALUE", name,
-                                            excerpt(word)));
+      throw InputError("usage", fmt::format("'{}' has no argument left for '{}'; write NAME=VALUE",
+                                            name, excerpt(word)));
     }
   }
   return withScenarioFile(std::move(command));

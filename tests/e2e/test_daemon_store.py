@@ -118,7 +118,7 @@ def assert_goes_on(start_daemon, daemon):
 def test_a_torn_last_entry_is_dropped(start_daemon, run, crashed):
     (run / "journal").write_bytes((run / "journal").read_bytes()[:-3])
     daemon = start_daemon(*RESUME)
-    assert "torn" in daemon.log()
+    assert "incomplete last entry" in daemon.log()
     daemon("spawn", count=1)
     assert daemon.hash() == crashed[-1]
     assert_goes_on(start_daemon, daemon)

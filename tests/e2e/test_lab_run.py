@@ -77,7 +77,7 @@ def test_a_state_from_a_spreadsheet_reads_as_a_clean_one(lab, text):
 def test_a_misspelt_optional_column_gets_a_warning(lab):
     lab.write("in.csv", "speceis,x,y,vx,vy\nshark,1,1,0,1\n")
     warnings = lab.attempt("run", SCENES["hunt"], "--steps 0 --init in.csv").stderr
-    assert "'speceis' is not used" in warnings and "every agent is of 'fish'" in warnings
+    assert "'speceis' is not used" in warnings and "agent belongs to 'fish'" in warnings
 
 
 @pytest.mark.parametrize("row, expected", [

@@ -44,9 +44,9 @@ def test_set_changes_a_loaded_run_unless_it_only_describes_it(lab):
     assert lab("run", growing, "--set count=5 --steps 1 --load a.save")["count"] == 9
     assert lab("run", growing, "--set count=5 --set noise=1 --steps 1 --load a.save")["count"] == 9
     assert lab("run", "--load=a.save", "--set count=5 --steps 1")["count"] == 5
-    assert "starts a run again" in lab.refusal("run", "--load=a.save", "--set seed=4 --steps 1")
+    assert "restarts the run" in lab.refusal("run", "--load=a.save", "--set seed=4 --steps 1")
     other = lab.attempt("run", "classic", "--steps 1 --load a.save")
-    assert "another scenario" in other.stderr and json.loads(other.stdout)["count"] == 9
+    assert "different scenario" in other.stderr and json.loads(other.stdout)["count"] == 9
 
 
 def test_what_is_no_whole_save_is_refused(lab):

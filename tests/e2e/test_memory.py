@@ -117,10 +117,10 @@ def test_a_run_too_large_for_this_process_is_left_untouched(start_daemon, site):
     start_daemon({**SPARSE, "count": 900_000}, *KEEP).stop()
     before = sorted((file, file.stat().st_size) for file in site.folder.glob("run/*"))
     done = site.attempt("flockd", *KEEP, "--resume", **under(260))
-    assert done.returncode == 2 and "more than memory holds" in done.stderr
+    assert done.returncode == 2 and "not enough memory" in done.stderr
     assert sorted((file, file.stat().st_size) for file in site.folder.glob("run/*")) == before
 
 
 def test_the_lab_refuses_what_its_limit_cannot_hold(site):
     done = site.attempt("flocklab", "run", {"count": 7_500_000}, "--steps", 1, **under(800))
-    assert done.returncode == 2 and "more than memory holds" in done.stderr
+    assert done.returncode == 2 and "not enough memory" in done.stderr

@@ -114,7 +114,7 @@ def test_a_fit_recovers_parameters_from_noisy_data_however_it_was_saved(lab, tmp
     ("--expr sqrt(x) --var x=-2:-1", 1, "NaN or infinite at all"),
     ("--function rastrign", 2, "did you mean 'rastrigin'"),
     ("--function sphere --dim 1e9", 2, "--dim must be"),
-    ("--function sphere --method ga --c1 2", 2, "none of the swarm's knobs"),
+    ("--function sphere --method ga --c1 2", 2, "none of the swarm's options"),
     (f"{DECAY} --fit missing.csv", 2, "missing.csv"),
     ("", 2, "say what to minimise"),
 ])
@@ -134,8 +134,8 @@ def test_a_program_is_never_asked_about_a_point_that_breaks_a_constraint(lab, pr
 @pytest.mark.parametrize("body, timeout, cause", [
     ("print(x) if n < 5 else sys.exit(3)", 60, "ended with status 3"),
     ("time.sleep(600)", 0.5, "gave no cost within 0.5 s"),
-    ("print('cost:', x)", 60, "where one number was due"),
-    ("os.write(1, b'1\\n2\\n')", 60, "where one number was due"),
+    ("print('cost:', x)", 60, "where one number was expected"),
+    ("os.write(1, b'1\\n2\\n')", 60, "where one number was expected"),
 ])
 def test_a_program_that_fails_is_reported_and_ended(lab, program, tmp_path, body, timeout, cause):
     assert cause in lab(f"optimize --timeout {timeout}", *program(body), status=1)

@@ -91,7 +91,7 @@ TEST(DeviceRefuses, ToRunIfItsResultsDiffer) {
       return agents;
     }
   } faulty;
-  EXPECT_THAT(refusalOf([&] { requireSameBits(faulty); }), HasSubstr("processor's results"));
+  EXPECT_THAT(refusalOf([&] { requireSameBits(faulty); }), HasSubstr("results as the CPU"));
   EXPECT_EQ(refusalOf([&] { requireSameBits(Altered()); }), "accepted");
 }
 

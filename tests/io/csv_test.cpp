@@ -60,7 +60,7 @@ TEST(Csv, AStrayQuotationMarkSwallowsNoRow) {
 }
 
 TEST(Csv, RefusesToGuessAtThousands) {
-  expectTableRefused("name,value\na,\"1,234\"\n", "decimals or thousands");
+  expectTableRefused("name,value\na,\"1,234\"\n", "thousands separator");
   expectTableRefused("name;value\na;1.234\nb;2,5\n", "row 2: numbers have both");
   EXPECT_EQ(readNamedValues("name;value\na;1,234\n")[0].second, 1.234);
 }

@@ -126,5 +126,5 @@ def test_plain_lists_work_too_and_the_run_is_left_paused(start):
 
 
 def test_a_timeline_cannot_act(start):
-    with pytest.raises(flockd.CommandError, match="must come from outside"):
+    with pytest.raises(flockd.CommandError, match="monitor cannot issue it"):
         start({"timeline": [{"tick": 1, "cmd": "act", "ids": [], "velocities": []}]})

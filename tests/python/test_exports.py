@@ -124,7 +124,7 @@ def test_a_minute_of_ten_drones_fits_a_crazyflie(export, start, tmp_path, flight
     ("skybrush", {**FLIGHTS["circuit"], "safety": {}}, [], r"limit 3       BROKEN"),
     ("crazyswarm", FLIGHTS["circuit"], ["--pieces", 2], "limit 0.05    BROKEN"),
     ("skybrush", {**FLIGHTS["show"], "safety": {"min_distance": 0.7}}, [], "cannot have points"),
-    ("crazyswarm", {**ROOM, "timeline": [{"tick": 9, "cmd": "spawn"}]}, [], "drones come or go"),
+    ("crazyswarm", {**ROOM, "timeline": [{"tick": 9, "cmd": "spawn"}]}, [], "added or removed"),
     ("skybrush", {**ROOM, "timeline": [{"tick": 9, "cmd": "set", "values": {"safety.no_fly": [
         ball([0, 0, 2.95], 0.04)]}}]}, [], "the 'safety' keys change"),
     ("skybrush", {"count": 2}, [], "give the drones an --altitude"),

@@ -116,7 +116,7 @@ def test_each_cell_pays_once():
     ({"delivers": "boids"}, "must name a species that has"),
     ({"delivers": "crate"}, "no species 'crate'"),
     ({"observes": {"species": ["hawk"]}}, "no species 'hawk'"),
-    ({"field": {"cell_size": 0.001}}, "the most is 1048576")])
+    ({"field": {"cell_size": 0.001}}, "the limit is 1048576")])
 def test_keys_that_do_not_fit_are_refused(keys, words):
     with pytest.raises(flockd.CommandError, match=words):
         flockd.World({**INERT, **keys})

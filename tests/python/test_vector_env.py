@@ -107,7 +107,7 @@ def test_bad_actions_are_refused_and_change_nothing(actions, words):
     (lambda _: flockd.VectorEnv("serch"), "did you mean 'search'"),
     (lambda _: flockd.VectorEnv("search", 0), "at least one world"),
     (lambda _: flockd.VectorEnv("search", 10**7), "from 1 to 1000000 worlds"),
-    (lambda _: flockd.VectorEnv("classic", 10**6), "more than memory holds")])
+    (lambda _: flockd.VectorEnv("classic", 10**6), "not enough memory")])
 def test_misuse_raises_a_clear_error(misuse, words):
     with pytest.raises(flockd.FlockdError, match=words):
         misuse(flockd.VectorEnv("search", 3))

@@ -185,7 +185,7 @@ TEST(Rules, MistakesAreRefusedWithTheirPlace) {
            {R"({"sums": {"a b": "vj"}})"_j, "needs a name of up to 64 letters"},
            {R"({"let": {"a": "b", "b": "a"}})"_j, "'a' depends on itself"},
            {R"({"state": {"s": {"start": "v"}}})"_j, "must be a number"},
-           {R"({"state": {"s": {"start": "s"}}})"_j, "a start cannot read 's'"},
+           {R"({"state": {"s": {"start": "s"}}})"_j, "start formula cannot read 's'"},
            {R"({"state": {"s": {"updat": "s"}}})"_j, "did you mean 'formula.state.s.update'"},
            {R"({"state": {"s": {"range": [1, 1]}}})"_j, "a lower and a higher number"},
            {R"({"state": {"s": {}, "S": {}}})"_j, "could not tell"},

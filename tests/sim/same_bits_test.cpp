@@ -91,7 +91,7 @@ TEST(SameBits, AnAbandonedStepLeavesNoTrace) {
                 const AbandonScope scope(&abandon);
                 run.step();
               }),
-              testing::HasSubstr("gave way"));
+              testing::HasSubstr("was abandoned"));
   advance(run, 5);
   EXPECT_EQ(run.stateHash(), hashAfter(Json::object(), 10));
 }

@@ -80,7 +80,7 @@ def test_the_timeline_issues_commands_when_they_are_due(studio):
     ({"wieghts": {}}, "did you mean 'weights'"),
     ({"weights": {"cohesoin": 1}}, "did you mean 'weights.cohesion'"),
     ({"count": "many"}, "'count' must be a whole number"),
-    ({"count": 2e9}, "more than memory holds"),
+    ({"count": 2e9}, "not enough memory"),
     ({"perception_radius": -1}, "'perception_radius' must be a number from 0"),
     ({"max_speed": float("nan")}, "broken JSON"),
     ({"min_speed": 4}, "must not be above 'max_speed'"),

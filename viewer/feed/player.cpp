@@ -35,7 +35,7 @@ Player::Player(const std::filesystem::path& file, WatchedRun& watched)
     throw error.within(file);
   }
   if (recording_.cutShort())
-    watched_.notices.tell("the recording was cut short; it plays to the cut");
+    watched_.notices.tell("the recording was cut short; it plays as far as it goes");
 }
 
 void Player::update(FeedRequest& /*request*/) {

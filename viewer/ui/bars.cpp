@@ -53,13 +53,13 @@ void showTransport(Session& session) {
   if (ImGui::Button(session.watched.paused ? "▶###pause" : "❚❚###pause", {em(2.4F), 0})) {
     session.togglePause();
   }
-  showTooltip("Pause or go on (Space)");
+  showTooltip("Pause or resume (Space)");
   ImGui::SameLine();
   if (ImGui::Button("▶❚", {em(2.4F), 0})) session.step();
   showTooltip("One step (.)");
   ImGui::SameLine();
   if (ImGui::Button("↺", {em(2.4F), 0})) session.restart(!ImGui::GetIO().KeyShift);
-  showTooltip("Start again with a new seed (R), or with the same one (Shift+R)");
+  showTooltip("Restart with a new seed (R), or with the same seed (Shift+R)");
   ImGui::EndDisabled();
 }
 

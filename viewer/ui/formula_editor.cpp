@@ -69,7 +69,7 @@ bool FormulaEditor::showRow(FormulaRow& row, float name_width) {
     applies = ImGui::InputTextWithHint("##name", "name", &row.name, kFlags);
   } else if (row.key == "force") {
     ImGui::AlignTextToFramePadding();
-    showText("further force", palette::kQuietText);
+    showText("extra force", palette::kQuietText);
   } else {
     showKeyChoice(row.key, kResultKeys);
   }

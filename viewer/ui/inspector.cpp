@@ -124,7 +124,7 @@ void showInspectorCard(Session& session) {
   }
   ImGui::Checkbox("follow", &session.camera_follows);
   ImGui::SameLine(em(8));
-  if (ImGui::Button("Let go", {em(9), 0})) session.followed.reset();
+  if (ImGui::Button("Close", {em(9), 0})) session.followed.reset();
   ImGui::End();
 }
 

@@ -35,8 +35,7 @@ void showRunsPast(Session& session) {
   if (showSlider("##tick", tick, first, last, "time " + text) && session.remote())
     session.remote()->rewind(std::llround(tick));
   ImGui::EndDisabled();
-  showTooltip(
-      "Drag back to see a moment again. Change something and press play to go on from there.");
+  showTooltip("Drag to go back in time. Change something and press play to continue from there.");
 }
 
 void showRate(Session& session) {
@@ -44,7 +43,7 @@ void showRate(Session& session) {
   const auto* at_least = std::lower_bound(kRates.begin(), kRates.end() - 2, rate);
   auto index = static_cast<double>(rate == 0 ? kRates.size() - 1 : at_least - kRates.begin());
   const bool has_seconds = session.watched.isReady() && session.watched.scene.view.time_unit == "s";
-  const std::string text = rate == 0 ? "flat out"
+  const std::string text = rate == 0 ? "max speed"
                            : has_seconds
                                ? fmt::format("speed ×{:.3g}", rate * session.watched.frame->dt)
                                : fmt::format("{:g} ticks/s", rate);
@@ -75,7 +74,7 @@ void showSpeed(Session& session) {
   double& speed = session.player->speed;
   if (showSlider("##speed", speed, 0.1, 10, fmt::format("speed ×{:.2g}", speed), /*is_wide=*/true))
     speed = roundedToDigits(speed, 1);
-  showTooltip("Speed of playing");
+  showTooltip("Playback speed");
 }
 
 }  // namespace flockd::viewer

@@ -59,7 +59,7 @@ Admission Access::admit(const RequestHead& request) const {
     return equalIgnoringCase(host, withoutPort(request.host));
   };
   refuseUnless(std::ranges::any_of(hosts_, is_asked),
-               "This server does not go by that name. It can be added with --host.");
+               "This server does not accept that host name. It can be added with --host.");
   refuseUnless(
       !request.origin || equalIgnoringCase(*request.origin, scheme_ + std::string(request.host)),
       "Pages of other sites may not use this one.");

@@ -56,7 +56,7 @@ Json CommandRelay::checkedCommand(const std::string& text, Role role) const {
   Json command = parseJson(text);
   if (!command.contains("cmd") || !command["cmd"].is_string())
     throw InputError("bad_command", R"(a command must be a JSON object with the text "cmd")");
-  if (run_.isAway()) throw InputError("away", "the daemon is away");
+  if (run_.isAway()) throw InputError("away", "the daemon cannot be reached");
   if (const std::string name = command["cmd"]; role == Role::kWatch && !run_.isOpenToWatchers(name))
     throw InputError("forbidden", fmt::format("this link may only watch, not '{}'", excerpt(name)));
   return command;

@@ -69,9 +69,10 @@ std::string resolve(const std::string& name) {
 std::string hostInUrl(const std::string& given) {
   const std::string host = withoutBrackets(given);
   if (!isHost(host)) {
-    throw InputError("bad_value", fmt::format("'{}' is no name or address; leave out any port "
-                                              "and scheme",
-                                              excerpt(given)));
+    throw InputError(
+        "bad_value",
+        fmt::format("'{}' is not a host name or address; leave out any port and scheme",
+                    excerpt(given)));
   }
   return host.find(':') == host.npos ? host : '[' + host + ']';
 }

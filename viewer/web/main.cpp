@@ -23,18 +23,22 @@ void declareOptions(CLI::App& app, WebOptions& options) {
   app.add_option("--control", options.control, "The daemon's endpoint, as for flockctl")
       ->type_name("ENDPOINT");
   app.add_option("--key", options.key, "The key for a daemon with --keys")->type_name("FILE");
-  app.add_option("--port", options.port,
-                 fmt::format("By default {}, or a free one if that is in use", kUsualPort))
+  app.add_option(
+         "--port", options.port,
+         fmt::format("The port; by default {}, or a free port if that is in use", kUsualPort))
       ->type_name("P")
       ->check(between(0, 65535));
-  app.add_option("--listen", options.listen, "0.0.0.0 serves other machines too, over TLS")
+  app.add_option("--listen", options.listen,
+                 "The address to listen on; 0.0.0.0 also serves other machines, over TLS")
       ->type_name("ADDRESS")
       ->capture_default_str();
   app.add_option("--host", options.hosts, "A name or address by which browsers reach this machine")
       ->type_name("NAME");
   CLI::Option* certificate =
-      app.add_option("--cert", options.certificate, "A certificate in PEM; by default one is made");
-  CLI::Option* key = app.add_option("--cert-key", options.certificate_key, "Its private key");
+      app.add_option("--cert", options.certificate,
+                     "A certificate in PEM; by default a self-signed one is generated");
+  CLI::Option* key =
+      app.add_option("--cert-key", options.certificate_key, "The certificate's private key");
   certificate->type_name("FILE")->needs(key);
   key->type_name("FILE")->needs(certificate);
   app.add_flag("--json", options.json, kJsonOptionHelp);

@@ -62,7 +62,7 @@ class NpyArray {
   }
 
   std::string_view take(size_t count) {
-    if (count > data_.size()) throw error("the file is cut short");
+    if (count > data_.size()) throw error("the file is truncated");
     return std::exchange(data_, data_.substr(count)).substr(0, count);
   }
 
@@ -93,7 +93,7 @@ class NpyArray {
       throw error(fmt::format("its shape is ({}); it must be (frames, agents, 2), or 3 in 3-D",
                               fmt::join(shape_, ", ")));
     }
-    if (bytes > static_cast<double>(data_.size())) throw error("the file is cut short");
+    if (bytes > static_cast<double>(data_.size())) throw error("the file is truncated");
   }
 
   std::string name_;

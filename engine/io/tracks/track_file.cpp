@@ -56,7 +56,7 @@ uint32_t TrackCollector::speciesNamed(std::string_view name) {
 
 void TrackCollector::reserve(size_t points) {
   if (points > memoryLimit() / kBytesForAPoint)
-    throw InputError("limit", file_name_ + " has more points than memory holds");
+    throw InputError("limit", file_name_ + " has more points than fit in memory");
   tracks_.points.reserve(points);
 }
 

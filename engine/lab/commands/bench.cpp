@@ -96,8 +96,8 @@ Subcommand benchSubcommand() {
   const auto options = std::make_shared<BenchOptions>();
   std::vector<Option> all = options->setup.optionsWith({
       {"--count", "N", "Agents in the standard flock; 100000 by default", &options->count},
-      {"--warmup", "N", "Steps to let flocks form first", &options->warmup},
-      {"--steps", "N", "Steps to time", &options->steps},
+      {"--warmup", "N", "Untimed steps first, to let flocks form", &options->warmup},
+      {"--steps", "N", "The number of timed steps", &options->steps},
       options->setup.simdOption(),
       options->setup.deviceOption(),
   });

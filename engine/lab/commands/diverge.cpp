@@ -232,17 +232,19 @@ Json diverge(const DivergeOptions& options) {
 Subcommand divergeSubcommand() {
   const auto options = std::make_shared<DivergeOptions>();
   Nudge& nudge = options->nudge;
-  return {"diverge", "Run twins that differ by a nudge to one agent",
+  return {"diverge", "Compare two runs that differ by a small nudge to one agent",
           "flocklab diverge classic --steps 1000 --nudge 0.1 --plot twins.png",
           options->setup.optionsWith({
-              {"--steps", "N", "How many ticks to make", &options->steps, true},
-              {"--nudge", "SIZE", "Raised if rounding would wipe it out", &nudge.size},
+              {"--steps", "N", "The number of ticks to run", &options->steps, true},
+              {"--nudge", "SIZE", "The size of the nudge; it is raised if rounding would erase it",
+               &nudge.size},
               {"--velocity", "", "Nudge the velocity, not the position", &nudge.of_velocity},
-              {"--agent", "ID", "Whom to nudge; the first by default", &nudge.agent_id},
+              {"--agent", "ID", "The agent to nudge; the first by default", &nudge.agent_id},
               options->setup.initOption(),
-              {"--every", "K", "Ticks between samples; by default 100 in all", &options->every},
+              {"--every", "K", "Ticks between samples; by default there are 100 samples",
+               &options->every},
               {"--out", "OUT.csv", "Write the samples", &options->out},
-              {"--plot", "FILE", "Draw them, as .png or .svg", &options->plot},
+              {"--plot", "FILE", "Plot the samples, as .png or .svg", &options->plot},
           }),
           [options] { return options->setup.onThreads([&] { return diverge(*options); }); }};
 }

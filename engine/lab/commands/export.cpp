@@ -156,14 +156,16 @@ Subcommand exportSubcommand() {
   const auto options = std::make_shared<ExportOptions>();
   Setup& setup = options->setup;
   const std::vector<Option> all = setup.optionsWith({
-      {"--to", "FORMAT", "skybrush or crazyswarm", &options->to, true},
+      {"--to", "FORMAT", "The format: skybrush or crazyswarm", &options->to, true},
       {"--out", "PATH", "A .zip for Skybrush, or a folder for Crazyswarm", &options->out, true},
-      {"--steps", "N", "How many ticks to fly; by default, the whole show", &options->steps},
+      {"--steps", "N", "The number of ticks to export; by default, the whole show",
+       &options->steps},
       setup.initOption(),
       {"--altitude", "Z", "The height at which a 2-D flock flies", &options->altitude},
-      {"--rate", "R", "Skybrush: rows a second; by default 4", &options->rate},
-      {"--pieces", "N", "Crazyswarm: the most pieces for a drone", &options->pieces},
-      {"--tolerance", "LENGTH", "Crazyswarm: how far a curve may be from the flight",
+      {"--rate", "R", "Skybrush: rows per second; 4 by default", &options->rate},
+      {"--pieces", "N", "Crazyswarm: the maximum number of polynomial pieces per drone",
+       &options->pieces},
+      {"--tolerance", "LENGTH", "Crazyswarm: the maximum distance between a curve and the flight",
        &options->tolerance},
       setup.simdOption(),
   });

@@ -106,13 +106,14 @@ Subcommand measureSubcommand() {
   all.insert(all.begin(),
              {"tracks", "FILE", "CSV with id, frame, x and y; a trajectory; Jülich's text; or .npy",
               &options->tracks.path, true});
-  all.insert(
-      all.end(),
-      {{"--out", "METRICS.csv", "Write the metrics of each frame", &options->out},
-       {"--scenario", "FILE|NAME", "Gives gauges, perception_radius and a wrapping world",
-        &options->setup.scenario},
-       {"--set", "KEY=VALUE", "Give one of those; may be repeated", &options->setup.assignments},
-       {"--threads", "T", "By default, one for each core", &options->setup.threads}});
+  all.insert(all.end(), {{"--out", "METRICS.csv", "Write the metrics of each frame", &options->out},
+                         {"--scenario", "FILE|NAME",
+                          "Take gauges, perception_radius and a wrapping world from this scenario",
+                          &options->setup.scenario},
+                         {"--set", "KEY=VALUE", "Set one of those keys; may be repeated",
+                          &options->setup.assignments},
+                         {"--threads", "T", "The number of threads; one per core by default",
+                          &options->setup.threads}});
   return {"measure", "Measure tracks of animals, people or a run",
           "flocklab measure fish.csv --fps 30 --out metrics.csv", all,
           [options] { return options->setup.onThreads([&] { return measureTracks(*options); }); }};

@@ -144,8 +144,9 @@ Json runOptimize(const OptimizeOptions& options) {
 Subcommand optimizeSubcommand() {
   const auto options = std::make_shared<OptimizeOptions>();
   std::vector<Option> own = options->problem.options();
-  own.push_back({"--runs", "R", "Searches, from the seed up", &options->runs});
-  own.push_back({"--threads", "T", "By default one for each core, or with --program, one",
+  own.push_back({"--runs", "R", "The number of searches, with consecutive seeds", &options->runs});
+  own.push_back({"--threads", "T",
+                 "The number of threads; by default one per core, or one with --program",
                  &options->threads});
   return {"optimize", "Minimise a function, fit a curve, or plan a route or a roster",
           "flocklab optimize --function rastrigin --dim 30 --runs 15",

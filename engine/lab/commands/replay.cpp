@@ -34,12 +34,13 @@ Subcommand replaySubcommand() {
   };
   return {
       "replay",
-      "Compute a daemon's run again, from its journal",
+      "Replay a daemon's run from its journal",
       "flocklab replay runs/monday --until 600 --out tick600.csv",
       {{"RUN_DIR", "", "The run's folder, which `flockctl status` gives", &options->folder, true},
        {"--until", "TICK", "Stop the first time that the run is at this tick", &options->until},
-       {"--out", "OUT.csv", "Write the last state", &options->out},
-       {"--threads", "T", "One for each core by default", &options->setup.threads},
+       {"--out", "OUT.csv", "Write the agents at the last tick", &options->out},
+       {"--threads", "T", "The number of threads; one per core by default",
+        &options->setup.threads},
        options->setup.simdOption(),
        options->setup.deviceOption()},
       [options, replay] { return options->setup.onThreads(replay); }};

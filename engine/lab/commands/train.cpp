@@ -32,7 +32,7 @@ std::string learnerOf(const Settings& settings, const std::string& named) {
                      "no species has the law neural; try --set species.NAME.law=neural");
   if (named.empty() && learners.size() == 1) return learners.front();
   if (std::ranges::count(learners, named) > 0) return named;
-  throw InputError("usage", fmt::format("--species must name one with the law neural: {}",
+  throw InputError("usage", fmt::format("--species must name a species with the law neural: {}",
                                         fmt::join(learners, ", ")));
 }
 
@@ -109,17 +109,17 @@ Json runTrain(const TrainOptions& options) {
 
 Subcommand trainSubcommand() {
   const auto options = std::make_shared<TrainOptions>();
-  return {
-      "train",
-      "Fit the neural law's weights to a formula of the metrics",
-      "flocklab train learned --steps 500 --minimize caught --out evade.json",
-      options->optionsAfter({
-          {"--out", "WEIGHTS.json", "The best network", &options->out, true},
-          {"--species", "NAME", "Who learns, if several have the law neural", &options->species},
-          {"--hidden", "UNITS", "The size of the hidden layer; 0 for none", &options->hidden},
-      }),
-      [options] { return runTrain(*options); },
-      Subcommand::kOnAllRanks};
+  return {"train",
+          "Fit the neural law's weights to a formula of the metrics",
+          "flocklab train learned --steps 500 --minimize caught --out evade.json",
+          options->optionsAfter({
+              {"--out", "WEIGHTS.json", "Write the best network", &options->out, true},
+              {"--species", "NAME", "The species to train, if several have the law neural",
+               &options->species},
+              {"--hidden", "UNITS", "The size of the hidden layer; 0 for none", &options->hidden},
+          }),
+          [options] { return runTrain(*options); },
+          Subcommand::kOnAllRanks};
 }
 
 }  // namespace flockd

@@ -84,13 +84,14 @@ Json runTune(const TuneOptions& options) {
 Subcommand tuneSubcommand() {
   const auto options = std::make_shared<TuneOptions>();
   std::vector<Option> own = options->tracks.options();
-  own.insert(own.begin(),
-             {{"--vary", "KEY=LOW:HIGH", "A key to search; may be repeated", &options->ranges},
-              {"--out", "BEST.json", "The scenario with the best values", &options->out, true},
-              {"--match", "TRACKS",
-               "Fit these tracks, which then tell --steps, --minimize and --vary; --plot draws "
-               "both sets of distributions",
-               &options->tracks.path}});
+  own.insert(
+      own.begin(),
+      {{"--vary", "KEY=LOW:HIGH", "A key to search; may be repeated", &options->ranges},
+       {"--out", "BEST.json", "Write the scenario with the best values", &options->out, true},
+       {"--match", "TRACKS",
+        "Fit the scenario to these tracks, which give defaults for --steps, --minimize and --vary; "
+        "--plot then compares the distributions",
+        &options->tracks.path}});
   std::vector<Option> all = options->optionsAfter(std::move(own));
   for (Option& option : all) {
     if (option.name == "--steps") option.target = &options->steps;
@@ -102,7 +103,7 @@ Subcommand tuneSubcommand() {
     if (option.name == "--steps" || option.name == "--minimize") option.required = false;
   }
   return {"tune",
-          "Search a scenario's keys for the least value of a formula, or the best match to tracks",
+          "Tune a scenario's keys to minimise a formula, or to match tracks",
           "flocklab tune classic --steps 300 --vary weights.alignment=0:2 "
           "--minimize 'abs(polarization - 0.5)' --out best.json",
           all,

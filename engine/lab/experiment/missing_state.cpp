@@ -31,14 +31,14 @@ std::vector<std::string> missingState(const Json& scenario, const Agents& read,
   note(std::any_of(timeline.begin(), timeline.end(), has_begun), "what the timeline has done");
   note(std::any_of(monitors.begin(), monitors.end(), acts), "what the monitors have done");
   note(std::any_of(monitors.begin(), monitors.end(), counts), "how long the monitors have held");
-  note(settings.sensing.delay_ticks > 0, "the delayed reports that are on their way");
+  note(settings.sensing.delay_ticks > 0, "the delayed reports");
   note(!settings.scenery.food.empty(), "how much food is left");
   note(!settings.scenery.sources.empty(), "what the sources have released");
   note(std::ranges::any_of(settings.species,
                            [](const Species& one) {
                              return one.hasRoute() && factsOf(one.law).reads("weights.queue");
                            }),
-       "where people have lately queued");
+       "the recent queues of people");
   note(things_expire, "the ages of things that have a lifetime");
   const auto lacks = [&](auto column) {
     const auto uses = [&](const Agents* table) { return !(table->*column).empty(); };

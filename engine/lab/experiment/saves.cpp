@@ -64,12 +64,14 @@ Run loadSave(const std::string& path, const Setup& setup, const std::vector<LabO
     const uint64_t tick = run.world().tick();
     run.apply({{"cmd", "set"}, {"values", values}});
     if (run.world().tick() != tick) {
-      throw InputError("usage",
-                       "a new seed, world or map starts a run again, so it cannot go with --load");
+      throw InputError(
+          "usage",
+          "a new seed, world or map restarts the run, so it cannot be combined with --load");
     }
   }
   if (!named.is_null() && named != givenScenario(run)) {
-    fmt::print(stderr, "flocklab: {} holds another scenario than {}, and goes on with its own\n",
+    fmt::print(stderr,
+               "flocklab: {} holds a different scenario from {}, and continues with its own\n",
                path, setup.scenario);
   }
   return run;

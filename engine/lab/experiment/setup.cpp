@@ -18,13 +18,14 @@ std::vector<Option> Setup::optionsWith(const std::vector<Option>& own) {
   std::vector<Option> options = {
       {"scenario", "FILE|NAME", "A scenario file, or the name of a shipped one", &scenario, true},
       {"--set", "KEY=VALUE", "Change a key of the scenario; may be repeated", &assignments},
-      {"--threads", "T", "By default, one for each core", &threads}};
+      {"--threads", "T", "The number of threads; one per core by default", &threads}};
   options.insert(options.begin() + 2, own.begin(), own.end());
   return options;
 }
 
 Option Setup::simdOption() {
-  return {"--simd", "NAME", "Use none wider than avx512, avx2, sse4, neon or portable", &simd};
+  return {"--simd", "NAME",
+          "The widest instruction set to use: avx512, avx2, sse4, neon or portable", &simd};
 }
 
 Option Setup::deviceOption() {
@@ -34,11 +35,12 @@ Option Setup::deviceOption() {
 Hardware Setup::hardware() const { return {simdNamed(simd), deviceNamed(device)}; }
 
 Option Setup::initOption() {
-  return {"--init", "IN.csv", "Start from these agents in place of `count`", &init};
+  return {"--init", "IN.csv",
+          "Start from the agents in this file, instead of placing `count` agents", &init};
 }
 
 Option Setup::stopOption(std::string& formula) {
-  return {"--stop-when", "FORMULA", "End a run once this holds; --steps is then the most",
+  return {"--stop-when", "FORMULA", "End a run once this is true; --steps is then the upper limit",
           &formula};
 }
 
@@ -64,8 +66,8 @@ Run Setup::start(const Json& loaded, const std::string& last_state) const {
     const auto missing = missingState(loaded, state.agents, run.world());
     if (start_tick > 0 && !missing.empty()) {
       fmt::print(stderr,
-                 "flocklab: {} lacks {}, so this run may differ from the one that wrote it; "
-                 "--save and --load go on exactly\n",
+                 "flocklab: {} lacks {}, so this run may differ from the one that wrote it; to "
+                 "continue a run exactly, use --save and --load\n",
                  init, fmt::join(missing, " and "));
     }
     return run;

@@ -81,7 +81,7 @@ class FlightRecorder {
     progress_.show(++done_);
     if (run_.world().tick() != first_tick_ + done_ || run_.world().settings().dt != dt_)
       refuse("the run starts again, or changes its 'dt'");
-    if (run_.world().count() != ids_.size()) refuse("drones come or go");
+    if (run_.world().count() != ids_.size()) refuse("drones are added or removed");
     const Model& now = *run_.world().model();
     if (now.terrain != start_->terrain || now.settings.safety != start_->settings.safety)
       refuse("the obstacles or the 'safety' keys change");
@@ -90,7 +90,7 @@ class FlightRecorder {
   FleetState presentState() const {
     const World& world = run_.world();
     const Agents agents = world.agents();
-    if (!std::ranges::equal(agents.id, ids_)) refuse("drones come or go");
+    if (!std::ranges::equal(agents.id, ids_)) refuse("drones are added or removed");
     const Space space = world.space();
     const Vec3 origin = space.origin() + Vec3{0, 0, request_.altitude.value_or(0)};
     FleetState state{.lights = lightsOf(agents, world.settings())};

@@ -66,7 +66,7 @@ class CostProgram {
     const double value = std::strtod(answer.c_str(), &rest);
     if (rest == answer.c_str() || rest[std::strspn(rest, " \t\r\n")] != '\0') {
       answer.erase(answer.find_last_not_of('\n') + 1);
-      throw failure(fmt::format("printed '{}' where one number was due", excerpt(answer)));
+      throw failure(fmt::format("printed '{}' where one number was expected", excerpt(answer)));
     }
     return value;
   }

@@ -60,7 +60,7 @@ decltype(optimize::Options::method) methodOf(const SearchSetup& setup) {
                          !(setup.inertia + setup.topology + setup.at_bounds).empty();
   if (method > 0 && has_knobs)
     throw InputError("usage",
-                     fmt::format("--method {} takes none of the swarm's knobs", setup.method));
+                     fmt::format("--method {} takes none of the swarm's options", setup.method));
   if (method == 1) return optimize::Genetic{};
   if (method == 2) return optimize::EvolutionStrategy{};
   if (has_knobs) return knobsOf(setup);
@@ -94,22 +94,28 @@ std::vector<Option> SearchSetup::optionsAfter(std::vector<Option> own) {
       {"--method", "pso|ga|es",
        "A particle swarm (the default), a genetic search, or for noisy costs an evolution strategy",
        &method},
-      {"--evaluations", "N", "The budget of a search", &evaluations},
+      {"--evaluations", "N", "The budget: the number of cost evaluations in a search",
+       &evaluations},
       {"--iterations", "N", "The budget, as rounds of all the particles", &iterations},
-      {"--particles", "N", "The population; by default 8 to 40, after the budget", &particles},
+      {"--particles", "N", "The population size; by default 8 to 40, depending on the budget",
+       &particles},
       {"--target", "COST", "Stop at a cost this low", &target},
-      {"--stall", "N", "Stop after N evaluations with no gain", &stall},
+      {"--stall", "N", "Stop after N evaluations with no improvement", &stall},
       {"--seed", "S", "The seed of the search", &seed},
-      {"--history", "FILE.csv", "Write each new best", &history},
-      {"--plot", "FILE", "Draw the convergence, as .png or .svg", &plot},
-      {"--textbook", "", "The textbook swarm, which each option below also chooses", &textbook},
-      {"--inertia", "W|FROM:TO", "Fixed or falling; by default 0.9:0.4", &inertia},
+      {"--history", "FILE.csv", "Write a row for each improvement", &history},
+      {"--plot", "FILE", "Plot the convergence, as .png or .svg", &plot},
+      {"--textbook", "", "Use the textbook particle swarm; each option below implies this",
+       &textbook},
+      {"--inertia", "W|FROM:TO", "The inertia weight, fixed or falling; 0.9:0.4 by default",
+       &inertia},
       {"--constriction", "", "Clerc's constriction factor in place of inertia", &constriction},
       {"--c1", "C", "The pull of a particle's own best; by default 2.05", &c1},
       {"--c2", "C", "The pull of its neighbours' best; by default 2.05", &c2},
-      {"--max-velocity", "SHARE", "Of each variable's range; by default 0.2", &max_velocity},
-      {"--topology", "global|ring", "Who a particle's neighbours are", &topology},
-      {"--at-bounds", "RULE", "clamp (the default), reflect or random", &at_bounds}};
+      {"--max-velocity", "SHARE",
+       "The velocity limit, as a share of each variable's range; 0.2 by default", &max_velocity},
+      {"--topology", "global|ring", "Which particles are neighbours", &topology},
+      {"--at-bounds", "RULE", "What happens at a bound: clamp (the default), reflect or random",
+       &at_bounds}};
   own.insert(own.end(), shared.begin(), shared.end());
   return own;
 }

@@ -17,7 +17,8 @@ void checkRange(const optimize::Variable& range, const KeyFacts* key) {
     throw InputError("bad_value", "--vary " + range.name + ": only a number can be tuned");
   }
   if (range.name == "seed") {
-    throw InputError("bad_value", "--vary seed: it is no setting; --seeds averages over several");
+    throw InputError("bad_value",
+                     "--vary seed: the seed cannot be tuned; --seeds averages over several seeds");
   }
   for (const double bound : {range.low, range.high}) {
     checkValue(key->field, bound, "--vary " + range.name);

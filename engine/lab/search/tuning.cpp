@@ -36,18 +36,19 @@ Names namesInFormulas(const Settings& settings, const RunLength& length, bool is
 }  // namespace
 
 std::vector<Option> TuningOptions::optionsAfter(std::vector<Option> own) {
-  own.insert(own.begin(),
-             {{"--steps", "N", "Ticks in each run", &length.steps, true},
-              Setup::stopOption(length.stop_when),
-              setup.initOption(),
-              {"--minimize", "FORMULA", "Of the metrics and variables of a run", &formula, true},
-              {"--subject-to", "'A <= B'", "What the run of every seed must meet; may be repeated",
-               &constraints}});
-  own.insert(
-      own.end(),
-      {{"--seeds", "K", "Runs that a setting's score is the mean of", &seeds},
-       {"--fresh-seeds", "K", "Runs that compare it with the start", &fresh_seeds},
-       {"--average", "N", "Take the metrics' means over the last N ticks", &length.average}});
+  own.insert(own.begin(), {{"--steps", "N", "Ticks in each run", &length.steps, true},
+                           Setup::stopOption(length.stop_when),
+                           setup.initOption(),
+                           {"--minimize", "FORMULA",
+                            "The cost: a formula of a run's metrics and variables", &formula, true},
+                           {"--subject-to", "'A <= B'",
+                            "A constraint that the run of every seed must meet; may be repeated",
+                            &constraints}});
+  own.insert(own.end(),
+             {{"--seeds", "K", "The number of runs that a score is averaged over", &seeds},
+              {"--fresh-seeds", "K",
+               "Runs on new seeds, to compare the result with the starting scenario", &fresh_seeds},
+              {"--average", "N", "Average the metrics over the last N ticks", &length.average}});
   return setup.optionsWith(search.optionsAfter(std::move(own)));
 }
 

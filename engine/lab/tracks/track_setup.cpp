@@ -32,12 +32,11 @@ void requireJuelichUnits(const std::string& path, const TrackFile& file) {
   if (file.source != TrackFile::Source::kJuelich || (file.frame_rate && file.metres_per_unit))
     return;
   throw InputError(
-      "usage",
-      path + (file.frame_rate        ? fmt::format(" does not tell its unit; {}", ask_for_unit)
-              : file.metres_per_unit ? fmt::format(" does not tell its frame rate; {}", kAskForRate)
-                                     : fmt::format(" tells neither its unit nor its frame rate; "
-                                                   "{}, and {}",
-                                                   ask_for_unit, kAskForRate)));
+      "usage", path + (file.frame_rate ? fmt::format(" does not state its unit; {}", ask_for_unit)
+                       : file.metres_per_unit
+                           ? fmt::format(" does not state its frame rate; {}", kAskForRate)
+                           : fmt::format(" states neither its unit nor its frame rate; {}, and {}",
+                                         ask_for_unit, kAskForRate)));
 }
 
 // The frames in a unit of time, if the file's velocities are to agree with its moves.
@@ -64,12 +63,13 @@ double inferFrameRate(const TrackFile& file, double dt, bool is_named,
     if (file.tracks.stride == 1 || is_named) return 1 / dt;
   }
   if (implied > 1.5 || implied < 1 / 1.5) {
-    throw InputError("usage", fmt::format("it does not tell its frame rate, and its velocities "
-                                          "suggest about {}; {}",
-                                          rounded(implied, 2), kAskForRate));
+    throw InputError(
+        "usage",
+        fmt::format("it does not state its frame rate, and its velocities suggest about {}; {}",
+                    rounded(implied, 2), kAskForRate));
   }
   warnings.push_back(
-      fmt::format("it does not tell its frame rate, so times are in frames; {}", kAskForRate));
+      fmt::format("it does not state its frame rate, so times are in frames; {}", kAskForRate));
   return 1;
 }
 
@@ -77,10 +77,10 @@ double inferFrameRate(const TrackFile& file, double dt, bool is_named,
 
 std::vector<Option> TrackSetup::options() {
   return {
-      {"--fps", "F", "The tracks' frames a second", &frame_rate},
+      {"--fps", "F", "The frame rate of the tracks, in frames per second", &frame_rate},
       {"--unit", "m|cm|mm|METRES", "The tracks' unit of length; results are then in metres", &unit},
       {"--from", "FRAME", "The first frame of the tracks to use", &first_frame},
-      {"--to", "FRAME", "The last", &last_frame}};
+      {"--to", "FRAME", "The last frame of the tracks to use", &last_frame}};
 }
 
 TrackFile TrackSetup::read() const {

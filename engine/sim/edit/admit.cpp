@@ -64,7 +64,8 @@ void checkAgents(const WorldState& state, const Agents& agents) {
 void admit(WorldState& state, const Agents& agents, Past past) {
   checkAgents(state, agents);
   if (past.size() > state.model->settings.sensing.delay_ticks)
-    throw InputError("bad_value", "the agents' past is longer than 'sensing.delay_ticks'");
+    throw InputError("bad_value",
+                     "the agents' stored reports go back further than 'sensing.delay_ticks'");
   for (const auto& table : past) checkAgents(state, *table);
   state.past = withPresentStates(state, std::move(past));
   state.add(agents);

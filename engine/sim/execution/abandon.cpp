@@ -20,7 +20,8 @@ const std::atomic<bool>* AbandonScope::current() { return abandon_flag; }
 
 void throwAbandoned() {
   throw InputError::temporary(
-      "abandoned", "it took long, and gave way to another client's command; nothing has changed");
+      "abandoned",
+      "this took too long, and was abandoned for another client's command; nothing has changed");
 }
 
 bool unlessAbandoned(const std::atomic<bool>* flag, const std::function<void()>& work) {

@@ -143,7 +143,7 @@ std::string describeUnstoppable(const WorldState& state) {
     if (!ids.empty()) faults.push_back(nameAll("agent", ids) + " could not " + what);
   };
   note(too_fast, "slow down to 'max_speed' and 'safety.max_climb_rate' at once");
-  note(at_barriers, "stop before the fence, a wall, a no-fly zone or an obstacle");
+  note(at_barriers, "stop before the geofence, a wall, a no-fly zone or an obstacle");
   note(at_others, "stop 'safety.min_distance' clear of the others' stopping paths");
   if (faults.empty()) return {};
   return fmt::format("within 'sensing.max_acceleration', {}", fmt::join(faults, "; "));

@@ -95,7 +95,8 @@ void requireOnPlan(const WorldState& state) {
 void refuseOrdersToShow(const WorldState& state, const Actions* actions) {
   if (!state.model->show || actions == nullptr || actions->selection.size() == 0) return;
   throw InputError(
-      "off_plan", "the drones of a show take no orders, since only their plan is known to be safe");
+      "off_plan",
+      "the drones of a show cannot be steered, since only their plan is known to be safe");
 }
 
 }  // namespace flockd

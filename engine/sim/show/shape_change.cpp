@@ -134,14 +134,13 @@ void shapeChange(const Model& model, Ways ways, Change& change) {
   }
   throw InputError(
       "unsafe",
-      fmt::format(
-          "{} would take drone {} out of the fence, or through a no-fly zone or an obstacle, "
-          "and no single arc leads the fleet round. {}",
-          change.name, *first,
-          change.spread > 0 ? "Its points are so close that the fleet must spread out on "
-                              "the way: give it more room, or put them 1.5 times "
-                              "'safety.min_distance' apart"
-                            : "Move a figure, or put another before it"));
+      fmt::format("{} would take drone {} out of the geofence, or through a no-fly zone or an "
+                  "obstacle, and no single arc leads the fleet around it. {}",
+                  change.name, *first,
+                  change.spread > 0 ? "Its points are so close that the fleet must spread out on "
+                                      "the way: give it more room, or put them 1.5 times "
+                                      "'safety.min_distance' apart"
+                                    : "Move a figure, or put another before it"));
 }
 
 }  // namespace flockd

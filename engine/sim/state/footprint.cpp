@@ -122,8 +122,8 @@ void requireMemory(uint64_t needed, uint64_t agents, uint64_t before) {
       static_cast<uint64_t>(memory_policy.share * static_cast<double>(memoryLimit()));
   if (needed <= allowed) return;
   throw InputError::temporary(
-      "limit", fmt::format("that is more than memory holds: with a count of {} agents the world "
-                           "would need {} MiB, and this process can give it {} MiB",
+      "limit", fmt::format("there is not enough memory: with a count of {} agents the world would "
+                           "need {} MiB, and this process can give it {} MiB",
                            agents, (needed >> 20) + 1, allowed >> 20));
 }
 
