@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <cfenv>
 #include <cstdio>
@@ -13,7 +12,9 @@
 #include "common/json.h"
 #include "engine/control/run.h"
 #include "engine/scenario/scenario.h"
+#include "engine/sim/execution/execution.h"
 #include "engine/sim/execution/thread_pool.h"
+#include "engine/sim/state/id_order.h"
 
 struct flockd_world {
   flockd::ThreadPool pool;
@@ -91,8 +92,20 @@ Json scenarioFrom(const std::string& argument) {
 }
 
 void store(float* buffer, size_t agent, const auto& vector) {
-  if (buffer == nullptr) return;
   for (int axis = 0; axis < 3; ++axis) buffer[3 * agent + axis] = static_cast<float>(vector[axis]);
+}
+
+// Calls visit(table, row, rank by id) for every agent, on all threads.
+void forEachAgent(const World& world, const auto& visit) {
+  const std::vector<const Agents*> tables = world.tables();
+  const std::vector<uint32_t> ranks = ranksById(tables);
+  size_t first = 0;
+  for (const Agents* table : tables) {
+    inParallel(table->size(), 4096, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) visit(*table, row, ranks[first + row]);
+    });
+    first += table->size();
+  }
 }
 
 }  // namespace
@@ -149,14 +162,14 @@ int64_t flockd_read(flockd_world* world, size_t capacity, float* positions, floa
       throw flockd::InputError("limit", fmt::format("there are {} agents, but the capacity is {}",
                                                     run.world().count(), capacity));
     }
-    const flockd::Agents agents = run.world().agents();
     const flockd::Space space = run.world().space();
-    for (size_t i = 0; i < agents.size(); ++i) {
-      flockd::store(positions, i, space.origin() + space.point(agents.placeOf(i)));
-      flockd::store(velocities, i, agents.velocityOf(i));
-    }
-    if (ids != nullptr) std::ranges::copy(agents.id, ids);
-    if (species != nullptr) std::ranges::copy(agents.species, species);
-    return agents.size();
+    flockd::forEachAgent(run.world(), [&](const flockd::Agents& table, size_t row, size_t rank) {
+      if (positions != nullptr)
+        flockd::store(positions, rank, space.origin() + space.point(table.placeOf(row)));
+      if (velocities != nullptr) flockd::store(velocities, rank, table.velocityOf(row));
+      if (ids != nullptr) ids[rank] = table.id[row];
+      if (species != nullptr) species[rank] = table.species[row];
+    });
+    return run.world().count();
   });
 }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 #include <utility>
 
 #include "common/error.h"
@@ -20,6 +19,7 @@
 #include "engine/sim/measure/measure.h"
 #include "engine/sim/safety/stopping_paths.h"
 #include "engine/sim/sensing/sensing.h"
+#include "engine/sim/state/id_order.h"
 #include "engine/sim/state/prefetch.h"
 #include "engine/sim/step.h"
 #include "engine/sim/tasks/features.h"
@@ -176,25 +176,14 @@ Agents World::sample(const Region& region, std::span<const uint64_t> limits) con
 }
 
 Agents World::agents() const {
+  const std::vector<const Agents*> sources = tables();
+  const std::vector<uint32_t> ranks = ranksById(sources);
   Agents all;
-  for (const Agents* table : tables()) all.append(*table);
-  if (all.size() == 0) return all;
-  // Ids are mostly dense, and then a table of them is the sort.
-  std::vector<uint32_t> order;
-  const auto [low, high] = std::ranges::minmax(all.id);
-  if (high - low < 4 * all.size()) {
-    order.assign(size_t{high} - low + 1, UINT32_MAX);
-    for (uint32_t row = 0; row < all.size(); ++row) order[all.id[row] - low] = row;
-    std::erase(order, UINT32_MAX);
-  } else {
-    order.resize(all.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](uint32_t row) { return all.id[row]; });
-  }
+  for (const Agents* table : sources) all.append(*table);
   forEachColumn(
       [&](auto, auto& column) {
         std::remove_reference_t<decltype(column)> ordered(column.size());
-        for (size_t row = 0; row < column.size(); ++row) ordered[row] = column[order[row]];
+        for (size_t row = 0; row < column.size(); ++row) ordered[ranks[row]] = column[row];
         column = std::move(ordered);
       },
       all);

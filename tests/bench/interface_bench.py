@@ -5,9 +5,11 @@ usage: tests/bench/interface_bench.py [standard|commands|SCENE]...
 
 A cell is the time of a tick through that interface, over the time of a step in the library.
 
+  c       a step through the C API, and the positions and velocities in the caller's buffers
+  world   a step of a World in Python's process, and the positions as an array in id order
   lab     all of `flocklab run`, with its start and its last metrics, divided by its steps
   socket  a `step` command, and that tick's snapshot from the stream
-  python  a step, and the positions as an array in id order
+  python  as world, with a daemon
   env     a step of FlockEnv, with its actions and observations
   viewer  the processor time of the viewer's frame
 """
@@ -26,7 +28,7 @@ from speed import standard
 from daemon_driver import Daemon, Site
 from viewer_driver import Screen
 
-INTERFACES = ["library", "lab", "socket", "python", "env", "viewer"]
+INTERFACES = ["library", "c", "world", "lab", "socket", "python", "env", "viewer"]
 SMALL, LARGE = 10_000, 100_000
 TURNS = 3
 
@@ -68,8 +70,8 @@ def time_scenes(site, names):
             for agents in [200, 1000] * (name == "standard") + [SMALL, LARGE]:
                 trial = Trial(site, scenes[name], agents)
                 library, *others = timings[name, agents] = [
-                    trial.library(), trial.lab(), trial.socket(), trial.python(), trial.env(),
-                    trial.viewer(screen)]
+                    trial.library(), trial.c(), trial.world(), trial.lab(), trial.socket(),
+                    trial.python(), trial.env(), trial.viewer(screen)]
                 print_row(f"{name}, {agents:,}", [
                     f"{1e9 * library.seconds / agents:.1f} ns",
                     *(f"{other.seconds / library.seconds:.1f}" for other in others)])
@@ -96,7 +98,13 @@ def commands_of_turn(turn):
         of_library += [{"cmd": f"add_{kind}", kind: thing},
                        {"cmd": f"move_{kind}", "name": "new", "position": [200, 200]},
                        {"cmd": f"remove_{kind}", "name": "new"}]
-    of_daemon = [{"cmd": "status"}, {"cmd": "describe"}, {"cmd": "pause"},
+    of_library += [
+        {"cmd": "add_wall", "points": [[300, 300], [400, 300 + turn]], "thickness": 5},
+        {"cmd": "cut_walls", "from": [290, 290], "to": [410, 310]},
+        {"cmd": "batch", "commands": [{"cmd": "spawn"}, {"cmd": "spawn"}]}]
+    of_daemon = [{"cmd": "set", "values": {"max_speed": 3 + turn}}, {"cmd": "undo"},
+                 {"cmd": "redo"}, {"cmd": "rewind", "tick": 0},
+                 {"cmd": "status"}, {"cmd": "describe"}, {"cmd": "pause"},
                  {"cmd": "snapshot"}, {"cmd": "save", "name": "new", "overwrite": True},
                  {"cmd": "load", "name": "new"}]
     return ([(command, True) for command in of_library + [{"cmd": "reset"}]]

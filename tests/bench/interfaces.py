@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FLOCKD_BUILD", ROOT / "build")).resolve()
 sys.path += [str(ROOT / "tests/e2e"), str(BUILD / "python"), str(ROOT / "protocol/python")]
 
+import c_api  # noqa: E402
 import flockd  # noqa: E402
 from daemon_driver import Daemon  # noqa: E402
 
@@ -25,7 +26,7 @@ FRAMES = 12
 
 class Timing(NamedTuple):
     seconds: float  # of a step
-    peak_bytes: int
+    peak_bytes: int  # 0 for what runs in this process
 
 
 def seconds_of(work):
@@ -68,6 +69,11 @@ def in_library(site, scenario_file, tasks):
     return json.loads(output), peak
 
 
+def step_and_read(flock):
+    flock.step()
+    return flock.snapshot().positions()
+
+
 class Trial:
     """Each interface starts the scenario afresh and takes the same ticks, so the same steps."""
 
@@ -80,6 +86,26 @@ class Trial:
     def library(self):
         seconds, peak = in_library(self.site, self.file, [{"cmd": "step"}] * self.steps)
         return Timing(statistics.median(seconds), peak)
+
+    def c(self):
+        """A step through the C API, then the positions and velocities into the caller's buffers."""
+        api = c_api.load(BUILD / "lib/libflockd.so")
+        world = api.flockd_create(bytes(self.file), 0)
+        capacity = 2 * api.flockd_count(world)
+        vectors = np.ones((2, capacity, 3), np.float32)
+        buffers = [vectors[0].ctypes.data, vectors[1].ctypes.data, None, None]
+
+        def step():
+            assert api.flockd_step(world) == 0 < api.flockd_read(world, capacity, *buffers)
+
+        seconds = median_seconds(step, self.steps)
+        api.flockd_destroy(world)
+        return Timing(seconds, 0)
+
+    def world(self):
+        """As python(), with a World in this process."""
+        with flockd.World(self.file) as world:
+            return Timing(median_seconds(lambda: step_and_read(world), self.steps), 0)
 
     def lab(self):
         """The whole process, which also starts the world and measures it at the end."""
@@ -101,8 +127,7 @@ class Trial:
     def python(self):
         """A step, then the positions as one array in id order."""
         with self.flock() as flock:
-            seconds = median_seconds(lambda: (flock.step(), flock.snapshot().positions()),
-                                     self.steps)
+            seconds = median_seconds(lambda: step_and_read(flock), self.steps)
             return Timing(seconds, peak_bytes(flock.status()["pid"]))
 
     def env(self):

@@ -188,6 +188,18 @@ def fit(rows):
                "--evaluations 40")
 
 
+def tour(towns):
+    spots = places(towns)
+    Path("km.csv").write_text("".join(
+        ",".join(f"{math.dist(one, other):.1f}" for other in spots) + "\n" for one in spots))
+    return Job(f"flocklab optimize --table km=km.csv --order route={towns} --expr tour(km,route) "
+               "--evaluations 100000")
+
+
+def show(drones, options):
+    return Job(f"flocklab {options} light-show --set count={drones} --set show.stretch=true")
+
+
 def outside_program(evaluations):
     return Job(f"flocklab optimize --program cat --var x=0:1 --evaluations {evaluations}")
 
@@ -203,6 +215,8 @@ JOBS = {
     "state-in": ("agents", 10**6, state_read),
     "trajectory-csv": ("rows", 2 * 10**6, lambda n: adding("--trajectory path.csv", run_of(n))),
     "trajectory-xyz": ("rows", 2 * 10**6, lambda n: adding("--trajectory path.xyz", run_of(n))),
+    "trajectory-vtp": ("rows", 2 * 10**6, lambda n: adding("--trajectory path.vtp", run_of(n))),
+    "trajectory-ply": ("rows", 2 * 10**6, lambda n: adding("--trajectory path.ply", run_of(n))),
     "trajectory-in": ("rows", 2 * 10**6, trajectory_read),
     "measure-csv": ("rows", 2 * 10**6, lambda n: tracks_measured(n, "tracks.csv")),
     "measure-text": ("rows", 2 * 10**6, lambda n: tracks_measured(n, "tracks.txt")),
@@ -237,6 +251,12 @@ JOBS = {
         f"flocklab optimize --function rastrigin --dim {n} --evaluations 4000")),
     "optimize-fit": ("rows", 10**6, fit),
     "optimize-program": ("evaluations", 20_000, outside_program),
+    "optimize-tour": ("towns", 500, tour),
+    "optimize-integers": ("evaluations", 10**6, lambda n: Job(
+        "flocklab optimize --expr sin(a*b)+cos(b*c) --integer a=0:9999 --integer b=0:9999 "
+        f"--integer c=0:9999 --evaluations {n}")),
+    "show-plan": ("drones", 5000, lambda n: show(n, "run --steps 0")),
+    "show-export": ("drones", 2000, lambda n: show(n, "export --to skybrush --out show.zip")),
     "tune": ("settings", 5000, lambda n: search("tune", n, "--vary max_speed=1:5")),
     "train": ("settings", 2000, lambda n: search("train", n, law="neural")),
 }

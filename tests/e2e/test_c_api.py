@@ -6,19 +6,12 @@ import platform
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import c_char_p, c_int, c_int64, c_size_t, c_void_p
 
 import numpy
 import pytest
 
+from c_api import SIGNATURES, load
 from point_clouds import SCENARIOS, assert_frame, expected_frames
-
-SIGNATURES = {
-    "version": [c_char_p], "error": [c_char_p], "create": [c_void_p, c_char_p, c_int],
-    "destroy": [None, c_void_p], "command": [c_char_p, c_void_p, c_char_p],
-    "step": [c_int, c_void_p], "news": [c_char_p, c_void_p], "count": [c_int64, c_void_p],
-    "read": [c_int64, c_void_p, c_size_t, c_void_p, c_void_p, c_void_p, c_void_p],
-}
 
 
 @pytest.fixture(scope="module")
@@ -28,11 +21,7 @@ def library(bin_dir):
 
 @pytest.fixture(scope="module")
 def api(library):
-    api = ctypes.CDLL(str(library))
-    for name, (result, *arguments) in SIGNATURES.items():
-        function = getattr(api, f"flockd_{name}")
-        function.restype, function.argtypes = result, arguments
-    return api
+    return load(library)
 
 
 @pytest.fixture
@@ -66,6 +55,21 @@ def test_the_buffers_get_the_labs_agents(api, create, lab, name):
     assert_frame(expected, *vectors[:, :count], position_error=0.04 if name == "flat" else 2e-5)
     assert (vectors[:, count] == 7).all() and list(numbers[0]) == list(expected[:, 6])
     assert numbers[1].sum() == (3000 if name == "flat" else 0)
+
+
+@pytest.mark.parametrize("kept", [slice(7, None), slice(None, None, 2), slice(None, None, 9)])
+def test_agents_come_in_order_of_id_with_any_gaps(api, create, kept):
+    def read():
+        count = api.flockd_count(world)
+        positions, ids = numpy.zeros((count, 3), "f4"), numpy.zeros(count, "u4")
+        api.flockd_read(world, count, positions.ctypes.data, None, ids.ctypes.data, None)
+        return positions.tolist(), ids.tolist()
+
+    world = create("predator")
+    positions, ids = read()
+    gone = sorted(set(ids) - set(ids[kept]))
+    assert api.flockd_command(world, json.dumps({"cmd": "remove", "ids": gone}).encode())
+    assert ids == sorted(ids) and read() == (positions[kept], ids[kept])
 
 
 def test_a_scenario_is_a_name_a_file_or_text(api, create, lab, root):
