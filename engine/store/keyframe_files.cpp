@@ -76,7 +76,8 @@ KeyframeFiles::KeyframeFiles(const RunFolder& folder, const RunPosition& end) : 
       fs::remove(path, ignored);
     }
   }
-  std::ranges::sort(files_);
+  std::ranges::sort(files_, {},
+                    [](const File& file) { return std::pair(file.journal_offset, file.steps); });
 }
 
 // With the model in the name, those of another model are deleted too.

@@ -29,8 +29,6 @@ class KeyframeFiles {
  private:
   struct File {
     uint64_t journal_offset, steps, tick, bytes;
-
-    auto operator<=>(const File&) const = default;
   };
 
   std::filesystem::path pathOf(const File& file) const;

@@ -60,7 +60,8 @@ def read_crazyswarm(path, times):
 
 
 def worst_of(points, velocities, accelerations):
-    parts = np.array_split(np.arange(len(points) - 1), len(points) * points.shape[1] ** 2 // 10**6 + 1)
+    parts = np.array_split(np.arange(len(points) - 1),
+                           len(points) * points.shape[1] ** 2 // 10**6 + 1)
     return {"distance": min(closest_approach(points[part[0]:part[-1] + 2]) for part in parts),
             "speed": np.linalg.norm(velocities, axis=-1).max(),
             "climb_rate": abs(velocities[..., 2]).max(),
@@ -137,8 +138,9 @@ def test_nothing_is_written_of_a_flight_that_cannot_be_flown(export, tmp_path, t
 
 
 def test_a_flat_flock_flies_at_an_altitude_in_the_colour_of_its_species(export, tmp_path):
-    export({"count": 5, "boundary_mode": "bounce", "color": "#102030", "safety": {"min_distance": 4},
-            "sensing": {"max_acceleration": 1}}, "skybrush", "a.zip", "--steps", 9, "--altitude", 30)
+    export({"count": 5, "boundary_mode": "bounce", "color": "#102030",
+            "safety": {"min_distance": 4}, "sensing": {"max_acceleration": 1}},
+           "skybrush", "a.zip", "--steps", 9, "--altitude", 30)
     assert (read_skybrush(tmp_path / "a.zip")[..., 3:] == [30, 16, 32, 48]).all()
 
 

@@ -59,7 +59,8 @@ def test_the_shipped_show_is_short_and_on_time(start, root):
 
 
 def test_a_show_keeps_skybrushs_limits_by_default(start):
-    flock = start(show(figures=[{"name": "a", "text": "A"}, {"name": "b", "text": "B", "turn": 60}]))
+    flock = start(show(figures=[{"name": "a", "text": "A"},
+                                {"name": "b", "text": "B", "turn": 60}]))
     scenario = flock.get()
     assert (scenario["safety"]["min_distance"], scenario["max_speed"]) == (3, 8)
     assert (scenario["safety"]["max_climb_rate"], scenario["sensing"]["max_acceleration"]) == (3, 4)
@@ -151,7 +152,8 @@ def test_a_hasty_show_says_which_change_needs_how_long(start):
     ({"species": [{"name": "a"}, {"name": "b"}]}, "only one species"),
     ({"safety": {"no_fly": [ball([0, 0, 0], 5)]}}, "the pad of drone"),
     ({"figures": [{"name": "word", "text": "HI", "center": [0, 80, 40]}],
-      "safety": {"no_fly": [box([-1e3, 40, 0], [1e3, 50, 1e3])]}}, "the change to 'word' would take"),
+      "safety": {"no_fly": [box([-1e3, 40, 0], [1e3, 50, 1e3])]}},
+     "the change to 'word' would take"),
 ])
 def test_a_show_that_cannot_be_flown_is_refused(start, keys, words):
     with pytest.raises(CommandError, match=words):
@@ -175,7 +177,8 @@ def test_a_show_goes_on_exactly_from_a_save_on_any_processor(flocklab):
                      "--set", "show.stretch=true")
     flocklab("run", "light-show", "--steps", 250, "--save", "half.save", "--simd", "portable",
              "--set", "count=700", "--set", "show.stretch=true", "--threads", 1)
-    assert flocklab("run", "--load", "half.save", "--steps", 150)["state_hash"] == whole["state_hash"]
+    resumed = flocklab("run", "--load", "half.save", "--steps", 150)
+    assert resumed["state_hash"] == whole["state_hash"]
 
 
 def test_viewers_see_a_show_in_its_colours_from_the_audiences_side(start):

@@ -177,7 +177,7 @@ TEST(Rules, MistakesAreRefusedWithTheirPlace) {
            {{{"acceleration", "limit(v)"}}, "limit() takes 2 values, not 1"},
            {{{"acceleration", "1.5 unit(v)"}}, "character 5: an operator such as * is missing"},
            {{{"acceleration", "v − v"}}, "character 3: this character is not plain ASCII"},
-           {{{"acceleration", "o"}}, "'o' is of one neighbour"},
+           {{{"acceleration", "o"}}, "'o' refers to one neighbour"},
            {{{"acceleration", "v * d"}}, "'d' is also a variable"},
            {{{"acceleration", "v"}, {"velocity", "v"}}, "give one of them"},
            {R"({"sums": {"share": "1 / n"}})"_j, "'n' is known only after all the sums"},

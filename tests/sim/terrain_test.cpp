@@ -81,6 +81,29 @@ TEST(Terrain, AgreesWithLookingAtEverySolid) {
   EXPECT_GT(hits, 200);
 }
 
+TEST(Terrain, FindsEachSolidOnceInABoxOfAnySize) {
+  int found = 0;
+  for (uint32_t seed = 0; seed < 12; ++seed) {
+    Random random(seed, 0, 0, 0);
+    const Space space({400, 300, seed % 3 == 0 ? 200.0 : 0}, seed % 2 == 0);
+    std::vector<Shape> balls;
+    for (int i = 0; i < 4; ++i) balls.push_back(ballAt(randomPoint(random, space.size()), 40));
+    const Terrain terrain(space, balls, nullptr);
+    const AllSolids all(terrain);
+    for (int probe = 0; probe < 100; ++probe) {
+      const Vec3 middle = randomPoint(random, space.size());
+      const Vec3 half = space.size() * random.uniform(0, 0.7);
+      const Box box{middle - half, middle + half};
+      int visits = 0;
+      terrain.forEachSolidIn(box, [&](const Solid& /*solid*/, Vec3 /*shift*/) { ++visits; });
+      const auto is_in_box = [&](const Solid& solid) { return overlap(solid.bounds, box); };
+      ASSERT_EQ(visits, std::ranges::count_if(all.solids, is_in_box)) << seed << ' ' << probe;
+      found += visits;
+    }
+  }
+  EXPECT_GT(found, 1000);
+}
+
 // The bounds of the solids of each cell, in order, and its clearance.
 std::vector<double> contentOf(const SolidIndex& index) {
   std::vector<double> content;

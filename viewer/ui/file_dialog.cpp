@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "common/error.h"
@@ -25,7 +26,8 @@ void FileDialog::enter(const fs::path& folder) {
     if (!name.starts_with('.') && (!is_file || extensionOf(name) == ".json"))
       entries_.push_back({is_file, name});
   }
-  std::sort(entries_.begin() + 1, entries_.end());
+  std::ranges::sort(entries_.begin() + 1, entries_.end(), {},
+                    [](const Entry& entry) { return std::tie(entry.is_file, entry.name); });
   error_ = failure ? failure.message() : "";
 }
 

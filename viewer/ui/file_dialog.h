@@ -18,8 +18,6 @@ class FileDialog {
   struct Entry {
     bool is_file;
     std::string name;
-
-    auto operator<=>(const Entry&) const = default;
   };
 
   void enter(const std::filesystem::path& folder);

@@ -165,6 +165,32 @@ void SolidIndex::shortenSteps(const std::array<Raster::Cell, 2>& listing) {
   }
 }
 
+void SolidIndex::forEachSolidOf(const std::array<Raster::Cell, 2>& span, const Box& box,
+                                const std::function<void(const Solid&, Vec3)>& visit) const {
+  const auto visit_copy = [&](Vec3 shift) {
+    for (const Solid& solid : solids_) {
+      const Vec3 low = solid.bounds.min + shift;
+      if (!overlap({low, solid.bounds.max + shift}, box) || !solid.hasSurface()) continue;
+      // A solid that crosses an edge is in two copies of the world. The lower one reports it.
+      Raster::Cell corner = raster_.span({low, low})[0];
+      for (int axis = 0; axis < 3; ++axis)
+        corner[axis] = std::clamp(corner[axis], span[0][axis], span[1][axis]);
+      if (raster_.shiftOf(corner) == shift) visit(solid, shift);
+    }
+  };
+  const Vec3 first = raster_.shiftOf(span[0]), last = raster_.shiftOf(span[1]);
+  const Vec3 size = raster_.space().size();
+  const auto copies = [&](int axis) {
+    return first[axis] == last[axis] ? 1 : 1 + std::lround((last[axis] - first[axis]) / size[axis]);
+  };
+  for (int z = 0; z < copies(2); ++z) {
+    for (int y = 0; y < copies(1); ++y) {
+      for (int x = 0; x < copies(0); ++x)
+        visit_copy(first + Vec3{x * size.x, y * size.y, z * size.z});
+    }
+  }
+}
+
 void SolidIndex::undoAppend() {
   for (; !old_steps_.empty(); old_steps_.pop_back())
     steps_[old_steps_.back().first] = old_steps_.back().second;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,17 @@ class SolidIndex : public FiledSolids<true> {
   // cells, it stays as it is and returns false: that happens about once for each tenth more.
   bool append(std::span<const Solid> solids);
   void undoAppend();  // of the last, and only once
+
+  // Whether a span has so many cells that it is quicker to try every solid.
+  bool isTooWideToScan(const std::array<Raster::Cell, 2>& span) const {
+    size_t cells = 1;
+    for (int axis = 0; axis < 3; ++axis) cells *= span[1][axis] - span[0][axis] + 1;
+    return cells > 256 + 32 * solids_.size();
+  }
+
+  // Calls visit(solid, shift) once for each solid with a surface that overlaps the box of a span.
+  void forEachSolidOf(const std::array<Raster::Cell, 2>& span, const Box& box,
+                      const std::function<void(const Solid&, Vec3)>& visit) const;
 
   [[gnu::always_inline]] void prefetch(uint32_t cell) const {
     __builtin_prefetch(solids_.data() + filed_[lists_[cell].begin]);

@@ -66,6 +66,8 @@ class Terrain {
     const auto span = raster.span(
         {boxAround(box.min + margin, middle).min, boxAround(box.max - margin, middle).max});
     const bool is_one_cell = span[0] == span[1];
+    if (!is_one_cell && index_.isTooWideToScan(span))
+      return index_.forEachSolidOf(span, box, std::ref(visit));
     raster.forEachIn(span, [&](uint32_t index, const Raster::Cell& cell) {
       // Many cells may list a solid. The one nearest to its lowest corner reports it.
       const Vec3 shift = raster.shiftOf(cell), side = raster.cellSize();
