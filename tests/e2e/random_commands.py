@@ -128,6 +128,7 @@ class RandomCommands:
         return {"count": 8, "path_cell_size": 20, **self.pick(
             {"world": [300, 200], "figures": [{"name": "a", "points": [[9, 9]]}]},
             {"world": [200, 150, 120]},
+            {"figures": [{"name": "a", "text": "I"}], "show": {"sequence": [{"figure": "a"}]}},
             {"floor_plan": {"wkt": self.text_floor_plan_wkt(None)}},
             {"map": {"rows": ["....", ".@..", "...."], "cell_size": 50}})}
 

@@ -72,7 +72,8 @@ def test_a_watch_only_key_sees_all_and_changes_nothing(guarded, site, keys):
     names = [command["name"] for command in pupil("describe")["commands"]]
     codes = {name: pupil.request(name).get("error", {}).get("code") for name in names}
     allowed = {name for name, code in codes.items() if code != "forbidden"}
-    assert allowed == {"status", "describe", "get", "snapshot", "metrics", "inspect", "observe"}
+    assert allowed == {"status", "describe", "get", "snapshot", "metrics", "inspect", "observe",
+                       "picture", "task"}
     assert (guarded.hash(), guarded("get"), guarded("status")["journal_bytes"]) == before
 
 

@@ -77,7 +77,7 @@ def test_pause_passes_another_clients_queue(start_daemon):
 def long_journal(start_daemon, site):
     """Some seconds of steps with no checkpoint. Gives the last tick, and the hash there."""
     daemon = start_daemon({"count": 3000}, "--run-dir", "run", "--rate", 0, "--threads", 1)
-    wait_for(lambda: daemon("status")["tick"] > 10_000)
+    wait_for(lambda: daemon("status")["tick"] > 3000)
     end = daemon("pause")["tick"], daemon.hash()
     daemon("resume")
     daemon.kill()

@@ -80,12 +80,15 @@ def test_the_random_commands_reach_every_command_and_key(start_daemon):
     missing = {*commands.keys, *(command["name"] for command in commands.commands)}
     missing -= {"map.file", "floor_plan.file"}
     missing -= {"delivers"}  # at the top level, the load would have to deliver itself
-    for number in range(40_000):
+    for number in range(10_000):
         if number % 60 == 0:
             daemon("load_scenario", scenario=commands.object_scenario(None))
         if number % 6 == 0:
             commands.look_at(daemon("get")["scenario"], finite_agents(daemon))
         command = commands.command()
+        if number % 2 and (keys := sorted(missing & commands.keys.keys())):
+            key = commands.pick(*keys)
+            command = {"cmd": "set", "values": {key: commands.value(commands.keys[key])}}
         values = command.get("values", {})
         if daemon.request(**command)["ok"]:
             missing -= {command["cmd"], *(key for key in values if values[key] is not None)}

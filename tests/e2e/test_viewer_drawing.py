@@ -179,7 +179,7 @@ def test_a_formula_is_typed_and_its_error_shows_below_it(daemon, screen):
     screen.do("type", "v\r")
     wait_for(lambda: given(daemon).get("law") == "formula")
     assert given(daemon)["formula"]["acceleration"].endswith("steer(centre) + v")
-    assert not screen.shows_warning(150, 175)
+    wait_for(lambda: not screen.shows_warning(150, 175))
 
 
 def test_escape_closes_a_list_before_it_quits(daemon, screen):

@@ -138,7 +138,7 @@ def test_a_signal_leaves_no_unfinished_file(site, daemon, screen, number, left):
 
 @pytest.mark.parametrize("task, share", [("coverage", 0.05), ("navigation", 0.01)])
 def test_an_episode_plays_with_its_field_and_own_goals(site, screen, task, share):
-    env = flockd.VectorEnv(task, 3, {"view.size": 0.01, "species.agent.body_radius": 0})
+    env = flockd.VectorEnv(task, 3, {"view.size": 0.01, "species.agent.body_radius": 0.01})
     env.reset(seed=1)
     with env.recording(site.folder / "episode.flockrec", world=2):
         for _ in range(10):

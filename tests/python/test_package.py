@@ -14,8 +14,28 @@ import flockd
 
 def test_every_command_has_a_method(start):
     for command in start().describe()["commands"]:
-        name = re.sub("_(obstacle|goal|source|attractor|food)$", "_thing", command["name"])
+        name = re.sub("(add|move|remove)_(obstacle|goal|source|attractor|food)$", r"\1_thing",
+                      command["name"])
         assert hasattr(flockd.Flock, name)
+
+
+def test_a_room_is_drawn_and_left(start):
+    def box(left, right):
+        return {"shape": "box", "min": [left, 1], "max": [right, 5]}
+
+    flock = start({"law": "pedestrian", "world": [20, 6], "boundary_mode": "bounce", "count": 0})
+    assert len(flock.add_wall(np.array([[10, 0], [10, 6]]), 0.2)) == 1
+    flock.cut_walls([9, 2], [11, 4])
+    flock.add_group(box(1, 4), 5)
+    flock.set_goal(box(5, 6))
+    assert flock.add_exit(box(18, 19)) > 0
+    flock.add_zone(**box(6, 8), speed_factor=0.5)
+    gauge = flock.add_gauge(line=[[12, 0], [12, 6]])
+    flock.step(800)
+    assert (flock.metrics()["count"], flock.metrics()["arrived"]) == (0, 5)
+    flock.remove_zone(0), flock.remove_gauge(gauge), flock.release_predator([2, 2])
+    assert not flock.get().get("zones") and not flock.get().get("gauges")
+    assert flock.status()["count"] == 1
 
 
 def test_commands_change_the_world(start):

@@ -110,7 +110,7 @@ def test_ctrl_c_ends_a_long_run_of_steps_at_a_whole_tick():
 
 def test_ctrl_c_ends_one_long_step_of_a_world_or_a_batch():
     crush = {"count": 1_000_000, "world": [100, 100], "observes": {"nearest": 0, "rays": 0}}
-    world, env = flockd.World(crush), flockd.VectorEnv(crush, 1)
+    world, env = flockd.World(crush), flockd.VectorEnv(crush, 1, control="added_acceleration")
     env.reset()
     actions = np.zeros(env.action_shape, np.float32)
     for step in world.step, lambda: env.step(actions):

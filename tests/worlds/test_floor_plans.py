@@ -122,7 +122,7 @@ def test_an_origin_moves_every_position_and_no_direction(studio):
         def ball(radius):
             return {"shape": "sphere", "center": [x + 100, y + 90, z + 80], "radius": radius}
         return {"world": [300, 200, 160], "origin": [x, y, z], "count": 30, "start": ball(60),
-                "home": [x + 9, y + 8, z + 7], "waypoints": [[x + 250, y + 20, z + 20]],
+                "home": [x + 9, y + 8, z + 7], "waypoints": [[x + 150, y + 60, z + 60]],
                 "direction": [1, 0, 0], "obstacles": [ball(10)], "safety": {"geofence": ball(75)},
                 "attractors": [{"position": [x + 50, y + 50, z + 50]}],
                 "timeline": [{"tick": 3, "cmd": "add_food", "food": {}},

@@ -9,6 +9,7 @@ namespace {
 
 // Of the radius of paths: a body that is pressed against a wall is still so deep in a clearing.
 constexpr double kLeastDepth = 0.98 * kTightestRadius / kRouteRadius;
+constexpr size_t kMostCandidates = 2048;
 
 // The direction for a body at an offset from a free cell's middle, if the cell's clearing alone
 // shows one: downhill, or else to where that leads from the middle.
@@ -78,6 +79,11 @@ std::optional<Bearing> PathField::bearingByLooking(Vec3 point, double reach) con
       candidates.push_back(
           {cells_[index].cost + length(middle - point) / 2, {middle - point, index}});
   });
+  // A long, narrow gap in 3-D has countless fine cells. An even sample of them shows the way too.
+  if (const size_t stride = 1 + candidates.size() / kMostCandidates; stride > 1) {
+    for (size_t i = 0; i < candidates.size() / stride; ++i) candidates[i] = candidates[i * stride];
+    candidates.resize(candidates.size() / stride);
+  }
   while (!candidates.empty()) {
     const auto best = std::ranges::min_element(candidates, {}, &Candidate::cost);
     const auto [way, index] = best->bearing;

@@ -149,6 +149,39 @@ class Flock:
     def remove_thing(self, kind: Kind, id_or_name: int | str) -> None:
         self.call(f"remove_{kind}", **_naming(kind, id_or_name))
 
+    def add_wall(self, points: ArrayLike, thickness: float) -> list[int]:
+        """Gives the id of each segment's obstacle."""
+        return list(self.call("add_wall", points=points, thickness=thickness)["obstacle_ids"])
+
+    def cut_walls(self, corner: ArrayLike, other_corner: ArrayLike) -> None:
+        self.call("cut_walls", **{"from": corner, "to": other_corner})
+
+    def add_group(self, region: Json, count: int, species: str | None = None) -> None:
+        self.call("add_group", region=region, count=count, species=species)
+
+    def add_exit(self, region: Json, species: str | None = None) -> int:
+        """Gives the id of its goal."""
+        return int(self.call("add_exit", region=region, species=species)["goal_id"])
+
+    def set_goal(self, region: Json, species: str | None = None) -> None:
+        self.call("set_goal", region=region, species=species)
+
+    def release_predator(self, position: ArrayLike) -> None:
+        self.call("release_predator", position=position)
+
+    def add_zone(self, **keys: Any) -> None:
+        self.call("add_zone", zone=keys)
+
+    def remove_zone(self, index: int) -> None:
+        self.call("remove_zone", index=index)
+
+    def add_gauge(self, **keys: Any) -> str:
+        """Gives its name."""
+        return str(self.call("add_gauge", gauge=keys)["name"])
+
+    def remove_gauge(self, name: str) -> None:
+        self.call("remove_gauge", name=name)
+
     def add_monitor(self, monitor: Json) -> str:
         """Gives its name."""
         return str(self.call("add_monitor", monitor=monitor)["name"])
