@@ -1,9 +1,12 @@
 #include "engine/sim/edit/admit.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 
 #include "common/error.h"
 #include "engine/sim/edit/evictions.h"
+#include "engine/sim/neighbours/row_sort.h"
 #include "engine/sim/safety/lenient_scope.h"
 #include "engine/sim/safety/safety.h"
 #include "engine/sim/safety/stopping_paths.h"
@@ -53,7 +56,7 @@ void checkAgents(const WorldState& state, const Agents& agents) {
     named.check(row);
   }
   std::vector<uint32_t> ids(agents.id.begin(), agents.id.end());
-  std::ranges::sort(ids);
+  sorterOfThisThread()(ids.data(), ids.size(), hwy::SortAscending());
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
     throw InputError("bad_value", "two agents have the id " + std::to_string(*twice));
   }

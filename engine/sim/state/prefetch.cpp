@@ -8,8 +8,10 @@ void prefetch(const WorldState& state, int depth) {
   if (depth == 0) return prefetchBytes(&state, sizeof state);
   if (depth == 1)
     return prefetchBytes(state.populations.data(), state.populations.size() * sizeof(Population));
+  // It reads them, since the processor drops some of so many scattered prefetches.
   const auto start_of = [](const char* /*name*/, const auto& column) {
-    if (!column.empty()) prefetchBytes(column.data(), 1);
+    if (column.empty()) return;
+    [[maybe_unused]] const char first = *reinterpret_cast<const volatile char*>(column.data());
   };
   for (const Population& population : state.populations) {
     forEachColumn(start_of, population.grid.agents());
