@@ -132,8 +132,11 @@ Json cutWalls(const Request& request) {
     if (floor_plan) plan.scenery.floor_plan = floor_plan;
     std::vector<Obstacle> left;
     for (const Obstacle& obstacle : plan.scenery.obstacles) {
-      std::ranges::copy(cut.contains(obstacle.id) ? cut.at(obstacle.id) : std::vector{obstacle},
-                        back_inserter(left));
+      if (const auto pieces = cut.find(obstacle.id); pieces != cut.end()) {
+        std::ranges::copy(pieces->second, back_inserter(left));
+      } else {
+        left.push_back(obstacle);
+      }
     }
     plan.scenery.obstacles = std::move(left);
   };

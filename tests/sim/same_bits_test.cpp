@@ -77,9 +77,11 @@ TEST(SameBits, AsStoredForThisModelVersion) {
   for (const std::string& name : shippedScenarioNames()) EXPECT_TRUE(stored.contains(name)) << name;
   for (const auto& [name, entry] : stored.items()) {
     const Json scenario = entry.contains("scenario") ? entry["scenario"] : shippedScenario(name);
-    EXPECT_EQ(hashAfter(scenario, entry["steps"]), entry["hash"]) << name;
+    EXPECT_EQ(hashAfter(scenario, entry["steps"]), entry["hash"].get<std::string>()) << name;
     if (!entry.contains("scenario")) continue;
-    EXPECT_EQ(hashAfter(scenario, entry["steps"], 2, Simd::kPortable), entry["hash"]) << name;
+    EXPECT_EQ(hashAfter(scenario, entry["steps"], 2, Simd::kPortable),
+              entry["hash"].get<std::string>())
+        << name;
   }
 }
 
