@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times every feature through each interface. It takes about ten minutes on an idle machine.
+# Times every feature through each interface. It takes about half an hour on an idle machine.
 set -euo pipefail
 # shellcheck source=deploy/setup.sh
 source "$(dirname "$(realpath "$0")")/../../deploy/setup.sh"
