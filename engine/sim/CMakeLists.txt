@@ -4,8 +4,9 @@ target_link_libraries(flockd_sim PUBLIC flockd_common PRIVATE hwy::hwy hwy::hwy_
 
 # The instruction sets of the enum Simd. SVE is left out because its vectors cannot be members of a
 # struct. Unless it is asked for all, Highway leaves out the portable code on ARM.
-target_compile_definitions(flockd_sim PRIVATE HWY_COMPILE_ALL_ATTAINABLE
-  "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
+# The portable code is HWY_SCALAR, because HWY_EMU128 gives 0 for a division by 0.
+target_compile_definitions(flockd_sim PRIVATE HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=1
+  "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   # Highway marks its NEON functions "+crypto", and g++ inlines them into implicit constructors only
   # if those are marked too. No such instruction is used, so the processor need not have them.
