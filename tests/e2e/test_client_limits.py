@@ -77,7 +77,8 @@ def test_subscribers_with_keys_are_served_as_far_as_their_copies_fit(start_small
     for _ in range(15):
         wait_for(lambda: daemon("step") and healthy.poll(200))
         healthy.recv_multipart()
-        assert daemon("status")["memory_bytes"] - before < 1.5 * limit + 2 * frame_bytes
+        # ZeroMQ frees a dropped subscriber's copy a moment later. A copy for each takes 5 limits.
+        assert daemon("status")["memory_bytes"] - before < 2 * limit + 2 * frame_bytes
 
 
 def test_a_frame_larger_than_the_limit_gets_through(start_small):
