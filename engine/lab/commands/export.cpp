@@ -116,8 +116,8 @@ Json exportToSkybrush(const ExportOptions& options, const Json& scenario, Run& r
       "the drones keep to them. For those that are unset, the limits are Skybrush's defaults.");
   writeSkybrush(flight, options.out);
   Json report = reportOnExport(flight, *check);
-  report.update(
-      {{"rate", 1 / flight.period}, {"within_default_limits", check->holdsUnder(kSkybrushLimits)}});
+  report.update({{"rate", 1 / flight.period},
+                 {"within_default_limits", check->holdsUnder(skybrushLimits())}});
   return report;
 }
 

@@ -5,6 +5,7 @@
 #include <zip.h>
 
 #include "common/files.h"
+#include "engine/scenario/show_keys.h"
 #include "engine/sim/execution/execution.h"
 #include "engine/sim/state/model.h"
 
@@ -65,13 +66,21 @@ void writeZip(const Flight& flight, const std::vector<std::string>& tables, Atom
 
 }  // namespace
 
+FlightLimits skybrushLimits() {
+  const Json& keys = showDefaults();
+  return {.min_distance = keys.at("safety.min_distance"),
+          .speed = keys.at("max_speed"),
+          .climb_rate = keys.at("safety.max_climb_rate"),
+          .acceleration = keys.at("sensing.max_acceleration")};
+}
+
 LimitCheck checkForSkybrush(Flight& flight) {
   for (std::vector<Vec3>& frame : flight.points) {
     for (Vec3& point : frame) {
       for (int axis = 0; axis < 3; ++axis) point[axis] = std::round(point[axis] * kMicro) / kMicro;
     }
   }
-  LimitCheck check(flight, limitsOf(flight.model->settings, kSkybrushLimits));
+  LimitCheck check(flight, limitsOf(flight.model->settings, skybrushLimits()));
   const double rate = 1 / flight.period;
   for (size_t frame = 0; frame + 1 < flight.points.size(); ++frame) {
     const double time = static_cast<double>(frame) * flight.period;

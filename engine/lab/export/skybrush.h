@@ -7,8 +7,10 @@
 // Skybrush's CSV archive: a zip with a file of times, positions and colours for each drone.
 namespace flockd {
 
-constexpr FlightLimits kSkybrushLimits{3, 8, 3, 4};
 constexpr uint64_t kSkybrushRowBytes = 64;
+
+// Its default limits, which are those of a show.
+FlightLimits skybrushLimits();
 
 // Rounds the points to the digits that the files will have, and checks those.
 LimitCheck checkForSkybrush(Flight& flight);
