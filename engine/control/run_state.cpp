@@ -244,8 +244,10 @@ void Run::State::issue(const Json& command) {
 
 void Run::State::issueTimeline() {
   const uint64_t tick = world.tick();
+  const std::vector<const Json*> due = timeline->dueAt(tick);
+  if (due.empty()) return;  // the threads of a batch would contend for the count of `kept`
   const std::shared_ptr<const Timeline> kept = timeline;  // a command may replace it
-  for (const Json* command : kept->dueAt(tick)) {
+  for (const Json* command : due) {
     if (world.tick() == tick) issue(*command);  // not after a restart
   }
 }
